@@ -1,0 +1,10 @@
+# Writes the text assets as C++ initialisers, for core/Assets.cpp.
+set(folder ${PROJECT_SOURCE_DIR}/assets)
+file(GLOB_RECURSE names RELATIVE ${folder} CONFIGURE_DEPENDS ${folder}/*.txt ${folder}/*.json)
+set(entries "")
+foreach(name ${names})
+    file(READ ${folder}/${name} text)
+    string(APPEND entries "{\"${name}\", R\"asset(${text})asset\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${name})
+endforeach()
+file(CONFIGURE OUTPUT Assets.inc CONTENT "@entries@" @ONLY)

@@ -1,0 +1,167 @@
+#include "core/Colours.h"
+
+#include "core/Assets.h"
+#include "core/Portable.h"
+
+namespace rl {
+namespace {
+
+constexpr std::array componentNames{"red", "green", "blue"};
+
+std::uint32_t parseColour(std::string_view hex)
+{
+    std::uint32_t colour = 0;
+    std::from_chars(hex.data(), hex.data() + hex.size(), colour, 16);
+    return colour;
+}
+
+void putColour(const Field& picture, std::int64_t row, std::uint32_t colour)
+{
+    for (int i = 0; i < 3; ++i)
+        picture.data<std::uint8_t>()[3 * row + i] = std::uint8_t(colour >> (16 - 8 * i));
+}
+
+ColourLimits limitsOf(const Field& channel, const Buffer<std::int32_t>& mask)
+{
+    ColourLimits limits{INFINITY, -INFINITY};
+    for (std::int64_t i = 0; i < channel.rows; ++i) {
+        const double value = channel.at(i);
+        if (mask[i] >= 0 && std::isfinite(value))
+            limits = {std::min(limits.low, value), std::max(limits.high, value)};
+    }
+    return limits.low <= limits.high ? limits : ColourLimits();
+}
+
+std::uint32_t normalColour(const Field& normals, std::int64_t row)
+{
+    if (std::isnan(normals.at(row)))
+        return emptyColour;
+    const auto level = [&](int axis) { return std::uint32_t(127.5 * normals.at(row, axis) + 127.5); };
+    return level(0) << 16 | level(1) << 8 | level(2);
+}
+
+} // namespace
+
+ColourLimits ColourLimits::symmetric() const
+{
+    const double reach = std::max(std::abs(low), std::abs(high));
+    return {-reach, reach};
+}
+
+const ColourTable& colourTable(Colormap colormap)
+{
+    static const auto tables = [] {
+        std::array<ColourTable, settings::colormap.names.size()> all{};
+        for (size_t map = 0; map < all.size(); ++map) {
+            const auto entries =
+                words(asset(fmt::format("colormaps/{}.txt", settings::colormap.names[map])), " \r\n");
+            for (size_t i = 0; i < all[map].size(); ++i)
+                all[map][i] = parseColour(entries.at(i));
+        }
+        return all;
+    }();
+    return tables[size_t(colormap)];
+}
+
+std::uint32_t classColour(int label)
+{
+    static const auto colours = [] {
+        std::array<std::uint32_t, 512> all{};
+        for (size_t i = 0; i < all.size(); ++i)
+            all[i] = (scramble(i) & 0xffffff) | 0x404040;
+        for (std::string_view text = asset("classes.txt"); !text.empty();) {
+            const auto row = words(takeLine(text));
+            all.at(parseNumber<int>(row.at(0)).value()) = parseColour(row.at(1));
+        }
+        return all;
+    }();
+    return colours[unsigned(label) % colours.size()];
+}
+
+bool isClassLabel(const Field& field)
+{
+    return lowered(field.name) == "label" && field.count == 1 && field.type.kind != 'F';
+}
+
+bool isColour(const Field& field)
+{
+    return lowered(field.name).starts_with("rgb") && field.count == 3 &&
+           field.type == Scalar::of<std::uint8_t>();
+}
+
+bool isPackedColour(const Field& field)
+{
+    const std::string name = lowered(field.name);
+    return (name == "rgb" || name == "rgba") && field.count == 1 && field.type.bytes == 4;
+}
+
+bool hasColourComponents(const std::vector<Field>& fields)
+{
+    return std::all_of(componentNames.begin(), componentNames.end(), [&](const char* name) {
+        const Field* field = findField(fields, name);
+        return field && field->type == Scalar::of<std::uint8_t>() && field->count == 1;
+    });
+}
+
+Field unpackColour(const Field& packed)
+{
+    Field colour = Field::make<std::uint8_t>(packed.name, packed.rows, 3);
+    for (std::int64_t i = 0; i < packed.rows; ++i) {
+        std::uint32_t bits = 0;
+        std::memcpy(&bits, packed.data() + 4 * i, 4);
+        putColour(colour, i, bits);
+    }
+    return colour;
+}
+
+Field joinColourComponents(const std::vector<Field>& fields)
+{
+    Field colour = Field::make<std::uint8_t>("rgb", fields.front().rows, 3);
+    for (int part = 0; part < 3; ++part) {
+        const std::byte* from = findField(fields, componentNames[part])->data();
+        for (std::int64_t i = 0; i < colour.rows; ++i)
+            colour.data()[3 * i + part] = from[i];
+    }
+    return colour;
+}
+
+std::optional<Buffer<std::uint32_t>> ownColours(const Field& field)
+{
+    const bool classes = isClassLabel(field);
+    if (!classes && !isColour(field))
+        return std::nullopt;
+    Buffer<std::uint32_t> colours(field.rows);
+    const auto* bytes = field.data<std::uint8_t>();
+    for (std::int64_t i = 0; i < field.rows; ++i) {
+        colours[i] = classes ? classColour(int(std::fmod(field.at(i), 65536)))
+                             : bytes[3 * i] << 16 | bytes[3 * i + 1] << 8 | bytes[3 * i + 2];
+    }
+    return colours;
+}
+
+Field colourise(const Field& channel, const Buffer<std::int32_t>& mask, Colormap colormap,
+                std::optional<ColourLimits>& limits)
+{
+    const auto own = ownColours(channel);
+    const bool normals = channel.name == "normal";
+    if (!limits)
+        limits =
+            colormap == Colormap::Diverging ? limitsOf(channel, mask).symmetric() : limitsOf(channel, mask);
+    const ColourTable& table = colourTable(colormap);
+    const auto mapped = [&](double value) {
+        const double place =
+            limits->high > limits->low ? (value - limits->low) / (limits->high - limits->low) : 0.5;
+        return std::isnan(value + place) ? emptyColour : table[size_t(std::clamp(place * 256, 0.0, 255.0))];
+    };
+    Field picture = Field::make<std::uint8_t>("rgb", channel.rows, 3);
+    for (std::int64_t i = 0; i < channel.rows; ++i) {
+        putColour(picture, i,
+                  mask[i] < 0 ? emptyColour
+                  : own       ? (*own)[i]
+                  : normals   ? normalColour(channel, i)
+                              : mapped(channel.at(i)));
+    }
+    return picture;
+}
+
+} // namespace rl

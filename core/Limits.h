@@ -1,0 +1,22 @@
+// The largest input accepted. docs/formats.md lists the same figures.
+#pragma once
+
+#include <cstdint>
+
+namespace rl::limits {
+
+constexpr std::int64_t points = 2'147'483'647;
+constexpr int imageWidth = 65'536;
+constexpr int imageHeight = 16'384;
+constexpr std::int64_t imagePixels = 1 << 26;
+constexpr int beams = 1024;
+constexpr double beamElevationDeg = 85;
+constexpr std::int64_t sweepPoints = 1 << 21; // a larger cloud is never taken for one sweep
+constexpr std::int64_t headerBytes = 1 << 20; // also metadata and sensor files
+constexpr int fields = 1024;
+constexpr int valuesPerPoint = 65'536;
+constexpr int scans = 1'000'000;
+constexpr std::int64_t poseFileBytes = 1 << 29;
+constexpr double distanceM = 1e9;
+
+} // namespace rl::limits

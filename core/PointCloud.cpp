@@ -1,0 +1,181 @@
+#include "core/PointCloud.h"
+
+#include "core/Limits.h"
+#include "core/Parallel.h"
+#include "core/Portable.h"
+
+#include <glm/common.hpp>
+
+namespace rl {
+namespace {
+
+constexpr double farM = 2048; // float32 steps are a quarter of a millimetre from here on
+constexpr std::int64_t chunkPoints = 1 << 17;
+
+std::int64_t padded(std::int64_t size)
+{
+    return blocksFor(size) * blockPoints;
+}
+
+void padWithNaN(const PointCloud& cloud)
+{
+    for (const Buffer<float>& axis : cloud.axes)
+        std::fill(axis.begin() + cloud.size, axis.end(), notANumber);
+}
+
+// Whole metres between zero and the bulk of the points, so that subtracting them from float32 values
+// is exact. It comes from a sample's percentiles: one wild point must not decide it.
+glm::dvec3 originOf(const Table& table)
+{
+    constexpr std::int64_t samples = 256;
+    const auto columns = table.coordinates();
+    const std::int64_t step = table.rows / samples + 1;
+    std::array<std::vector<double>, 3> values;
+    for (std::int64_t start = 0; start < table.rows; start += step) {
+        for (std::int64_t i = start; i < std::min(start + step, table.rows); ++i) {
+            const glm::dvec3 p(columns[0]->at(i), columns[1]->at(i), columns[2]->at(i));
+            const double size = std::abs(p.x) + std::abs(p.y) + std::abs(p.z);
+            if (size > 0 && size < limits::distanceM) {
+                for (int axis = 0; axis < 3; ++axis)
+                    values[axis].push_back(p[axis]);
+                break;
+            }
+        }
+    }
+    glm::dvec3 nearest(0.0);
+    for (int axis = 0; axis < 3 && !values[0].empty(); ++axis) {
+        std::vector<double>& sorted = values[axis];
+        std::sort(sorted.begin(), sorted.end());
+        nearest[axis] =
+            std::clamp(0.0, sorted[sorted.size() / 10], sorted[sorted.size() - 1 - sorted.size() / 10]);
+    }
+    return originNear(nearest);
+}
+
+void adoptFloats(PointCloud& cloud, const std::array<const Field*, 3>& columns)
+{
+    for (int axis = 0; axis < 3; ++axis)
+        cloud.axes[axis] = {columns[axis]->storage, padded(cloud.size)};
+    parallelChunks(cloud.size, chunkPoints, [&](std::int64_t begin, std::int64_t end) {
+        float* __restrict x = cloud.axes[0].data();
+        float* __restrict y = cloud.axes[1].data();
+        float* __restrict z = cloud.axes[2].data();
+        const glm::vec3 origin = cloud.origin;
+        for (std::int64_t i = begin; i < end; ++i) {
+            const float size = std::abs(x[i]) + std::abs(y[i]) + std::abs(z[i]);
+            const bool valid = size > 0 && size < infinity;
+            x[i] = valid ? x[i] - origin.x : notANumber;
+            y[i] = valid ? y[i] - origin.y : notANumber;
+            z[i] = valid ? z[i] - origin.z : notANumber;
+        }
+    });
+}
+
+void convertToFloats(PointCloud& cloud, const std::array<const Field*, 3>& columns)
+{
+    cloud.axes = PointCloud::withSize(cloud.size).axes;
+    parallelChunks(cloud.size, chunkPoints, [&](std::int64_t begin, std::int64_t end) {
+        for (std::int64_t i = begin; i < end; ++i) {
+            const glm::dvec3 p(columns[0]->at(i), columns[1]->at(i), columns[2]->at(i));
+            const glm::vec3 local = glm::abs(p - cloud.origin);
+            const bool valid = p != glm::dvec3(0.0) && local.x + local.y + local.z < infinity;
+            cloud.setPoint(i, valid ? p : glm::dvec3(notANumber));
+        }
+    });
+}
+
+} // namespace
+
+glm::dvec3 originNear(const glm::dvec3& position)
+{
+    const glm::dvec3 size = glm::abs(position);
+    return size.x + size.y + size.z >= farM ? glm::round(position) : glm::dvec3(0.0);
+}
+
+PointCloud PointCloud::withSize(std::int64_t size)
+{
+    requireHostMemory(12 * size);
+    PointCloud cloud;
+    cloud.size = size;
+    for (Buffer<float>& axis : cloud.axes)
+        axis = Buffer<float>(padded(size));
+    padWithNaN(cloud);
+    return cloud;
+}
+
+PointCloud PointCloud::fromTable(Table table)
+{
+    const auto columns = table.coordinates();
+    const bool floats =
+        std::all_of(columns.begin(), columns.end(), [](auto* c) { return c->type == Scalar::of<float>(); });
+    PointCloud cloud;
+    cloud.size = table.rows;
+    cloud.origin = originOf(table);
+    if (floats)
+        adoptFloats(cloud, columns);
+    else
+        convertToFloats(cloud, columns);
+    padWithNaN(cloud);
+    for (const Field& field : table.fields) {
+        if (std::find(columns.begin(), columns.end(), &field) == columns.end())
+            cloud.fields.push_back(field);
+    }
+    cloud.viewpoint = table.viewpoint;
+    cloud.format = std::move(table.format);
+    cloud.notes = std::move(table.notes);
+    return cloud;
+}
+
+Table PointCloud::toTable() const
+{
+    Table table;
+    table.rows = size;
+    table.viewpoint = viewpoint;
+    for (int axis = 0; axis < 3; ++axis) {
+        Field column{std::string(1, "xyz"[axis]), Scalar::of<float>(), 1, size, axes[axis].storage()};
+        if (origin != glm::dvec3(0.0)) {
+            column = column.converted(Scalar::of<double>());
+            std::for_each_n(column.data<double>(), size, [&](double& value) { value += origin[axis]; });
+        }
+        table.fields.push_back(column);
+    }
+    for (const Field& field : fields)
+        addUnique(table.fields, field);
+    return table;
+}
+
+void PointCloud::setPoint(std::int64_t i, const glm::dvec3& point) const
+{
+    for (int axis = 0; axis < 3; ++axis)
+        axes[axis][i] = float(point[axis] - origin[axis]);
+}
+
+PointCloud PointCloud::gathered(const Buffer<std::int32_t>& indices) const
+{
+    PointCloud result = *this;
+    result.size = indices.size();
+    for (Buffer<float>& axis : result.axes)
+        axis = {Field::wrap("", axis).gathered(indices).storage, padded(result.size)};
+    padWithNaN(result);
+    for (Field& field : result.fields)
+        field = field.gathered(indices);
+    return result;
+}
+
+PointCloud PointCloud::transformed(const Pose& motion, const glm::dvec3& newOrigin) const
+{
+    if (motion == Pose() && newOrigin == origin)
+        return *this;
+    PointCloud result = *this;
+    result.axes = withSize(size).axes;
+    result.origin = newOrigin;
+    if (viewpoint)
+        result.viewpoint = motion * *viewpoint;
+    parallelChunks(size, chunkPoints, [&](std::int64_t begin, std::int64_t end) {
+        for (std::int64_t i = begin; i < end; ++i)
+            result.setPoint(i, motion * point(i));
+    });
+    return result;
+}
+
+} // namespace rl

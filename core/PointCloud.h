@@ -1,0 +1,40 @@
+// Points ready to project: float32 coordinates relative to a double-precision origin, so that a UTM
+// map keeps its millimetres. A point with no return has NaN coordinates, and keeps its place.
+#pragma once
+
+#include "core/Table.h"
+
+namespace rl {
+
+struct PointCloud {
+    std::int64_t size = 0;
+    std::array<Buffer<float>, 3> axes; // x, y and z, padded with NaN to whole blocks
+    glm::dvec3 origin{0.0};
+    std::vector<Field> fields; // all but x, y and z
+    std::optional<Pose> viewpoint;
+    std::string format;
+    std::vector<std::string> notes;
+
+    // Coordinates are left uninitialised, but for the padding.
+    static PointCloud withSize(std::int64_t size);
+
+    // Takes over the table's storage. Points that are not finite, or exactly (0, 0, 0), become NaN.
+    static PointCloud fromTable(Table table);
+
+    // Coordinates are float32, or float64 where the origin is not zero.
+    Table toTable() const;
+
+    bool isValid(std::int64_t i) const { return axes[0][i] == axes[0][i]; }
+    glm::dvec3 point(std::int64_t i) const { return origin + glm::dvec3(axes[0][i], axes[1][i], axes[2][i]); }
+    void setPoint(std::int64_t i, const glm::dvec3& point) const;
+
+    // The named points with their fields; -1 gives an empty one.
+    PointCloud gathered(const Buffer<std::int32_t>& indices) const;
+
+    PointCloud transformed(const Pose& motion, const glm::dvec3& newOrigin) const;
+};
+
+// The origin for points around `position`: zero, unless float32 would lose millimetres there.
+glm::dvec3 originNear(const glm::dvec3& position);
+
+} // namespace rl

@@ -1,0 +1,60 @@
+#include "core/Table.h"
+
+#include "core/Error.h"
+#include "core/Parallel.h"
+#include "core/Text.h"
+
+#include <glm/common.hpp>
+
+#include <cmath>
+#include <mutex>
+
+namespace rl {
+
+std::array<const Field*, 3> Table::coordinates() const
+{
+    const std::array found{findField(fields, "x"), findField(fields, "y"), findField(fields, "z")};
+    for (const Field* field : found) {
+        if (!field)
+            fail("it has no x, y and z; its fields are: {}",
+                 fields.empty() ? "none" : joined(namesOf(fields)));
+        if (field->count != 1)
+            fail("its field {} has {} values a point, not 1", field->name, field->count);
+    }
+    return found;
+}
+
+Table Table::gathered(const Buffer<std::int32_t>& indices) const
+{
+    Table result = *this;
+    result.rows = indices.size();
+    for (Field& field : result.fields)
+        field = field.gathered(indices);
+    return result;
+}
+
+FiniteBounds finiteBounds(const Table& table)
+{
+    const auto axes = table.coordinates();
+    const auto add = [](FiniteBounds& to, const FiniteBounds& part) {
+        to = to.count == 0 ? part
+                           : FiniteBounds{to.count + part.count, glm::min(to.min, part.min),
+                                          glm::max(to.max, part.max)};
+    };
+    FiniteBounds whole;
+    std::mutex mutex;
+    parallelChunks(table.rows, 1 << 17, [&](std::int64_t begin, std::int64_t end) {
+        FiniteBounds part;
+        for (std::int64_t i = begin; i < end; ++i) {
+            const glm::dvec3 p(axes[0]->at(i), axes[1]->at(i), axes[2]->at(i));
+            if (std::isfinite(p.x) && std::isfinite(p.y) && std::isfinite(p.z))
+                add(part, {1, p, p});
+        }
+        const std::lock_guard lock(mutex);
+        if (part.count > 0)
+            add(whole, part);
+    });
+    return whole;
+}
+
+} // namespace rl

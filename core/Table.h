@@ -1,0 +1,33 @@
+// The contents of a point file exactly as stored: what readers give and writers take.
+#pragma once
+
+#include "core/Field.h"
+#include "core/Pose.h"
+
+#include <optional>
+
+namespace rl {
+
+struct Table {
+    std::int64_t rows = 0;
+    std::vector<Field> fields;      // x, y and z among them
+    std::optional<Pose> viewpoint;  // unset where the file gives none, or the identity
+    std::string format;             // "PCD, binary"
+    std::string metadata;           // the JSON that a range export carries
+    std::vector<std::string> notes; // what the user should be told
+
+    // Throws, listing the fields, unless there are x, y and z.
+    std::array<const Field*, 3> coordinates() const;
+
+    Table gathered(const Buffer<std::int32_t>& indices) const;
+};
+
+struct FiniteBounds {
+    std::int64_t count = 0;
+    glm::dvec3 min{0.0};
+    glm::dvec3 max{0.0};
+};
+
+FiniteBounds finiteBounds(const Table& table);
+
+} // namespace rl

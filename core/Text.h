@@ -1,0 +1,52 @@
+// Words and numbers to and from text, the same in every locale.
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rl {
+
+std::string lowered(std::string_view text);
+std::string_view withoutByteOrderMark(std::string_view text);
+std::vector<std::string_view> words(std::string_view line, std::string_view separators = " \t\r");
+
+// Takes the first line off `text`, and returns it without its line end.
+std::string_view takeLine(std::string_view& text);
+
+// Control characters become '?', so that a name cannot break a line or steer a terminal.
+std::string printable(std::string_view text);
+
+// A short piece of a file, in quotes, for a message.
+std::string excerpt(std::string_view text);
+
+std::string bytesText(double bytes);       // "1.5 GiB"
+std::string countText(std::int64_t count); // "124,668"
+std::string shortCount(double count);      // "9M"
+
+template <class Names>
+std::string joined(const Names& names, std::string_view separator = ", ")
+{
+    std::string text;
+    for (const auto& name : names)
+        text.append(text.empty() ? "" : separator).append(name);
+    return text;
+}
+
+// The whole word as a number, with an optional '+'.
+template <class T>
+std::optional<T> parseNumber(std::string_view word)
+{
+    if (word.size() > 1 && word[0] == '+' && word[1] != '-')
+        word.remove_prefix(1);
+    T value{};
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    if (error != std::errc() || end != word.data() + word.size())
+        return std::nullopt;
+    return value;
+}
+
+} // namespace rl
