@@ -1,0 +1,40 @@
+// The two JSON formats of our own: a sensor model, and the record that travels with an exported image.
+#pragma once
+
+#include "core/Colours.h"
+#include "core/Pose.h"
+#include "core/SensorModel.h"
+
+namespace rl {
+
+struct ImageMetadata {
+    SensorModel model;
+    Pose pose;
+    std::string channel = "range";
+    double unitM = 1;                      // of one step of a stored range
+    std::optional<Colormap> colormap = {}; // set for a picture, with its limits
+    ColourLimits limits = {};
+};
+
+// One line of ASCII.
+std::string toJson(const ImageMetadata& metadata);
+ImageMetadata parseImageMetadata(std::string_view json);
+
+// A sensor file. In a data set's folder it also records the settings that the images were made with.
+struct SensorFile {
+    SensorModel model;
+    std::string exportSettings = {};
+};
+
+std::string toJson(const SensorFile& sensor);
+
+// Also takes an image's metadata, for the model in it.
+SensorFile parseSensor(std::string_view json);
+SensorFile readSensor(const Path& path);
+
+std::vector<std::string> sensorPresets();
+
+// A preset's name, or the path of a sensor file.
+SensorModel loadSensor(const std::string& presetOrPath);
+
+} // namespace rl

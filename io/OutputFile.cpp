@@ -1,0 +1,113 @@
+#include "io/OutputFile.h"
+
+#include "core/Text.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+
+namespace rl {
+namespace {
+
+constexpr std::string_view temporaryPrefix = ".rangeloom-"; // then the process, and a serial number
+
+std::optional<std::pair<std::uint64_t, std::uint64_t>> identityOf(const Path& path)
+{
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0)
+        return std::nullopt;
+    return std::pair(status.st_dev, status.st_ino);
+}
+
+} // namespace
+
+OutputFile::OutputFile(Path path) : m_path(std::move(path))
+{
+    struct stat earlier {};
+    const bool replaces = stat(m_path.c_str(), &earlier) == 0;
+    if (replaces && !S_ISREG(earlier.st_mode))
+        throw FileError(m_path, "cannot write: it exists, and is not a regular file");
+    if (replaces && access(m_path.c_str(), W_OK) != 0)
+        failWithErrno();
+    static std::atomic<int> serial = 0;
+    do {
+        m_temporary = m_path.parent_path() / fmt::format("{}{}-{}.part", temporaryPrefix, getpid(), serial++);
+        m_descriptor = open(m_temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                            replaces ? earlier.st_mode & 0777 : 0666);
+    } while (m_descriptor < 0 && errno == EEXIST);
+    if (m_descriptor < 0)
+        failWithErrno();
+}
+
+OutputFile::~OutputFile()
+{
+    if (m_descriptor >= 0)
+        close(m_descriptor);
+    if (!m_temporary.empty())
+        unlink(m_temporary.c_str());
+}
+
+void OutputFile::write(const void* data, std::int64_t bytes)
+{
+    for (std::int64_t done = 0; done < bytes;) {
+        const ssize_t written = ::write(m_descriptor, static_cast<const char*>(data) + done, bytes - done);
+        if (written < 0 && errno != EINTR)
+            failWithErrno();
+        done += std::max<ssize_t>(written, 0);
+    }
+}
+
+void OutputFile::commit()
+{
+    if (close(std::exchange(m_descriptor, -1)) != 0 || rename(m_temporary.c_str(), m_path.c_str()) != 0)
+        failWithErrno();
+    m_temporary.clear();
+}
+
+void OutputFile::failWithErrno() const
+{
+    throw FileError(m_path, "cannot write: " + std::generic_category().message(errno));
+}
+
+void writeText(const Path& path, std::string_view text)
+{
+    OutputFile file(path);
+    file.write(text);
+    file.commit();
+}
+
+void prepareFolder(const Path& folder)
+{
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error)
+        throw FileError(folder, "cannot create the folder: " + error.message());
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+        const std::string name = entry.path().filename();
+        if (!name.starts_with(temporaryPrefix) || !name.ends_with(".part"))
+            continue;
+        const std::optional<int> process = parseNumber<int>(words(name, "-").at(1));
+        if (process && kill(*process, 0) != 0 && errno == ESRCH)
+            std::filesystem::remove(entry.path(), error);
+    }
+}
+
+InputGuard::InputGuard(const std::vector<Path>& inputs)
+{
+    for (const Path& input : inputs) {
+        if (const auto identity = identityOf(input))
+            m_files.insert(*identity);
+    }
+}
+
+void InputGuard::check(const Path& output) const
+{
+    const auto identity = identityOf(output);
+    if (identity && m_files.contains(*identity))
+        throw FileError(output, "it is an input, and would be replaced; choose another output");
+}
+
+} // namespace rl

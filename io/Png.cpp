@@ -1,0 +1,129 @@
+#include "io/Png.h"
+
+#include <png.h>
+
+#include <cstring>
+
+namespace rl {
+namespace {
+
+constexpr std::string_view textKey = "rangeloom";
+
+// libpng reports an error by longjmp, which must not pass a destructor. So each run of its calls
+// goes through `guarded`, with everything that needs destroying declared outside.
+class Session {
+public:
+    explicit Session(bool writing) : m_writing(writing)
+    {
+        const auto onError = [](png_structp failed, png_const_charp message) {
+            *static_cast<std::string*>(png_get_error_ptr(failed)) = message;
+            png_longjmp(failed, 1);
+        };
+        png = (writing ? png_create_write_struct : png_create_read_struct)(
+            PNG_LIBPNG_VER_STRING, &m_message, onError, [](png_structp, png_const_charp) {});
+        info = png_create_info_struct(png);
+        if (!info)
+            throw std::bad_alloc();
+    }
+    ~Session()
+    {
+        m_writing ? png_destroy_write_struct(&png, &info) : png_destroy_read_struct(&png, &info, nullptr);
+    }
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    template <class Calls>
+    void guarded(const Calls& calls)
+    {
+        if (setjmp(png_jmpbuf(png)))
+            fail("PNG error: {}", m_message);
+        calls();
+    }
+
+    png_structp png;
+    png_infop info;
+
+private:
+    bool m_writing;
+    std::string m_message;
+};
+
+std::vector<png_bytep> rowsOf(const Raster& raster)
+{
+    std::vector<png_bytep> rows(raster.height);
+    for (std::int64_t row = 0; row < raster.height; ++row)
+        rows[row] = raster.values.data<png_byte>() + row * raster.width * raster.values.rowBytes();
+    return rows;
+}
+
+} // namespace
+
+void writePng(OutputFile& file, const Raster& raster)
+{
+    Session session(true);
+    std::vector<png_bytep> rows = rowsOf(raster);
+    std::string bytes, key(textKey), metadata = raster.metadata;
+    const auto append = [](png_structp png, png_bytep data, size_t size) {
+        static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<char*>(data), size);
+    };
+    png_text text{};
+    text.compression = PNG_TEXT_COMPRESSION_NONE;
+    text.key = key.data();
+    text.text = metadata.data();
+    session.guarded([&] {
+        png_set_write_fn(session.png, &bytes, append, [](png_structp) {});
+        png_set_IHDR(session.png, session.info, raster.width, raster.height, 8 * raster.values.type.bytes,
+                     raster.values.count == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+                     PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+        png_set_compression_level(session.png, 3);
+        png_set_text(session.png, session.info, &text, 1);
+        png_set_rows(session.png, session.info, rows.data());
+        png_write_png(session.png, session.info, PNG_TRANSFORM_SWAP_ENDIAN, nullptr);
+    });
+    file.write(bytes);
+}
+
+Raster readPng(const InputFile& file)
+{
+    if (file.size() > 4 * limits::imagePixels)
+        fail("it is larger than any image within the limits");
+    const std::string bytes = file.text(0, file.size());
+    std::string_view rest = bytes;
+    const auto take = [](png_structp png, png_bytep to, size_t size) {
+        auto& from = *static_cast<std::string_view*>(png_get_io_ptr(png));
+        if (size > from.size())
+            png_error(png, "the file is cut short");
+        std::memcpy(to, from.data(), size);
+        from.remove_prefix(size);
+    };
+    Session session(false);
+    session.guarded([&] {
+        png_set_read_fn(session.png, &rest, take);
+        png_set_chunk_malloc_max(session.png, limits::headerBytes);
+        png_set_chunk_cache_max(session.png, 32);
+        png_read_info(session.png, session.info);
+    });
+    if (png_get_color_type(session.png, session.info) != PNG_COLOR_TYPE_GRAY ||
+        png_get_bit_depth(session.png, session.info) != 16)
+        fail("it is a picture, not a 16-bit range image");
+    Raster raster{int(png_get_image_width(session.png, session.info)),
+                  int(png_get_image_height(session.png, session.info))};
+    checkRasterSize(raster.width, raster.height);
+    const std::int64_t pixels = std::int64_t(raster.width) * raster.height;
+    checkUnpackedSize(2 * pixels, file.size());
+    raster.values = Field::make<std::uint16_t>("values", pixels);
+    std::vector<png_bytep> rows = rowsOf(raster);
+    session.guarded([&] {
+        png_set_swap(session.png);
+        png_read_image(session.png, rows.data());
+        png_read_end(session.png, session.info);
+    });
+    png_textp texts = nullptr;
+    for (int i = png_get_text(session.png, session.info, &texts, nullptr); i-- > 0;) {
+        if (texts[i].key == textKey)
+            raster.metadata = texts[i].text;
+    }
+    return raster;
+}
+
+} // namespace rl
