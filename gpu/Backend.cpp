@@ -1,0 +1,28 @@
+#include "gpu/Backend.h"
+
+#include "core/Parallel.h"
+
+namespace rl {
+
+std::shared_ptr<void> Backend::allocate(std::int64_t bytes)
+{
+    std::shared_ptr<void> memory = acquire(bytes);
+    *m_allocated += bytes;
+    return {memory.get(), [memory, bytes, allocated = m_allocated](void*) { *allocated -= bytes; }};
+}
+
+ChosenBackend chooseBackend(BackendChoice choice, double coreSeconds)
+{
+    constexpr double cudaStartSeconds = 0.4;
+    if (choice != BackendChoice::Auto)
+        return {choice == BackendChoice::Cuda ? makeCudaBackend() : makeCpuBackend(), "it was asked for"};
+    if (coreSeconds / threadCount() < cudaStartSeconds)
+        return {makeCpuBackend(), "the CPU finishes this before CUDA would start"};
+    try {
+        return {makeCudaBackend(), "a CUDA GPU is available"};
+    } catch (const Error& error) {
+        return {makeCpuBackend(), error.what()};
+    }
+}
+
+} // namespace rl

@@ -1,0 +1,117 @@
+// Runs stages on the CPU: Thrust spreads chunks over TBB's threads, and the loop within a chunk is
+// vectorised.
+#pragma once
+
+#include "core/Simd.h"
+#include "gpu/stages/Types.h"
+
+#include <thrust/for_each.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/system/tbb/execution_policy.h>
+
+namespace rl {
+
+struct CpuSystem {
+    // One worker takes a whole block: pixels are found in one vectorised loop, then scattered.
+    static constexpr int teamSize = 1, lanes = blockPoints;
+    // Each team fills an image of its own. Atomics on a shared one cost more than merging them does.
+    static constexpr bool privateLayers = true;
+    static constexpr int defaultChunk = 8192;
+
+    auto policy() const { return thrust::tbb::par; }
+
+    template <class Work>
+    void forEachWorker(int workers, const Work& work) const
+    {
+        const auto run = [&](int worker) { vectorised([&] { work(worker); }); };
+        if (workers == 1) // small jobs need not wait for threads to start
+            run(0);
+        else
+            thrust::for_each_n(policy(), thrust::counting_iterator<int>(0), workers, run);
+    }
+
+    template <class Work>
+    void tally(std::int64_t count, Tally* slots, const Work& work, int chunk = defaultChunk) const
+    {
+        forEachWorker(int((count + chunk - 1) / chunk), [&](int worker) {
+            const Work own = work; // a copy that the compiler knows no store can change
+            const std::int64_t first = std::int64_t(worker) * chunk, end = lesser(count, first + chunk);
+            Tally local{};
+            for (std::int64_t i = first; i < end; ++i)
+                own(i, local);
+            add(slots, worker, local);
+        });
+    }
+
+    template <class Work>
+    void forEach(std::int64_t count, const Work& work) const
+    {
+        tally(count, nullptr, [work](std::int64_t i, Tally&) { work(i); });
+    }
+
+    static Share share(int team, int teams, int blocks)
+    {
+        return {int(std::int64_t(blocks) * team / teams), int(std::int64_t(blocks) * (team + 1) / teams), 1};
+    }
+
+    static Points load(const Points& points, std::size_t first)
+    {
+        return {points.x + first, points.y + first, points.z + first, lanes};
+    }
+
+    static void keepLeast(Key* keys, const int* pixels, const float* squared, std::uint32_t first)
+    {
+        for (int lane = 0; lane < lanes; ++lane) {
+            if (pixels[lane] >= 0)
+                keys[pixels[lane]] = lesser(keys[pixels[lane]], makeKey(squared[lane], first + lane));
+        }
+    }
+
+    static void add(Tally* slots, int worker, const Tally& part)
+    {
+        if (!slots)
+            return;
+        const auto raise = [](std::uint32_t& to, std::uint32_t value) {
+            for (std::uint32_t held = atomicLoad(&to); value > held;)
+                held = compareAndSwap(&to, held, value);
+        };
+        merge(
+            slots[worker % tallySlots], part,
+            [](std::uint32_t& to, std::uint32_t value) { atomicAdd(&to, value); }, raise);
+    }
+
+    template <class T>
+    static T atomicLoad(const T* at)
+    {
+        return __atomic_load_n(at, __ATOMIC_RELAXED);
+    }
+
+    template <class T>
+    static void atomicStore(T* at, T value)
+    {
+        __atomic_store_n(at, value, __ATOMIC_RELAXED);
+    }
+
+    // These return what was there.
+    template <class T>
+    static T atomicAdd(T* at, T value)
+    {
+        return __atomic_fetch_add(at, value, __ATOMIC_RELAXED);
+    }
+
+    template <class T>
+    static T compareAndSwap(T* at, T expected, T value)
+    {
+        __atomic_compare_exchange_n(at, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+        return expected;
+    }
+
+    template <class T>
+    static void atomicMin(T* at, T value)
+    {
+        for (T held = atomicLoad(at); value < held;)
+            held = compareAndSwap(at, held, value);
+    }
+};
+
+} // namespace rl

@@ -1,0 +1,136 @@
+#include "gpu/Lenses.h"
+
+namespace rl {
+namespace {
+
+// The greatest squared range whose root is at most `rangeM`: comparing squares then agrees exactly
+// with comparing the ranges that an image shows.
+float greatestSquare(float rangeM)
+{
+    float squared = rangeM * rangeM;
+    while (std::sqrt(squared) > rangeM)
+        squared = std::nextafter(squared, 0.f);
+    while (std::sqrt(std::nextafter(squared, infinity)) <= rangeM)
+        squared = std::nextafter(squared, infinity);
+    return squared;
+}
+
+// The borders between rows, from the top of the view to its bottom.
+std::vector<Beam> edgesOf(const SensorModel& model)
+{
+    constexpr double steepestDeg = 89;
+    const std::vector<Beam>& beams = model.beams;
+    std::vector<Beam> edges{{std::min(model.fovUpDeg, steepestDeg), beams.front().offsetM}};
+    for (size_t i = 1; i < beams.size(); ++i)
+        edges.push_back({(beams[i - 1].elevationDeg + beams[i].elevationDeg) / 2,
+                         (beams[i - 1].offsetM + beams[i].offsetM) / 2});
+    edges.push_back({std::max(model.fovDownDeg, -steepestDeg), beams.back().offsetM});
+    return edges;
+}
+
+} // namespace
+
+SensorFrame frameOf(const Pose& pose, const glm::dvec3& origin)
+{
+    const auto narrow = [](const glm::dvec3& v) { return Vec3{float(v.x), float(v.y), float(v.z)}; };
+    return {narrow(pose.position - origin), narrow(pose.rotation[0]), narrow(pose.rotation[1]),
+            narrow(pose.rotation[2])};
+}
+
+Lens pinholeLens(const Pose& camera, const glm::dvec3& origin, int width, int height, double focalPx)
+{
+    Lens lens{};
+    lens.kind = LensKind::Pinhole;
+    lens.frame = frameOf(camera, origin);
+    lens.width = width;
+    lens.height = height;
+    lens.minSquared = atSensorSquared;
+    lens.maxSquared = infinity;
+    lens.focalPx = float(focalPx);
+    return lens;
+}
+
+Lens SensorLens::make(const SensorModel& model, const Pose& pose, const glm::dvec3& origin,
+                      const Buffer<std::uint16_t>& rings)
+{
+    Lens lens{};
+    lens.kind = model.beams.empty() ? LensKind::Even : rings.empty() ? LensKind::Beams : LensKind::Rings;
+    lens.frame = frameOf(pose, origin);
+    lens.width = model.width;
+    lens.height = model.height;
+    lens.minSquared = std::max(atSensorSquared, greatestSquare(float(model.minRangeM)));
+    lens.maxSquared =
+        model.maxRangeM > 1e18
+            ? infinity
+            : std::nextafter(greatestSquare(std::nextafter(float(model.maxRangeM), 0.f)), infinity);
+    lens.up = float(model.fovUpDeg / 180);
+
+    lens.rowsPerHalfTurn = float(model.height * 180 / (model.fovUpDeg - model.fovDownDeg));
+
+    const bool clamp = model.outside == Outside::Clamp;
+    if (lens.kind == LensKind::Even) {
+        // A point on the very edge of the view stays inside, however its angle was rounded.
+        constexpr float rounding = 4e-7f;
+        const auto down = float(model.fovDownDeg / 180);
+        lens.keepUp = clamp ? 1 : lens.up + rounding * std::abs(lens.up);
+        lens.keepDown = clamp ? -1 : down - rounding * std::abs(down);
+    } else if (lens.kind == LensKind::Beams) {
+        if (model.beams != m_gridModel.beams || model.fovUpDeg != m_gridModel.fovUpDeg ||
+            model.fovDownDeg != m_gridModel.fovDownDeg)
+            buildGrid(model);
+        lens.beams = m_grid;
+        lens.keepUp = clamp ? -1 : 0;
+        lens.keepDown = float(clamp ? model.height : model.height - 1);
+    } else {
+        if (rings.data() != m_hostRings.data())
+            m_rings.share(rings);
+        m_hostRings = rings;
+        lens.rings = m_rings.data();
+    }
+    return lens;
+}
+
+void SensorLens::buildGrid(const SensorModel& model)
+{
+    const std::vector<Beam> edges = edgesOf(model);
+    std::vector<double> slopes;
+    double narrowest = INFINITY, lowOffset = INFINITY, highOffset = -INFINITY;
+    for (const Beam& edge : edges) {
+        if (!slopes.empty())
+            narrowest = std::min(narrowest, slopes.back() - edge.slope());
+        slopes.push_back(edge.slope());
+        lowOffset = std::min(lowOffset, edge.offsetM);
+        highOffset = std::max(highOffset, edge.offsetM);
+    }
+    const double shear = (lowOffset + highOffset) / 2, drift = (highOffset - shear) * BeamGrid::nearestV;
+    const double firstT = slopes.back() - drift, spanT = slopes.front() + drift - firstT;
+    const int columns = int(std::clamp(3 * spanT / std::max(narrowest, 1e-9), 4.0, 8192.0));
+    const int rows =
+        int(std::clamp(std::ceil(drift * columns / spanT), 1.0, std::min(128.0, 131072.0 / columns)));
+
+    std::vector<float> cells;
+    for (int j = 0; j < rows; ++j) {
+        const double v = (j + 0.5) * BeamGrid::nearestV / rows;
+        // Close to the sensor, fitted edges may cross; each is then held at the one below it.
+        std::vector<double> places(edges.size());
+        for (size_t k = edges.size(); k-- > 0;)
+            places[k] = std::max(slopes[k] + (edges[k].offsetM - shear) * v,
+                                 k + 1 < edges.size() ? places[k + 1] : -INFINITY);
+        size_t edge = edges.size() - 1;
+        for (int i = 0; i < columns; ++i) {
+            while (edge > 0 && firstT + (i + 0.5) * spanT / columns > (places[edge] + places[edge - 1]) / 2)
+                --edge;
+            cells.insert(cells.end(), {float(slopes[edge]), float(edges[edge].offsetM), float(edge), 0});
+        }
+    }
+    m_grid = {m_cells.assign(cells),
+              float(shear),
+              float(firstT),
+              float(columns / spanT),
+              float(rows) / BeamGrid::nearestV,
+              columns,
+              rows};
+    m_gridModel = model;
+}
+
+} // namespace rl

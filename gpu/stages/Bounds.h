@@ -1,0 +1,87 @@
+// What a cloud spans: as boxes, and as seen from a sensor.
+#pragma once
+
+#include "gpu/stages/Lens.h"
+
+namespace rl {
+
+// A box for each block, and the whole cloud's x, y and z in the tally's spans.
+struct Bounds {
+    Points points;
+    Block* blocks;
+    Tally* tally;
+};
+
+// Of the points within the lens's range limits: their elevations (span 0, in half turns) and their
+// squared ranges (span 1).
+struct Extent {
+    Points points;
+    Lens lens;
+    Tally* tally;
+};
+
+// Eight lanes are one vector on the CPU, and one memory sector on the GPU.
+RL_SHARED int boundAxis(const float* values, float& low, float& high)
+{
+    constexpr int lanes = 8;
+    struct alignas(16) Run {
+        float value[lanes];
+    };
+    Run lows, highs;
+    int missing[lanes];
+    RL_UNROLL
+    for (int lane = 0; lane < lanes; ++lane)
+        lows.value[lane] = infinity, highs.value[lane] = -infinity, missing[lane] = 0;
+    for (int i = 0; i < blockPoints / lanes; ++i) {
+        const Run run = reinterpret_cast<const Run*>(values)[i];
+        RL_UNROLL
+        for (int lane = 0; lane < lanes; ++lane) {
+            lows.value[lane] = lesser(lows.value[lane], run.value[lane]);
+            highs.value[lane] = greater(highs.value[lane], run.value[lane]);
+            missing[lane] += run.value[lane] != run.value[lane];
+        }
+    }
+    int invalid = 0;
+    low = infinity, high = -infinity;
+    RL_UNROLL
+    for (int lane = 0; lane < lanes; ++lane)
+        low = lesser(low, lows.value[lane]), high = greater(high, highs.value[lane]),
+        invalid += missing[lane];
+    return invalid;
+}
+
+template <class System>
+void execute(System& system, const Bounds& stage)
+{
+    constexpr int heavy = 64; // blocks to a CPU task
+    system.tally(
+        stage.points.blocks(), stage.tally,
+        [stage] RL_DEVICE(std::int64_t i, Tally & tally) {
+            Block block{};
+            block.invalid = boundAxis(stage.points.x + i * blockPoints, block.low.x, block.high.x);
+            boundAxis(stage.points.y + i * blockPoints, block.low.y, block.high.y);
+            boundAxis(stage.points.z + i * blockPoints, block.low.z, block.high.z);
+            stage.blocks[i] = block;
+            const Vec3 corners[] = {block.low, block.high};
+            for (const Vec3& corner : corners) {
+                tally.spans[0].include(corner.x, block.invalid < blockPoints);
+                tally.spans[1].include(corner.y, block.invalid < blockPoints);
+                tally.spans[2].include(corner.z, block.invalid < blockPoints);
+            }
+        },
+        heavy);
+}
+
+template <class System>
+void execute(System& system, const Extent& stage)
+{
+    system.tally(stage.points.count, stage.tally, [stage] RL_DEVICE(std::int64_t i, Tally & tally) {
+        const Vec3 p = stage.lens.frame(stage.points[i]);
+        const float squared = squaredRangeOf(p);
+        const bool counts = (squared > stage.lens.minSquared) & (squared < stage.lens.maxSquared);
+        tally.spans[0].include(anglesOf(p).elevation, counts);
+        tally.spans[1].include(squared, counts);
+    });
+}
+
+} // namespace rl
