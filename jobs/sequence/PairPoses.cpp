@@ -1,0 +1,119 @@
+#include "jobs/sequence/PairPoses.h"
+
+#include "core/Text.h"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+
+namespace rl {
+namespace {
+
+// The last number in each name: 12 for "scan_000012.pcd", 1.5 for "1.5.pcd". Empty unless all have one.
+std::vector<double> numbersOf(const std::vector<Path>& scans)
+{
+    std::vector<double> numbers;
+    for (const Path& scan : scans) {
+        const std::string stem = scan.stem();
+        const size_t last = stem.find_last_of("0123456789");
+        const size_t first =
+            last == std::string::npos
+                ? last
+                : stem.find_first_of("0123456789", stem.find_last_not_of("0123456789.", last) + 1);
+        const auto number = last == std::string::npos
+                                ? std::nullopt
+                                : parseNumber<double>(std::string_view(stem).substr(first, last + 1 - first));
+        if (!number)
+            return {};
+        numbers.push_back(*number);
+    }
+    return numbers;
+}
+
+bool areIndices(const std::vector<double>& numbers, size_t count)
+{
+    return !numbers.empty() && std::adjacent_find(numbers.begin(), numbers.end()) == numbers.end() &&
+           std::all_of(numbers.begin(), numbers.end(),
+                       [&](double n) { return n == std::floor(n) && n < double(count); });
+}
+
+// The pose at that moment, or between two that are close in time.
+std::optional<Pose> poseAt(const Trajectory& trajectory, double timeS)
+{
+    constexpr double sameS = 1e-3, edgeS = 0.05, widestGapS = 0.55;
+    const std::vector<double>& times = trajectory.timesS;
+    const size_t after = std::lower_bound(times.begin(), times.end(), timeS) - times.begin();
+    const size_t before = after == 0 ? 0 : after - 1;
+    const size_t nearest =
+        after == times.size() || timeS - times[before] < times[after] - timeS ? before : after;
+    const bool between = after > 0 && after < times.size() && times[after] - times[after - 1] < widestGapS;
+    if (std::abs(times[nearest] - timeS) < (between ? sameS : edgeS))
+        return trajectory.poses[nearest];
+    if (!between)
+        return std::nullopt;
+    const Pose &a = trajectory.poses[after - 1], &b = trajectory.poses[after];
+    const double share = (timeS - times[after - 1]) / (times[after] - times[after - 1]);
+    return Pose{glm::mat3_cast(glm::normalize(
+                    glm::slerp(glm::quat_cast(a.rotation), glm::quat_cast(b.rotation), share))),
+                glm::mix(a.position, b.position, share)};
+}
+
+// Names and poses may each count in seconds, or in milli-, micro- or nanoseconds. Empty if no unit fits.
+std::vector<Pose> pairByTime(const std::vector<Path>& scans, const std::vector<double>& stamps,
+                             Trajectory trajectory)
+{
+    constexpr double year2286 = 1e10;
+    while (trajectory.timesS.back() > year2286)
+        std::for_each(trajectory.timesS.begin(), trajectory.timesS.end(), [](double& time) { time /= 1000; });
+    for (const double unit : {1.0, 1e3, 1e6, 1e9}) {
+        std::vector<Pose> poses;
+        const Path* missing = nullptr;
+        for (size_t i = 0; i < stamps.size(); ++i) {
+            if (const auto pose = poseAt(trajectory, stamps[i] / unit))
+                poses.push_back(*pose);
+            else if (!missing)
+                missing = &scans[i];
+        }
+        // In a unit far too small, any times would all fall on a trajectory that starts at 0.
+        if (poses.empty() || (unit > 1 && stamps.size() > 1 &&
+                              (stamps.back() - stamps[0]) / unit < 0.005 * double(stamps.size() - 1)))
+            continue;
+        if (missing)
+            fail("it has no pose at the time of {}", missing->filename().string());
+        return poses;
+    }
+    return {};
+}
+
+} // namespace
+
+std::vector<Pose> pairPoses(const std::vector<Path>& scans, const Trajectory& trajectory,
+                            const Path& timesFile)
+{
+    const std::vector<double> numbers = numbersOf(scans);
+    const size_t count = trajectory.poses.size();
+    if (!trajectory.timesS.empty() && !numbers.empty()) {
+        std::vector<double> stamps = areIndices(numbers, 10'000'000) ? std::vector<double>() : numbers;
+        if (stamps.empty() && count != scans.size() && std::filesystem::exists(timesFile)) {
+            const std::vector<double> times = readTimes(timesFile);
+            for (size_t i = 0; i < numbers.size() && areIndices({numbers[i]}, times.size()); ++i)
+                stamps.push_back(times[size_t(numbers[i])]);
+        }
+        if (stamps.size() == scans.size()) {
+            if (std::vector<Pose> poses = pairByTime(scans, stamps, trajectory); !poses.empty())
+                return poses;
+        }
+    }
+    if (count == scans.size())
+        return trajectory.poses;
+    if (!areIndices(numbers, count))
+        fail("it has {} poses for {} scans, and the scans' names do not say which is whose", count,
+             scans.size());
+    std::vector<Pose> poses;
+    poses.reserve(numbers.size());
+    for (const double number : numbers)
+        poses.push_back(trajectory.poses[size_t(number)]);
+    return poses;
+}
+
+} // namespace rl

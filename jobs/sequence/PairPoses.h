@@ -1,0 +1,13 @@
+// Which pose of a trajectory belongs to which scan.
+#pragma once
+
+#include "io/Poses.h"
+
+namespace rl {
+
+// By time for TUM poses; else in order where there are as many as scans; else by each scan's number.
+// `timesFile` (KITTI's times.txt) need not exist. Throws where none of these settles it.
+std::vector<Pose> pairPoses(const std::vector<Path>& scans, const Trajectory& trajectory,
+                            const Path& timesFile);
+
+} // namespace rl
