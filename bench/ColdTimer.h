@@ -1,0 +1,27 @@
+// Times work on a backend: after a warm-up, with the caches flushed before each run.
+#pragma once
+
+#include "bench/Baselines.h"
+#include "bench/Benchmark.h"
+#include "gpu/DeviceArray.h"
+
+namespace rl {
+
+void runBaseline(Backend& backend, const Baseline& baseline);
+
+class ColdTimer {
+public:
+    ColdTimer(Backend& backend, Progress progress);
+
+    // Fills in the row's times and its number of runs.
+    void measure(BenchRow& row, const std::function<void()>& work);
+
+    float* sink() const { return m_sink.data(); }
+
+private:
+    Backend& m_backend;
+    Progress m_progress;
+    DeviceArray<float> m_filler, m_sink;
+};
+
+} // namespace rl
