@@ -1,0 +1,354 @@
+#include "app/Arguments.h"
+
+#include "io/Metadata.h"
+
+#include <CLI/CLI.hpp>
+
+namespace rl {
+namespace {
+
+std::vector<double> numberList(const std::string& text, size_t count, const char* usage)
+{
+    std::vector<double> numbers;
+    for (const std::string_view word : words(text, ", \t"))
+        numbers.push_back(parseNumber<double>(word).value_or(NAN));
+    if (numbers.size() != count ||
+        !std::all_of(numbers.begin(), numbers.end(), [](double n) { return std::isfinite(n); }))
+        fail<UsageError>("{}, not {}", usage, excerpt(text));
+    return numbers;
+}
+
+Pose parsePose(const std::string& text)
+{
+    const std::vector<double> v = numberList(text, 6, "--pose takes six numbers, x,y,z,roll,pitch,yaw");
+    if (glm::length(glm::dvec3(v[0], v[1], v[2])) > limits::distanceM)
+        fail<UsageError>("--pose must lie within {:g} m of the origin", limits::distanceM);
+    return Pose::fromEuler({v[0], v[1], v[2]}, {v[3], v[4], v[5]});
+}
+
+Frames parseFrames(const std::string& text)
+{
+    const size_t colon = text.find(':');
+    const auto part = [](const std::string& digits, std::int64_t otherwise) {
+        return digits.empty() ? otherwise : parseNumber<std::int64_t>(digits).value_or(-1);
+    };
+    const std::pair frames(part(text.substr(0, colon), 0),
+                           colon == std::string::npos ? -1 : part(text.substr(colon + 1), INT64_MAX));
+    if (frames.first < 0 || frames.second <= frames.first)
+        fail<UsageError>(
+            "--frames takes A:B, from the scan at place A (the first is 0) up to but not including B, not {}",
+            excerpt(text));
+    return frames;
+}
+
+// What is parsed before it can go into Arguments.
+struct Loose {
+    std::optional<std::int64_t> points, driveScans;
+    std::optional<Scene> scene;
+    std::optional<std::uint64_t> seed;
+    bool still = false;
+    std::string sensor;
+    std::int64_t benchPoints = std::int64_t(settings::benchPoints.initial);
+};
+
+// Adds groups of options to one command.
+class Command {
+public:
+    Command(CLI::App& app, Arguments& arguments, Loose& loose, void (*run)(const Arguments&))
+        : m_app(app), m_to(arguments), m_loose(loose)
+    {
+        m_app.callback(
+            [&arguments, run] { arguments.command = arguments.command ? arguments.command : run; });
+        choice(settings::backend, m_to.backend);
+        flag("--json", m_to.json, "Print one JSON object on standard output");
+        m_app.set_version_flag("--version", "rangeloom " RANGELOOM_VERSION);
+    }
+
+    Command& inputs(const char* name, const char* help, int fewest, int most)
+    {
+        m_app
+            .add_option_function<std::vector<std::string>>(
+                name, [&to = m_to](const auto& names) { to.inputs.assign(names.begin(), names.end()); }, help)
+            ->type_name("")
+            ->expected(1, most)
+            ->allow_extra_args(most > 1)
+            ->required(fewest > 0);
+        return *this;
+    }
+
+    Command& output(const char* help, bool required = true)
+    {
+        path("-o,--output", m_to.output, help)->required(required);
+        return *this;
+    }
+
+    Command& reading()
+    {
+        m_group = "Reading";
+        number(settings::binFloats, m_to.sequence.reading.binFloats);
+        path("--labels", m_to.sequence.reading.labels,
+             "A .label file, or a folder of them; by default they are looked for beside the scans");
+        return *this;
+    }
+
+    Command& generating(bool clouds)
+    {
+        m_group = "In place of an input";
+        if (clouds)
+            number(settings::points, m_loose.points);
+        number(settings::drive, m_loose.driveScans);
+        choice(settings::scene, m_loose.scene);
+        number(settings::seed, m_loose.seed);
+        return flag("--still", m_loose.still, "Nothing moves in the simulated drive");
+    }
+
+    Command& sequences(bool withMap)
+    {
+        m_group = "Sequences";
+        path("--poses", m_to.sequence.poses,
+             "KITTI or TUM poses; by default they are looked for beside the scans");
+        choice(settings::poseFrame, m_to.sequence.poseFrame);
+        text("--frames", "A:B", "Only the scans from place A (the first is 0) up to but not including B",
+             [&to = m_to](auto& value) { to.frames = parseFrames(value); });
+        if (withMap)
+            path("--map", m_to.sequenceImages.map, "Compare the scans with this map, not with their own");
+        return *this;
+    }
+
+    Command& image(bool withPose = true)
+    {
+        m_group = "The image (what is not given is fitted to the data)";
+        ImageOptions& to = m_to.image;
+        number(settings::width, to.width)
+            .number(settings::height, to.height)
+            .number(settings::fovUp, to.fovUpDeg)
+            .number(settings::fovDown, to.fovDownDeg);
+        number(settings::minRange, to.minRangeM)
+            .number(settings::maxRange, to.maxRangeM)
+            .choice(settings::rows, to.rows);
+        text("--sensor", "NAME", "A sensor .json, or one of " + joined(sensorPresets()),
+             [&loose = m_loose](auto& value) { loose.sensor = value; });
+        if (withPose) {
+            choice(settings::outside, to.outside);
+            text("--pose", "x,y,z,roll,pitch,yaw", "Where the sensor stands, in metres and degrees",
+                 [&to](auto& value) { to.pose = parsePose(value); });
+        }
+        return *this;
+    }
+
+    Command& colours()
+    {
+        m_group = "The output";
+        ExportOptions& to = m_to.exported;
+        text("--channel", "NAME", "range, x, y, z, index, normal, or a field of the cloud",
+             [&to](auto& value) { to.channel = value; });
+        choice(settings::colormap, to.colormap);
+        return text("--limits", "LOW,HIGH", "The values at the ends of the colour map", [&to](auto& value) {
+            const auto ends = numberList(value, 2, "--limits takes two numbers, LOW,HIGH");
+            to.limits = {ends[0], ends[1]};
+        });
+    }
+
+    Command& group(const char* name) { return m_group = name, *this; }
+
+    template <class T>
+    Command& number(const Setting& setting, T& to)
+    {
+        return text(setting.flag, setting.decimals ? "X" : "N", setting.help,
+                    [&setting, &to](auto& value) { store(to, setting.parse(value)); });
+    }
+
+    template <class Enum, size_t Count, class T>
+    Command& choice(const Choice<Enum, Count>& choice, T& to)
+    {
+        return text(choice.flag, joined(choice.names, "|"), choice.help,
+                    [&choice, &to](auto& value) { to = choice.parse(value); });
+    }
+
+    Command& flag(const char* name, bool& to, const char* help)
+    {
+        m_app.add_flag(name, to, help)->group(m_group);
+        return *this;
+    }
+
+    Command& text(const char* name, const std::string& type, const std::string& help,
+                  const std::function<void(const std::string&)>& take)
+    {
+        m_app.add_option_function<std::string>(name, take, help)->type_name(type)->group(m_group);
+        return *this;
+    }
+
+    CLI::Option* path(const char* name, Path& to, const char* help)
+    {
+        return m_app
+            .add_option_function<std::string>(
+                name, [&to](const std::string& value) { to = value; }, help)
+            ->type_name("PATH")
+            ->group(m_group);
+    }
+
+private:
+    template <class T>
+    static void store(T& to, double value)
+    {
+        to = T(value);
+    }
+
+    template <class T>
+    static void store(std::optional<T>& to, double value)
+    {
+        to = T(value);
+    }
+
+    CLI::App& m_app;
+    Arguments& m_to;
+    Loose& m_loose;
+    std::string m_group = "Options";
+};
+
+void describeCommands(CLI::App& app, Arguments& to, Loose& loose)
+{
+    const auto add = [&](const char* name, const char* help, void (*run)(const Arguments&)) {
+        return Command(*app.add_subcommand(name, help), to, loose, run);
+    };
+    Command(app, to, loose, runWindow)
+        .inputs("INPUT", "A cloud, or the folder of a sequence, to open in the window", 0, 1)
+        .flag("--no-interop", to.noInterop,
+              "Copy each frame through the host, even where CUDA could share it with OpenGL")
+        .flag("--continuous", to.continuous, "Repeat the pipeline every frame, for measuring")
+        .generating(true)
+        .reading()
+        .sequences(true)
+        .image()
+        .colours();
+
+    add("project", "Write the range images of clouds, folders or sequences", runProject)
+        .inputs("INPUT", "Clouds (.pcd, .ply, .bin), or folders of them", 0, limits::scans)
+        .output("An image (.npy, .npz, .png, .tif, .pcd), or a folder for several")
+        .generating(true)
+        .reading()
+        .image()
+        .sequences(true)
+        .choice(settings::view, to.view)
+        .number(settings::gap, to.sequenceImages.gap)
+        .colours()
+        .choice(settings::format, to.format)
+        .flag("--skip-existing", to.skipExisting, "Resume: leave the images that are in the folder already")
+        .path("--save-sensor", to.saveSensor, "Also write the sensor model, as a .json for --sensor");
+    add("unproject", "Turn an exported range image back into points", runUnproject)
+        .inputs("IMAGE", "A range image that Rangeloom wrote", 1, 1)
+        .output("The cloud (.pcd, .ply, .bin)");
+    add("info", "Say what a file holds", runInfo).inputs("FILE", "A cloud", 1, 1).reading();
+    add("devices", "List the GPUs, and say which backend runs and why", runDevices);
+    add("bench", "Time the stages against the number of points, beside baselines", runBench)
+        .inputs("SCAN", "The scan that is repeated to make the map; by default a simulated one", 0, 1)
+        .output("Also write the results, as .json or .csv", false)
+        .number(settings::benchPoints, loose.benchPoints)
+        .text("--sizes", "N,N", "Time just these numbers of points",
+              [&to](auto& list) {
+                  Setting size = settings::benchPoints;
+                  size.flag = "--sizes";
+                  for (const std::string_view word : words(list, ", "))
+                      to.bench.sizes.push_back(std::int64_t(size.parse(word)));
+              })
+        .text(benchClouds.flag, joined(benchClouds.names, ","), benchClouds.help,
+              [&to](auto& list) {
+                  to.bench.clouds.clear();
+                  for (const std::string_view word : words(list, ", "))
+                      to.bench.clouds.push_back(benchClouds.parse(word));
+              })
+        .reading()
+        .group("Options")
+        .path("--save-map", to.saveMap, "Write the map of the last size as a cloud, and time nothing");
+    add("merge", "Join the scans of a sequence into one map", runMerge)
+        .inputs("SEQUENCE", "A folder of scans with poses", 0, 1)
+        .output("The map (.pcd, .ply, .bin)")
+        .number(settings::voxel, to.voxelM)
+        .generating(false)
+        .reading()
+        .sequences(false);
+    add("clean", "Write a map without the things that moved", runClean)
+        .inputs("SEQUENCE", "A folder of scans with poses", 0, 1)
+        .output("The folder for static.pcd, dynamic.pcd and labels/")
+        .number(settings::margin, to.thresholds.marginM)
+        .number(settings::reach, to.thresholds.reachM)
+        .number(settings::vote, to.thresholds.votePercent)
+        .generating(false)
+        .reading()
+        .sequences(false)
+        .image(false);
+    add("simulate", "Save a simulated drive, with true labels, in the KITTI layout", runSimulate)
+        .output("A new folder")
+        .generating(false);
+}
+
+void settleSource(Arguments& arguments, Loose& loose)
+{
+    const auto is = [&](auto... commands) { return ((arguments.command == commands) || ...); };
+    const bool generates = loose.scene || loose.seed || loose.still;
+    if (!loose.points && !loose.driveScans && arguments.inputs.empty()) {
+        if (is(runSimulate) || (generates && is(runMerge, runClean)))
+            loose.driveScans = DriveSpec().scans;
+        else if (is(runWindow))
+            loose.points = SceneSpec().points;
+        else if (is(runProject, runMerge, runClean))
+            fail<UsageError>("name an input, or generate one with {}--drive N",
+                             is(runProject) ? "--random N or " : "");
+    }
+    if (loose.points.has_value() + loose.driveScans.has_value() + !arguments.inputs.empty() > 1 ||
+        (generates && !arguments.inputs.empty()))
+        fail<UsageError>("give either an input, or --random, or --drive; --scene, --seed and --still go with "
+                         "the last two");
+    if (loose.driveScans && loose.scene == Scene::Cube)
+        fail<UsageError>("a drive runs down the street, not through the cube");
+    const std::uint64_t seed = loose.seed.value_or(SceneSpec().seed);
+    if (loose.points)
+        arguments.scene = {loose.scene.value_or(Scene::Street), *loose.points, seed};
+    if (loose.driveScans)
+        arguments.drive = {*loose.driveScans, seed, !loose.still};
+}
+
+} // namespace
+
+Arguments parseArguments(int argc, char** argv)
+{
+    Arguments arguments;
+    Loose loose;
+    CLI::App app(
+        "Rangeloom turns point clouds into spherical range images. With no command, it opens the window.",
+        "rangeloom");
+    app.require_subcommand(0, 1);
+    app.get_formatter()->column_width(32);
+    describeCommands(app, arguments, loose);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& done) {
+        app.exit(done);
+        return {};
+    } catch (const CLI::ParseError& error) {
+        fail<UsageError>("{}; see rangeloom {}--help", error.what(),
+                         app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ");
+    }
+    settleSource(arguments, loose);
+    if (!loose.sensor.empty()) {
+        arguments.image.sensor = loadSensor(loose.sensor);
+        arguments.image.sensorName = Path(loose.sensor).filename();
+        arguments.sensorFile = loose.sensor;
+    }
+    checkOptions(arguments.image);
+    arguments.bench.backend = arguments.backend;
+    if (arguments.bench.sizes.empty())
+        arguments.bench.sizes = benchSizes(loose.benchPoints);
+    return arguments;
+}
+
+Sequence sequenceOf(const Arguments& arguments, const Progress& progress)
+{
+    Sequence sequence = arguments.drive ? simulateDrive(*arguments.drive)
+                                        : openSequence(arguments.inputs.at(0), arguments.sequence, progress);
+    if (arguments.frames)
+        sequence.keep(*arguments.frames);
+    return sequence;
+}
+
+} // namespace rl

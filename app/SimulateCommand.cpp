@@ -1,0 +1,18 @@
+#include "app/Arguments.h"
+#include "app/Console.h"
+
+namespace rl {
+
+void runSimulate(const Arguments& arguments)
+{
+    const Progress progress = consoleProgress();
+    const Sequence drive = sequenceOf(arguments, progress);
+    saveDrive(drive, arguments.output, progress);
+    if (arguments.json)
+        printJson({{"scans", drive.size()}, {"output", arguments.output.string()}});
+    else
+        printLine(fmt::format("wrote {} scans with poses and true labels to {}", drive.size(),
+                              arguments.output.string()));
+}
+
+} // namespace rl

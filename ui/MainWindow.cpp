@@ -1,0 +1,237 @@
+#include "ui/MainWindow.h"
+
+#include "ui/Menus.h"
+#include "ui/panels/CleanPanel.h"
+#include "ui/panels/DevicePanel.h"
+#include "ui/panels/ImagePanel.h"
+#include "ui/panels/Messages.h"
+#include "ui/panels/PosePanel.h"
+#include "ui/panels/SourcePanel.h"
+#include "ui/panels/Timeline.h"
+#include "ui/panels/TimingsPanel.h"
+#include "ui/view/Views.h"
+
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QScreen>
+#include <QScrollArea>
+#include <QSettings>
+#include <QVBoxLayout>
+
+namespace rl {
+namespace {
+
+constexpr int layoutVersion = 1;
+
+QWidget* column(std::initializer_list<QWidget*> widgets, QWidget* stretched)
+{
+    auto* result = new QWidget;
+    auto* layout = new QVBoxLayout(result);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    for (QWidget* widget : widgets)
+        layout->addWidget(widget, widget == stretched);
+    if (!stretched)
+        layout->addStretch(1);
+    return result;
+}
+
+} // namespace
+
+MainWindow::MainWindow(const LiveRequest& first)
+    : m_session(first), m_views(new Views(m_session)), m_banner(new Banner), m_status(new StatusBar),
+      m_timeline(new Timeline)
+{
+    setWindowTitle("Rangeloom");
+    setAcceptDrops(true);
+    setCentralWidget(column({m_banner, m_views, m_timeline}, m_views));
+    setStatusBar(m_status);
+    addControls();
+    addInstruments();
+    addCleaning();
+    m_menus = new Menus({*this, m_session, m_opener, m_saver, *m_views, *m_timeline}, m_docks);
+    connectMessages();
+    connectTimeline();
+    restoreLayout();
+    m_views->setFocus(); // or the first box would take the single-key shortcuts
+    m_session.worker().start();
+}
+
+MainWindow::~MainWindow()
+{
+    delete centralWidget(); // the views refer to the session, and draw from its buffers
+}
+
+QDockWidget* MainWindow::addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area,
+                                 bool scrolls)
+{
+    auto* dock = new QDockWidget(title);
+    dock->setObjectName(title);
+    if (scrolls) {
+        auto* scroll = new QScrollArea;
+        scroll->setWidget(content);
+        scroll->setWidgetResizable(true);
+        scroll->setFrameShape(QFrame::NoFrame);
+        scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        scroll->setMinimumWidth(std::max(240, content->minimumSizeHint().width() + 16));
+        content = scroll;
+    }
+    dock->setWidget(content);
+    addDockWidget(area, dock);
+    m_docks << dock;
+    return dock;
+}
+
+void MainWindow::addControls()
+{
+    auto* source = new SourcePanel;
+    auto* image = new ImagePanel;
+    auto* pose = new PosePanel;
+    addDock(tr("Controls"), column({source, image, pose}, nullptr), Qt::LeftDockWidgetArea, true);
+    connect(source, &SourcePanel::sceneChosen, &m_session, &Session::generate);
+    connect(source, &SourcePanel::openChosen, this, [this] { m_menus->openCloud(); });
+    connect(source, &SourcePanel::continuousChosen, this,
+            [this](bool on) { m_session.set(&LiveRequest::continuous, on); });
+    connect(source, &SourcePanel::backendChosen, this, [this](BackendChoice backend, bool forceCopy) {
+        m_session.change(
+            [=](LiveRequest& request) { request.backend = backend, request.forceCopy = forceCopy; });
+    });
+    connect(image, &ImagePanel::edited, this, [this](const ImagePanel::Edit& edit) {
+        m_session.change([&](LiveRequest& request) { edit(request.options); });
+    });
+    connect(image, &ImagePanel::sensorFileChosen, this, [this] { m_menus->openSensor(); });
+    connect(pose, &PosePanel::edited, &m_session, &Session::moveSensor);
+    // A frame that is already outdated must not pull a control back from under the mouse.
+    connect(&m_session, &Session::frameShown, this, [=, this](const Frame& frame) {
+        source->show(m_session.request());
+        if (frame.request.options == m_session.request().options)
+            image->show(frame);
+        pose->show(m_session.request().options.pose.value_or(frame.plan.pose),
+                   m_session.request().options.pose.has_value());
+    });
+}
+
+void MainWindow::addInstruments()
+{
+    auto* device = new DevicePanel;
+    m_timings = new TimingsPanel;
+    addDock(tr("Timings"), m_timings, Qt::RightDockWidgetArea, false);
+    m_deviceDock = addDock(tr("Device"), device, Qt::RightDockWidgetArea, true);
+    connect(&m_session, &Session::frameShown, m_timings, &TimingsPanel::addFrame);
+    connect(m_views->cloud(), &PictureWidget::drawTimed, m_timings,
+            [this](double ms) { m_timings->addDraw(0, ms); });
+    connect(m_views->range(), &PictureWidget::drawTimed, m_timings,
+            [this](double ms) { m_timings->addDraw(1, ms); });
+    connect(m_views->cloud(), &QOpenGLWidget::frameSwapped, m_timings, &TimingsPanel::addSwap);
+    connect(&m_session, &Session::frameShown, device, &DevicePanel::showPath);
+    connect(&m_session.worker(), &FrameWorker::devicesFound, device, &DevicePanel::showDevices);
+    connect(&m_session.worker(), &FrameWorker::memoryMeasured, device, &DevicePanel::showMemory);
+}
+
+void MainWindow::addCleaning()
+{
+    auto* clean = new CleanPanel;
+    m_cleanDock = addDock(tr("Cleaning"), clean, Qt::RightDockWidgetArea, true);
+    tabifyDockWidget(m_deviceDock, m_cleanDock);
+    connect(clean, &CleanPanel::runChosen, &m_saver, &Saver::clean);
+    connect(clean, &CleanPanel::hideChosen, this,
+            [this](bool hide) { m_session.set(&LiveRequest::hideRemoved, hide); });
+    connect(clean, &CleanPanel::saveChosen, this, [this] { m_menus->saveCleaning(); });
+    connect(&m_session, &Session::frameShown, clean, [=, this] { clean->show(m_session.request()); });
+    connect(&m_session, &Session::subjectShown, this, [this](const Frame& frame) {
+        const bool applies = frame.request.subject->mapIsOfScans();
+        m_cleanDock->toggleViewAction()->setEnabled(applies);
+        m_cleanDock->setVisible(applies);
+        m_cleanDock->raise();
+    });
+}
+
+void MainWindow::connectMessages()
+{
+    connect(&m_session, &Session::failed, m_banner, &Banner::showError);
+    connect(&m_session, &Session::told, m_banner, [this](const QString& text) {
+        text.isEmpty() ? m_banner->dismissNote() : m_banner->showNote(text);
+    });
+    connect(&m_saver, &Saver::done, m_banner, &Banner::showNote);
+    connect(&m_opener, &Opener::started, m_banner, &QWidget::hide);
+    connect(m_status, &StatusBar::cancelChosen, &m_session, &Session::cancel);
+    connect(&m_session.tasks(), &Tasks::progressed, m_status, &StatusBar::showProgress);
+    connect(&m_session.tasks(), &Tasks::idle, m_status, &StatusBar::hideProgress);
+    connect(&m_session.worker(), &FrameWorker::generating, m_status, [this](double fraction) {
+        if (fraction > 0)
+            m_status->showProgress(tr("Generating"), fraction);
+    });
+    connect(&m_session, &Session::frameShown, this, [this](const Frame& frame) {
+        m_status->showCounts(frame.counts);
+        if (m_session.tasks().isIdle())
+            m_status->hideProgress();
+    });
+    connect(&m_session, &Session::subjectShown, this, [this](const Frame& frame) {
+        const Subject& subject = *frame.request.subject;
+        setWindowTitle(qt(printable(subject.name)).replace("[*]", "[*][*]") + " – Rangeloom");
+        m_status->showMessage(qt(
+            printable(subject.sequence ? joined(subject.sequence->notes, "; ") : subject.map.cloud.format)));
+    });
+}
+
+void MainWindow::connectTimeline()
+{
+    connect(&m_session, &Session::subjectShown, m_timeline,
+            [this](const Frame& frame) { m_timeline->showSubject(*frame.request.subject); });
+    connect(&m_session, &Session::frameShown, m_timeline, &Timeline::showFrame);
+    connect(&m_session, &Session::failed, m_timeline, &Timeline::pause);
+    connect(m_timeline, &Timeline::scanChosen, this, [this](qint64 scan) {
+        m_session.change([&](LiveRequest& request) {
+            const Subject& subject = *request.subject;
+            if (!subject.sequence || scan >= subject.sequence->size()) // another subject is on its way
+                return;
+            if (subject.comparesScans()) { // the camera travels with the sensor
+                const std::vector<Pose>& poses = subject.sequence->poses;
+                request.viewport =
+                    m_views->cloud()->shiftCamera(poses[scan].position - poses[request.scan].position);
+                request.options.pose.reset();
+            }
+            request.scan = scan;
+        });
+    });
+}
+
+void MainWindow::restoreLayout()
+{
+    resize(QSize(1600, 940).boundedTo(screen()->availableSize()));
+    resizeDocks({m_docks[0], m_docks[1]}, {270, 250}, Qt::Horizontal);
+    resizeDocks({m_docks[1], m_deviceDock}, {100, 110}, Qt::Vertical);
+    m_cleanDock->hide();
+    connect(m_menus, &Menus::layoutResetChosen, this, [this, usual = saveState(layoutVersion)] {
+        restoreState(usual, layoutVersion);
+        m_cleanDock->setVisible(m_cleanDock->toggleViewAction()->isEnabled());
+    });
+    const QSettings settings;
+    restoreGeometry(settings.value("layout/geometry").toByteArray());
+    restoreState(settings.value("layout/docks").toByteArray(), layoutVersion);
+    m_views->restoreState(settings.value("layout/views").toByteArray());
+    m_cleanDock->hide();
+    m_cleanDock->toggleViewAction()->setEnabled(false);
+}
+
+void MainWindow::closeEvent(QCloseEvent*)
+{
+    QSettings settings;
+    settings.setValue("layout/geometry", saveGeometry());
+    settings.setValue("layout/docks", saveState(layoutVersion));
+    if (m_views->range()->bands() == 1) // the next start has one image
+        settings.setValue("layout/views", m_views->saveState());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    event->setAccepted(event->mimeData()->urls().value(0).isLocalFile());
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    m_opener.openPath(pathOf(event->mimeData()->urls().value(0).toLocalFile()));
+}
+
+} // namespace rl

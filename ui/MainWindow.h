@@ -1,0 +1,57 @@
+// Wires the session, the views, the panels and the menus together.
+#pragma once
+
+#include "ui/Opener.h"
+#include "ui/Saver.h"
+
+#include <QMainWindow>
+
+namespace rl {
+
+class Banner;
+class Menus;
+class StatusBar;
+class Timeline;
+class TimingsPanel;
+class Views;
+
+class MainWindow : public QMainWindow {
+public:
+    // It shows nothing until the session or the opener is given something.
+    explicit MainWindow(const LiveRequest& first = {});
+    ~MainWindow() override;
+
+    Session& session() { return m_session; }
+    Opener& opener() { return m_opener; }
+    Saver& saver() { return m_saver; }
+    Views& views() { return *m_views; }
+    Banner& banner() { return *m_banner; }
+    const TimingsPanel& timings() const { return *m_timings; }
+
+private:
+    QDockWidget* addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area, bool scrolls);
+    void addControls();
+    void addInstruments();
+    void addCleaning();
+    void connectMessages();
+    void connectTimeline();
+    void restoreLayout();
+
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+    Session m_session;
+    Opener m_opener{m_session};
+    Saver m_saver{m_session};
+    Views* m_views;
+    Banner* m_banner;
+    StatusBar* m_status;
+    Timeline* m_timeline;
+    TimingsPanel* m_timings = nullptr;
+    Menus* m_menus = nullptr;
+    QList<QDockWidget*> m_docks;
+    QDockWidget *m_deviceDock = nullptr, *m_cleanDock = nullptr;
+};
+
+} // namespace rl

@@ -1,0 +1,290 @@
+#include "ui/Menus.h"
+
+#include "io/InputFile.h"
+#include "ui/dialogs/BatchDialog.h"
+#include "ui/dialogs/BenchDialog.h"
+#include "ui/dialogs/Choosers.h"
+#include "ui/panels/Timeline.h"
+#include "ui/view/Views.h"
+
+#include <QApplication>
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QMessageBox>
+
+namespace rl {
+namespace {
+
+constexpr const char* cloudFilter = "Point clouds (*.pcd *.ply *.bin)";
+
+constexpr const char* mouseHelp = R"(<table cellspacing="5">
+<tr><th align="left" colspan="2">3D view</th></tr>
+<tr><td>Drag</td><td>Orbit</td></tr>
+<tr><td>Right, middle or Shift drag</td><td>Pan</td></tr>
+<tr><td>Wheel</td><td>Zoom to the cursor</td></tr>
+<tr><td>Double click</td><td>Orbit about that point</td></tr>
+<tr><td>Drag the sensor's centre or arrows</td><td>Move it</td></tr>
+<tr><td>Drag its ring</td><td>Turn it (Shift: pitch, Ctrl: roll)</td></tr>
+<tr><th align="left" colspan="2">Range image</th></tr>
+<tr><td>Wheel, drag</td><td>Zoom, pan</td></tr>
+<tr><td>Double click</td><td>Show all of it</td></tr>
+</table>)";
+
+bool always(const Subject&)
+{
+    return true;
+}
+
+bool plays(const Subject& subject)
+{
+    return subject.sequence && subject.sequence->size() > 1;
+}
+
+} // namespace
+
+Menus::Menus(const Parts& parts, const QList<QDockWidget*>& docks) : QObject(&parts.window), m_parts(parts)
+{
+    addFileMenu();
+    addViewMenu(docks);
+    addSequenceMenu();
+    addToolsAndHelp();
+}
+
+QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& keys,
+                    const std::function<void()>& action, const Applies& applies)
+{
+    QAction* item = menu->addAction(text);
+    item->setShortcut(keys);
+    connect(item, &QAction::triggered, this, action);
+    if (applies) {
+        item->setEnabled(false);
+        connect(&m_parts.session, &Session::subjectShown, item,
+                [=](const Frame& frame) { item->setEnabled(applies(*frame.request.subject)); });
+    }
+    return item;
+}
+
+void Menus::addFileMenu()
+{
+    QWidget* window = &m_parts.window;
+    QMenu* menu = m_parts.window.menuBar()->addMenu(tr("&File"));
+    add(menu, tr("&Open a cloud…"), QKeySequence::Open, [this] { openCloud(); });
+    QMenu* recent = menu->addMenu(tr("Open &recent"));
+    connect(menu, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString& name : Opener::recentPaths())
+            add(recent, QString(name).replace("&", "&&"), {},
+                [this, name] { m_parts.opener.openPath(pathOf(name)); });
+        recent->setEnabled(!recent->isEmpty());
+    });
+    addReadingMenu(menu);
+    menu->addSeparator();
+    add(
+        menu, tr("&Export the range image…"), tr("Ctrl+E"), [this] { exportImage(); }, always);
+    add(
+        menu, tr("Export a &folder of scans…"), tr("Ctrl+Shift+E"), [this] { exportFolder(); }, always);
+    add(
+        menu, tr("Save a &screenshot…"), tr("Ctrl+P"),
+        [=, this] {
+            const QImage image = window->grab().toImage();
+            if (const auto choice =
+                    chooseSave(window, tr("Save a screenshot"), {tr("Picture (*.png)")}, "screenshot"))
+                m_parts.saver.saveScreenshot(choice->path, image);
+        },
+        always);
+    menu->addSeparator();
+    add(menu, tr("&Load a sensor model…"), {}, [this] { openSensor(); });
+    add(
+        menu, tr("Save the sensor &model…"), {},
+        [=, this] {
+            if (const auto choice =
+                    chooseSave(window, tr("Save the sensor model"), {tr("Sensor model (*.json)")}, "sensor"))
+                m_parts.saver.saveSensor(choice->path);
+        },
+        always);
+    menu->addSeparator();
+    add(menu, tr("&Quit"), tr("Ctrl+Q"), [=] { window->close(); });
+}
+
+// The window's form of --bin-floats, --labels, --poses and --poses-in.
+void Menus::addReadingMenu(QMenu* parent)
+{
+    QWidget* window = &m_parts.window;
+    Opener* opener = &m_parts.opener;
+    QMenu* menu = parent->addMenu(tr("Open &again with"));
+    connect(parent, &QMenu::aboutToShow, this, [=] { menu->setEnabled(opener->canReopen()); });
+    for (int floats = int(settings::binFloats.min); floats <= int(settings::binFloats.max); ++floats)
+        add(menu, tr("%1 floats a point (--bin-floats)").arg(floats), {},
+            [=] { opener->reopen([=](Source& s) { s.options.reading.binFloats = floats; }); });
+    menu->addSeparator();
+    add(menu, tr("A label file…"), {}, [=] {
+        if (const Path path = chooseFile(window, tr("Labels"), tr("SemanticKITTI labels (*.label)"));
+            !path.empty())
+            opener->openPath(path);
+    });
+    add(menu, tr("A pose file… (--poses)"), {}, [=] {
+        if (const Path path = chooseFile(window, tr("Poses"), tr("KITTI or TUM poses (*.txt *.csv *.tum)"));
+            !path.empty())
+            opener->reopen([&](Source& s) { s.options.poses = path; });
+    });
+    for (const PoseFrame frame : {PoseFrame::Camera, PoseFrame::Lidar})
+        add(menu, tr("Poses of the %1 (--poses-in)").arg(settings::poseFrame.nameOf(frame)), {},
+            [=] { opener->reopen([=](Source& s) { s.options.poseFrame = frame; }); });
+}
+
+void Menus::addViewMenu(const QList<QDockWidget*>& docks)
+{
+    Views* views = &m_parts.views;
+    QMenu* menu = m_parts.window.menuBar()->addMenu(tr("&View"));
+    add(menu, tr("&Fit the cloud"), Qt::Key_F, [=] { views->cloud()->fit(); });
+    add(menu, tr("&Top view"), Qt::Key_T, [=] { views->cloud()->lookDown(); });
+    add(menu, tr("Back to the &sensor"), Qt::Key_S, [=] { views->cloud()->lookAtSensor(); });
+    add(menu, tr("The &whole range image"), Qt::Key_W, [=] { views->range()->showAll(); });
+    menu->addSeparator();
+    for (QDockWidget* dock : docks)
+        menu->addAction(dock->toggleViewAction());
+    add(menu, tr("&Reset the layout"), {}, [this] { emit layoutResetChosen(); });
+}
+
+void Menus::addSequenceMenu()
+{
+    QWidget* window = &m_parts.window;
+    Opener* opener = &m_parts.opener;
+    Saver* saver = &m_parts.saver;
+    Timeline* timeline = &m_parts.timeline;
+    QMenu* menu = m_parts.window.menuBar()->addMenu(tr("&Sequence"));
+    add(menu, tr("&Open a sequence…"), tr("Ctrl+Shift+O"), [=] {
+        if (const Path folder = chooseFolder(window, tr("Open a folder of scans")); !folder.empty())
+            opener->openPath(folder);
+    });
+    add(menu, tr("Simulate a &drive"), tr("Ctrl+D"), [=] { opener->open({.drive = DriveSpec()}); });
+    add(
+        menu, tr("&Compare with a map file…"), {},
+        [=] {
+            if (const Path map = chooseFile(window, tr("Open a map"), cloudFilter); !map.empty())
+                opener->reopen([&](Source& source) { source.map = map; });
+        },
+        [](const Subject& subject) { return !subject.scene; });
+    menu->addSeparator();
+    add(
+        menu, tr("&Play or pause"), Qt::Key_Space, [=] { timeline->togglePlaying(); }, plays);
+    add(
+        menu, tr("&Next scan"), Qt::Key_Period, [=] { timeline->step(1); }, plays);
+    add(
+        menu, tr("The scan &before"), Qt::Key_Comma, [=] { timeline->step(-1); }, plays);
+    menu->addSeparator();
+    add(
+        menu, tr("Save the &map…"), {},
+        [=] {
+            if (const auto choice =
+                    chooseSave(window, tr("Save the map"), {"PCD (*.pcd)", "PLY (*.ply)"}, "map"))
+                saver->saveMap(choice->path);
+        },
+        &Subject::mapIsOfScans);
+    add(
+        menu, tr("Save the drive in the &KITTI layout…"), {},
+        [=] {
+            if (const Path folder = chooseFolder(window, tr("Choose an empty folder")); !folder.empty())
+                saver->saveDrive(folder);
+        },
+        [](const Subject& subject) { return subject.sequence && subject.sequence->simulated; });
+}
+
+void Menus::addToolsAndHelp()
+{
+    QWidget* window = &m_parts.window;
+    Session* session = &m_parts.session;
+    QMenu* tools = m_parts.window.menuBar()->addMenu(tr("&Tools"));
+    add(tools, tr("Run &continuously, or stop"), tr("Ctrl+R"),
+        [=] { session->set(&LiveRequest::continuous, !session->request().continuous); });
+    add(
+        tools, tr("&Benchmark…"), tr("Ctrl+B"),
+        [=] {
+            session->set(&LiveRequest::continuous, false);
+            const Subject& subject = *session->request().subject;
+            const bool isScan = !subject.sequence && subject.map.cloud.size > 0 &&
+                                subject.map.cloud.size <= limits::sweepPoints;
+            (new BenchDialog(window, isScan ? std::optional(subject.map.cloud) : std::nullopt))->show();
+        },
+        always);
+    add(tools, tr("C&ancel the work in the background"), Qt::Key_Escape, [=] { session->cancel(); });
+
+    QMenu* help = m_parts.window.menuBar()->addMenu(tr("&Help"));
+    add(help, tr("The &mouse"), QKeySequence::HelpContents,
+        [=] { QMessageBox::about(window, tr("The mouse"), mouseHelp); });
+    add(help, tr("&About Rangeloom"), {}, [=] {
+        QMessageBox::about(
+            window, tr("About Rangeloom"),
+            tr("Rangeloom %1 turns point clouds into range images.\nMIT licence. Built with Qt %2.")
+                .arg(QApplication::applicationVersion(), qVersion()));
+    });
+}
+
+void Menus::openCloud()
+{
+    if (const Path path = chooseFile(&m_parts.window, tr("Open a cloud"), cloudFilter); !path.empty())
+        m_parts.opener.openPath(path);
+}
+
+void Menus::openSensor()
+{
+    if (const Path path =
+            chooseFile(&m_parts.window, tr("Load a sensor model"), tr("Sensor models (*.json)"));
+        !path.empty())
+        m_parts.opener.openSensor(path);
+}
+
+void Menus::saveCleaning()
+{
+    if (const Path folder = chooseFolder(&m_parts.window, tr("Save the cleaned map in")); !folder.empty())
+        m_parts.saver.saveCleaning(folder);
+}
+
+QString Menus::suggestedName() const
+{
+    const LiveRequest& request = m_parts.session.request();
+    const Subject& subject = *request.subject;
+    const QString name =
+        subject.sequence ? qt(subject.sequence->scanNames[request.scan]) : qtPath(Path(subject.name).stem());
+    return QString(name).replace('.', '_').replace(' ', '_') + "_range";
+}
+
+void Menus::exportImage()
+{
+    enum { Picture = 3 };
+    const QStringList filters{tr("NumPy array of the channel shown (*.npy)"),
+                              tr("NumPy archive of every channel (*.npz)"),
+                              tr("16-bit range (*.png)"),
+                              tr("Picture in the colours shown (*.png)"),
+                              tr("Float TIFF of the channel shown (*.tif)"),
+                              tr("Organised cloud (*.pcd)")};
+    const auto choice = chooseSave(&m_parts.window, tr("Export the range image"), filters, suggestedName());
+    if (!choice)
+        return;
+    ExportOptions options{.channel = m_parts.session.frame()->imageLegend.channel};
+    if (endingOf(choice->path) == ".png" && choice->filter != Picture) {
+        options.channel = "range";
+    } else if (endingOf(choice->path) == ".png") {
+        const ColourControls& controls = *m_parts.views.rangeControls();
+        options.colormap = controls.colouring().colormap;
+        if (!controls.limitsAreAutomatic())
+            options.limits = controls.colouring().limits;
+    }
+    m_parts.saver.exportImage(choice->path, options);
+}
+
+void Menus::exportFolder()
+{
+    const Frame frame = *m_parts.session.frame();
+    const std::vector<Path>& inputs = frame.request.subject->inputs;
+    ImageOptions shown = frame.request.options;
+    if (frame.request.subject->sequence) // there the pose is a place in the map, not in each scan
+        shown.pose.reset();
+    if (const auto choice = askForBatch(
+            &m_parts.window, inputs.empty() ? Path() : std::filesystem::absolute(inputs[0]).parent_path(),
+            shown, frame.channels))
+        m_parts.saver.exportFolder(choice->input, choice->options, {m_parts.opener.reading().binFloats});
+}
+
+} // namespace rl

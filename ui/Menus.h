@@ -1,0 +1,55 @@
+// The menu bar, its shortcuts, and the dialogs that its actions open.
+#pragma once
+
+#include "ui/Opener.h"
+#include "ui/Saver.h"
+
+class QAction;
+class QDockWidget;
+class QMainWindow;
+class QMenu;
+
+namespace rl {
+
+class Timeline;
+class Views;
+
+class Menus : public QObject {
+    Q_OBJECT
+public:
+    struct Parts {
+        QMainWindow& window;
+        Session& session;
+        Opener& opener;
+        Saver& saver;
+        Views& views;
+        Timeline& timeline;
+    };
+
+    Menus(const Parts& parts, const QList<QDockWidget*>& docks);
+
+    void openCloud();
+    void openSensor();
+    void saveCleaning();
+
+signals:
+    void layoutResetChosen();
+
+private:
+    using Applies = std::function<bool(const Subject&)>;
+
+    QAction* add(QMenu* menu, const QString& text, const QKeySequence& keys,
+                 const std::function<void()>& action, const Applies& applies = {});
+    void addFileMenu();
+    void addReadingMenu(QMenu* parent);
+    void addViewMenu(const QList<QDockWidget*>& docks);
+    void addSequenceMenu();
+    void addToolsAndHelp();
+    void exportImage();
+    void exportFolder();
+    QString suggestedName() const;
+
+    Parts m_parts;
+};
+
+} // namespace rl

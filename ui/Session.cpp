@@ -1,0 +1,118 @@
+#include "ui/Session.h"
+
+#include "ui/Text.h"
+
+namespace rl {
+
+Session::Session(LiveRequest first) : m_request(std::move(first))
+{
+    connect(&m_tasks, &Tasks::failed, this, &Session::failed);
+    connect(&m_tasks, &Tasks::idle, this, [this] {
+        if (!m_request.subject) // the first load failed, or was cancelled
+            takeBack();
+    });
+    connect(&m_worker, &FrameWorker::frameReady, this, &Session::take);
+    connect(&m_worker, &FrameWorker::failed, this,
+            [this](const LiveRequest& request, const QString& message) {
+                emit failed(message);
+                if (request == m_request)
+                    takeBack();
+            });
+}
+
+Session::~Session()
+{
+    m_tasks.cancelAll();
+    m_worker.stop(); // frees any task that waits for it
+}
+
+void Session::change(const std::function<void(LiveRequest&)>& edit)
+{
+    const LiveRequest before = m_request;
+    edit(m_request);
+    if (m_request.subject && m_request != before)
+        m_worker.request(m_request);
+}
+
+void Session::show(const SubjectPtr& subject, const std::optional<ImageOptions>& options)
+{
+    m_tasks.cancel("load");
+    m_tasks.cancel("clean");
+    change([&](LiveRequest& request) {
+        request.subject = subject;
+        request.options = options.value_or(
+            ImageOptions{.sensor = request.options.sensor, .sensorName = request.options.sensorName});
+        request.scan = 0;
+        request.cleaned = nullptr;
+    });
+}
+
+void Session::generate(const SceneSpec& scene)
+{
+    const std::optional<SceneSpec> before = m_request.subject ? m_request.subject->scene : std::nullopt;
+    show(sceneSubject(scene),
+         before && before->scene == scene.scene ? std::optional(m_request.options) : std::nullopt);
+}
+
+void Session::moveSensor(const std::optional<Pose>& pose)
+{
+    change([&](LiveRequest& request) {
+        ImageOptions& options = request.options;
+        if (pose && m_frame && m_frame->request.subject == request.subject && !options.sensor &&
+            !request.subject->sequence) {
+            const SensorModel& model = m_frame->plan.model;
+            if (model.beams.empty() && options.rows != Rows::Beams) {
+                options.height = options.height.value_or(model.height);
+                options.fovUpDeg = options.fovUpDeg.value_or(model.fovUpDeg);
+                options.fovDownDeg = options.fovDownDeg.value_or(model.fovDownDeg);
+            } else if (options.rows == Rows::Auto && !options.setsEvenRows()) {
+                options.rows = Rows::Beams;
+            }
+        }
+        options.pose = pose;
+    });
+}
+
+void Session::cancel()
+{
+    m_tasks.cancelAll();
+    if (!m_frame || m_frame->request.subject != m_request.subject)
+        takeBack();
+}
+
+void Session::take(const Frame& frame)
+{
+    const bool newSubject = !m_frame || m_frame->request.subject != frame.request.subject;
+    const bool newNotes = newSubject || m_frame->plan.notes != frame.plan.notes;
+    m_frame = frame;
+    if (newSubject)
+        emit subjectShown(frame);
+    emit frameShown(frame);
+    m_worker.frameTaken();
+
+    std::vector<std::string> notes = newSubject ? frame.request.subject->notes : std::vector<std::string>();
+    if (newNotes)
+        notes.insert(notes.end(), frame.plan.notes.begin(), frame.plan.notes.end());
+    if (newNotes)
+        emit told(qt(joined(notes, "\n")));
+}
+
+void Session::takeBack()
+{
+    LiveRequest good = m_frame ? m_frame->request : LiveRequest{.subject = sceneSubject({})};
+    if (m_frame && good == m_request)
+        return;
+    if (!m_frame && m_request.subject && m_request.subject->scene == SceneSpec() &&
+        m_request.options == ImageOptions()) {
+        if (m_request.backend == BackendChoice::Cpu)
+            return;
+        good.backend = BackendChoice::Cpu;
+    }
+    // The view may have been resized or turned since. If that alone is what fails, it goes back too.
+    LiveRequest turned = good;
+    turned.viewport = m_request.viewport;
+    m_request = turned == m_request ? good : turned;
+    m_worker.request(m_request);
+}
+
+} // namespace rl

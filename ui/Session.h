@@ -1,0 +1,56 @@
+// The window's state: what is asked for, and the frame that is shown. A request that fails is taken back.
+#pragma once
+
+#include "ui/Tasks.h"
+#include "ui/frame/FrameWorker.h"
+
+namespace rl {
+
+class Session : public QObject {
+    Q_OBJECT
+public:
+    explicit Session(LiveRequest first);
+    ~Session() override;
+
+    const LiveRequest& request() const { return m_request; }
+    const std::optional<Frame>& frame() const { return m_frame; }
+    FrameWorker& worker() { return m_worker; }
+    Tasks& tasks() { return m_tasks; }
+
+    // Whether the frame shown is the one asked for.
+    bool isCurrent() const { return m_frame && m_frame->request == m_request; }
+
+    void change(const std::function<void(LiveRequest&)>& edit);
+
+    template <class T, class Value>
+    void set(T LiveRequest::*member, const Value& value)
+    {
+        change([&](LiveRequest& request) { request.*member = value; });
+    }
+
+    // With no options given, the image is fitted afresh, but for a sensor that was chosen.
+    void show(const SubjectPtr& subject, const std::optional<ImageOptions>& options = {});
+    void generate(const SceneSpec& scene);
+
+    // Keeps the image's rows as they are, so that it does not change size under the drag.
+    void moveSensor(const std::optional<Pose>& pose);
+
+    void cancel();
+
+signals:
+    void frameShown(const rl::Frame& frame);
+    void subjectShown(const rl::Frame& frame); // before frameShown
+    void told(const QString& text);            // empty when the last notes no longer hold
+    void failed(const QString& message);
+
+private:
+    void take(const Frame& frame);
+    void takeBack();
+
+    LiveRequest m_request;
+    std::optional<Frame> m_frame;
+    FrameWorker m_worker;
+    Tasks m_tasks;
+};
+
+} // namespace rl

@@ -1,0 +1,46 @@
+// Long work in the background, with progress and cancel.
+#pragma once
+
+#include "core/Progress.h"
+
+#include <QObject>
+
+#include <list>
+#include <thread>
+
+namespace rl {
+
+class Tasks : public QObject {
+    Q_OBJECT
+public:
+    // The work runs on a thread of its own, and returns what the window's thread should then do.
+    using Then = std::function<void()>;
+    using Work = std::function<Then(const Progress&)>;
+
+    ~Tasks() override;
+
+    // Cancels an earlier task of the same lane, unless that is empty.
+    void start(const QString& lane, Work work);
+    void cancel(const QString& lane);
+    void cancelAll();
+    bool isIdle() const { return m_tasks.empty(); }
+
+signals:
+    void progressed(const QString& what, double fraction);
+    void failed(const QString& message);
+    void idle();
+
+private:
+    struct Task {
+        QString lane;
+        std::atomic<bool> cancelled = false;
+        std::atomic<qint64> reportedMs = 0;
+        std::thread thread;
+    };
+
+    void finish(Task& task, const Then& then);
+
+    std::list<Task> m_tasks;
+};
+
+} // namespace rl

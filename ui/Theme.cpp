@@ -1,0 +1,37 @@
+#include "ui/Theme.h"
+
+#include <QApplication>
+#include <QPalette>
+#include <QStyleFactory>
+
+namespace rl::theme {
+
+void apply(QApplication& application)
+{
+    QApplication::setStyle(QStyleFactory::create("Fusion"));
+    QPalette palette(raised, window);
+    for (const auto role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, text);
+        palette.setColor(QPalette::Disabled, role, dimText.darker(150));
+    }
+    palette.setColor(QPalette::Base, base);
+    palette.setColor(QPalette::AlternateBase, window);
+    palette.setColor(QPalette::ToolTipBase, raised);
+    palette.setColor(QPalette::PlaceholderText, dimText);
+    palette.setColor(QPalette::Highlight, accent.darker(125));
+    palette.setColor(QPalette::HighlightedText, Qt::white);
+    QApplication::setPalette(palette);
+    QFont font = QApplication::font();
+    font.setPointSizeF(std::min(font.pointSizeF(), 9.0)); // the panels must fit a screen 768 pixels high
+    QApplication::setFont(font);
+    application.setStyleSheet(
+        QString("QDockWidget::title { background: %1; padding: 4px 8px; }"
+                "QMainWindow::separator, QSplitter::handle { background: %2; width: 3px; height: 3px; }"
+                "QStatusBar::item { border: none; }"
+                "QCheckBox::indicator:unchecked { border: 1px solid %4; border-radius: 2px; background: %2; }"
+                "QToolTip { background: %1; color: %3; border: 1px solid %2; padding: 3px; }")
+            .arg(raised.name(), base.name(), text.name(), dimText.darker(150).name()));
+}
+
+} // namespace rl::theme

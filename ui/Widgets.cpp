@@ -1,0 +1,160 @@
+#include "ui/Widgets.h"
+
+#include <QAbstractItemView>
+#include <QFormLayout>
+#include <QPushButton>
+#include <QSlider>
+
+#include <cmath>
+
+namespace rl {
+namespace {
+
+constexpr int sliderSteps = 1000;
+
+} // namespace
+
+QLabel* plainLabel(const QString& text, bool dim)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    if (dim)
+        label->setForegroundRole(QPalette::PlaceholderText);
+    return label;
+}
+
+QLabel* wrappedLabel()
+{
+    QLabel* label = plainLabel({}, true);
+    label->setWordWrap(true);
+    label->setMinimumWidth(60); // one long word must not widen the panel
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+QPushButton* button(const QString& text, const QString& tip)
+{
+    auto* result = new QPushButton(text);
+    result->setObjectName(text);
+    result->setToolTip(tip);
+    return result;
+}
+
+QFormLayout* makeForm(QWidget* parent, const QString& heading)
+{
+    auto* form = new QFormLayout(parent);
+    form->setContentsMargins(8, 6, 8, 4);
+    form->setVerticalSpacing(4);
+    form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    if (!heading.isEmpty()) {
+        QLabel* title = plainLabel(heading);
+        title->setStyleSheet("font-weight: bold");
+        form->addRow(title);
+    }
+    return form;
+}
+
+QDoubleSpinBox* spinBox(const Setting& setting)
+{
+    auto* box = new QDoubleSpinBox;
+    box->setObjectName(setting.flag);
+    box->setToolTip(setting.help);
+    box->setDecimals(setting.decimals);
+    box->setRange(setting.min, setting.max);
+    box->setValue(setting.initial);
+    const QString unit = setting.unit;
+    box->setSuffix(unit.isEmpty() || unit == "°" ? unit : " " + unit);
+    box->setSingleStep(setting.decimals == 0 ? 1 : 0.1);
+    box->setKeyboardTracking(false);
+    box->setAccelerated(true);
+    box->setAlignment(Qt::AlignRight);
+    box->setMinimumWidth(box->fontMetrics().horizontalAdvance("-000.00 m") + 22);
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    return box;
+}
+
+void showValue(QDoubleSpinBox* box, double value)
+{
+    const QSignalBlocker quiet(box);
+    if (std::abs(box->value() - value) > 0.5 * std::pow(10, -box->decimals()))
+        box->setValue(value);
+}
+
+QComboBox* comboBox(const QString& name, const QString& tip)
+{
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->setToolTip(tip);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(6);
+    return box;
+}
+
+void showItems(QComboBox* box, const std::vector<std::string>& items, const std::string& current)
+{
+    QStringList wanted, held;
+    for (const std::string& item : items)
+        wanted << qt(item);
+    for (int i = 0; i < box->count(); ++i)
+        held << box->itemText(i);
+    if (wanted != held) {
+        box->clear();
+        box->addItems(wanted);
+        box->view()->setMinimumWidth(std::min(400, box->view()->sizeHintForColumn(0) + 30));
+    }
+    box->setCurrentIndex(box->findText(qt(current), Qt::MatchFixedString));
+}
+
+SliderBox::SliderBox(const Setting& setting, double from, double to, Scale scale)
+    : m_from(from), m_to(to), m_scale(scale), m_slider(new QSlider(Qt::Horizontal)), m_box(spinBox(setting))
+{
+    m_slider->setObjectName(QString(setting.flag) + " slider");
+    m_slider->setToolTip(setting.help);
+    m_slider->setRange(0, sliderSteps);
+    m_slider->setSingleStep(sliderSteps / 100);
+    m_slider->setPageStep(sliderSteps / 10);
+    m_box->setFixedWidth(m_box->minimumWidth());
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins({});
+    row->addWidget(m_slider, 1);
+    row->addWidget(m_box);
+    placeSlider();
+    connect(m_slider, &QSlider::valueChanged, this, [this](int position) {
+        rl::showValue(m_box, valueAt(position));
+        emit edited(m_box->value());
+    });
+    connect(m_box, &QDoubleSpinBox::valueChanged, this, [this](double value) {
+        placeSlider();
+        emit edited(value);
+    });
+}
+
+void SliderBox::showValue(double value)
+{
+    const double before = m_box->value();
+    rl::showValue(m_box, value);
+    if (m_box->value() != before && !m_slider->isSliderDown())
+        placeSlider();
+}
+
+double SliderBox::valueAt(int position) const
+{
+    const double share = double(position) / sliderSteps;
+    if (m_scale == Linear)
+        return std::round(10 * (m_from + share * (m_to - m_from))) / 10;
+    const double value = m_from * std::pow(m_to / m_from, share);
+    const double step = std::max(1.0, std::pow(10, std::floor(std::log10(value)) - 1)); // two digits
+    return std::round(value / step) * step;
+}
+
+void SliderBox::placeSlider()
+{
+    const double value = std::clamp(m_box->value(), m_from, m_to);
+    const double share = m_scale == Linear ? (value - m_from) / (m_to - m_from)
+                                           : std::log(value / m_from) / std::log(m_to / m_from);
+    const QSignalBlocker quiet(m_slider);
+    m_slider->setValue(int(std::lround(share * sliderSteps)));
+}
+
+} // namespace rl

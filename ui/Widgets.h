@@ -1,0 +1,69 @@
+// Small controls, built from the settings that the command line also uses.
+#pragma once
+
+#include "core/Settings.h"
+#include "ui/Text.h"
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QLabel>
+
+class QFormLayout;
+class QPushButton;
+class QSlider;
+
+namespace rl {
+
+// Never reads its text as markup: that may come from a file.
+QLabel* plainLabel(const QString& text = {}, bool dim = false);
+QLabel* wrappedLabel();
+
+QPushButton* button(const QString& text, const QString& tip);
+
+// A form with a heading, where one is given.
+QFormLayout* makeForm(QWidget* parent, const QString& heading = {});
+
+// Signals a value only once it has been typed in full.
+QDoubleSpinBox* spinBox(const Setting& setting);
+
+// Without signalling, and without disturbing what is being typed if the value is the same.
+void showValue(QDoubleSpinBox* box, double value);
+
+// Its width does not follow its longest item.
+QComboBox* comboBox(const QString& name, const QString& tip);
+void showItems(QComboBox* box, const std::vector<std::string>& items, const std::string& current);
+
+template <class Enum, size_t Count>
+QComboBox* comboBox(const Choice<Enum, Count>& choice)
+{
+    QComboBox* box = comboBox(choice.flag, choice.help);
+    for (const char* name : choice.names)
+        box->addItem(name);
+    return box;
+}
+
+// A number with a slider beside it, over a useful part of its range.
+class SliderBox : public QWidget {
+    Q_OBJECT
+public:
+    enum Scale { Linear, Logarithmic };
+
+    SliderBox(const Setting& setting, double from, double to, Scale scale);
+
+    void showValue(double value);
+    QDoubleSpinBox* box() const { return m_box; }
+
+signals:
+    void edited(double value);
+
+private:
+    double valueAt(int position) const;
+    void placeSlider();
+
+    double m_from, m_to;
+    Scale m_scale;
+    QSlider* m_slider;
+    QDoubleSpinBox* m_box;
+};
+
+} // namespace rl

@@ -1,0 +1,19 @@
+// Asks how to export a folder of scans.
+#pragma once
+
+#include "jobs/Dataset.h"
+
+class QWidget;
+
+namespace rl {
+
+struct BatchChoice {
+    Path input;
+    DatasetOptions options;
+};
+
+// `shown` holds the window's own settings, which the dialog offers.
+std::optional<BatchChoice> askForBatch(QWidget* parent, const Path& input, const ImageOptions& shown,
+                                       const std::vector<std::string>& channels);
+
+} // namespace rl

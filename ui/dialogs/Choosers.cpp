@@ -1,0 +1,65 @@
+#include "ui/dialogs/Choosers.h"
+
+#include "io/OutputFile.h"
+#include "ui/Text.h"
+
+#include <QBuffer>
+#include <QFileDialog>
+#include <QSettings>
+
+namespace rl {
+namespace {
+
+Path run(QFileDialog& dialog)
+{
+    dialog.setDirectory(QSettings().value("folder", QDir::currentPath()).toString());
+    if (dialog.exec() != QDialog::Accepted || dialog.selectedFiles().isEmpty())
+        return {};
+    QSettings().setValue("folder", QFileInfo(dialog.selectedFiles().first()).absolutePath());
+    return pathOf(dialog.selectedFiles().first());
+}
+
+} // namespace
+
+Path chooseFile(QWidget* parent, const QString& title, const QString& filter)
+{
+    QFileDialog dialog(parent, title, {}, filter + ";;All files (*)");
+    dialog.setFileMode(QFileDialog::ExistingFile);
+    return run(dialog);
+}
+
+Path chooseFolder(QWidget* parent, const QString& title)
+{
+    QFileDialog dialog(parent, title);
+    dialog.setFileMode(QFileDialog::Directory);
+    dialog.setOption(QFileDialog::ShowDirsOnly);
+    return run(dialog);
+}
+
+std::optional<SaveChoice> chooseSave(QWidget* parent, const QString& title, const QStringList& filters,
+                                     const QString& stem)
+{
+    QFileDialog dialog(parent, title);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setNameFilters(filters);
+    dialog.selectFile(stem);
+    const auto useEnding = [&](const QString& filter) {
+        dialog.setDefaultSuffix(filter.section("*.", -1).chopped(1));
+    };
+    QObject::connect(&dialog, &QFileDialog::filterSelected, useEnding);
+    useEnding(filters.first());
+    const Path path = run(dialog);
+    if (path.empty())
+        return std::nullopt;
+    return SaveChoice{path, int(filters.indexOf(dialog.selectedNameFilter()))};
+}
+
+void savePng(const Path& path, const QImage& image)
+{
+    QBuffer buffer;
+    if (!image.save(&buffer, "PNG"))
+        throw FileError(path, "the picture could not be encoded");
+    writeText(path, {buffer.data().constData(), size_t(buffer.size())});
+}
+
+} // namespace rl

@@ -1,0 +1,30 @@
+// Asking for files, and saving pictures of widgets.
+#pragma once
+
+#include "core/Error.h"
+
+#include <QStringList>
+
+#include <optional>
+
+class QImage;
+class QWidget;
+
+namespace rl {
+
+// Each starts in the folder last used, and gives an empty path if cancelled.
+Path chooseFile(QWidget* parent, const QString& title, const QString& filter);
+Path chooseFolder(QWidget* parent, const QString& title);
+
+struct SaveChoice {
+    Path path;
+    int filter;
+};
+
+// A filter reads "Name (*.ending)". A name typed with no ending gets that of the chosen filter.
+std::optional<SaveChoice> chooseSave(QWidget* parent, const QString& title, const QStringList& filters,
+                                     const QString& stem);
+
+void savePng(const Path& path, const QImage& image);
+
+} // namespace rl

@@ -1,0 +1,30 @@
+// Removes what moved from a sequence's map, and says how it went.
+#pragma once
+
+#include "ui/Widgets.h"
+#include "ui/frame/Frame.h"
+
+class QCheckBox;
+
+namespace rl {
+
+class CleanPanel : public QWidget {
+    Q_OBJECT
+public:
+    CleanPanel();
+
+    void show(const LiveRequest& request);
+
+signals:
+    void runChosen(const rl::CleanThresholds& thresholds);
+    void hideChosen(bool hide);
+    void saveChosen();
+
+private:
+    QPushButton* m_save;
+    QCheckBox* m_hide;
+    QLabel* m_result;
+    std::weak_ptr<const CleanedMap> m_shown;
+};
+
+} // namespace rl

@@ -1,0 +1,131 @@
+#include "ui/panels/ImagePanel.h"
+
+#include "io/Metadata.h"
+
+#include <QFormLayout>
+#include <QPushButton>
+
+namespace rl {
+namespace {
+
+constexpr const char *fittedItem = "fitted to the data", *fileItem = "from a file…";
+
+} // namespace
+
+ImagePanel::ImagePanel()
+    : m_sensor(comboBox("--sensor", tr("A known sensor or data set, or a saved sensor model"))),
+      m_rows(comboBox(settings::rows)), m_outside(comboBox(settings::outside)),
+      m_width(new SliderBox(settings::width, 16, 8192, SliderBox::Logarithmic)),
+      m_height(new SliderBox(settings::height, 4, 2048, SliderBox::Logarithmic)),
+      m_fovUp(new SliderBox(settings::fovUp, -90, 90, SliderBox::Linear)),
+      m_fovDown(new SliderBox(settings::fovDown, -90, 90, SliderBox::Linear)),
+      m_minRange(spinBox(settings::minRange)), m_maxRange(spinBox(settings::maxRange)),
+      m_reason(wrappedLabel())
+{
+    QPushButton* fit =
+        button(tr("Fit to the data"), tr("Forget these settings, and fit them so that no point is outside"));
+    m_sensor->setMaxVisibleItems(20);
+    m_maxRange->setSpecialValueText(tr("no limit"));
+    m_maxRange->setSingleStep(5);
+    m_minRange->setSingleStep(0.5);
+    auto* ranges = new QHBoxLayout;
+    ranges->addWidget(m_minRange, 1);
+    ranges->addWidget(plainLabel(tr("to"), true));
+    ranges->addWidget(m_maxRange, 1);
+    QFormLayout* form = makeForm(this, tr("Range image"));
+    form->addRow(tr("Sensor"), m_sensor);
+    form->addRow(settings::rows.label, m_rows);
+    form->addRow(settings::width.label, m_width);
+    form->addRow(settings::height.label, m_height);
+    form->addRow(settings::fovUp.label, m_fovUp);
+    form->addRow(settings::fovDown.label, m_fovDown);
+    form->addRow(tr("Range"), ranges);
+    form->addRow(settings::outside.label, m_outside);
+    form->addRow(m_reason);
+    form->addRow(fit);
+
+    connect(m_sensor, &QComboBox::activated, this, &ImagePanel::chooseSensor);
+    connect(fit, &QPushButton::clicked, this, [this] { chooseSensor(0); });
+    connect(m_rows, &QComboBox::activated, this, [this](int rows) {
+        emit edited([=](ImageOptions& o) {
+            o.rows = Rows(rows);
+            o.height.reset(), o.fovUpDeg.reset(), o.fovDownDeg.reset();
+            if (o.rows == Rows::Beams && o.sensor && o.sensor->beams.empty())
+                o.sensor.reset(), o.sensorName.clear();
+        });
+    });
+    connect(m_outside, &QComboBox::activated, this,
+            [this](int outside) { emit edited([=](ImageOptions& o) { o.outside = Outside(outside); }); });
+    connect(m_width, &SliderBox::edited, this,
+            [this](double px) { editKeepingHeight([=](ImageOptions& o) { o.width = int(px); }, false); });
+    connect(m_height, &SliderBox::edited, this,
+            [this](double px) { editKeepingHeight([=](ImageOptions& o) { o.height = int(px); }, true); });
+    constexpr double leastSpanDeg = 0.1;
+    connect(m_fovUp, &SliderBox::edited, this, [this](double degrees) {
+        editKeepingHeight(
+            [=, this](ImageOptions& o) {
+                o.fovUpDeg = std::max(degrees, o.fovDownDeg.value_or(m_model.fovDownDeg) + leastSpanDeg);
+            },
+            true);
+    });
+    connect(m_fovDown, &SliderBox::edited, this, [this](double degrees) {
+        editKeepingHeight(
+            [=, this](ImageOptions& o) {
+                o.fovDownDeg = std::min(degrees, o.fovUpDeg.value_or(m_model.fovUpDeg) - leastSpanDeg);
+            },
+            true);
+    });
+    connect(m_minRange, &QDoubleSpinBox::valueChanged, this,
+            [this](double m) { editKeepingHeight([=](ImageOptions& o) { o.minRangeM = m; }, false); });
+    connect(m_maxRange, &QDoubleSpinBox::valueChanged, this, [this](double m) {
+        editKeepingHeight([=](ImageOptions& o) { o.maxRangeM = m > 0 ? m : INFINITY; }, false);
+    });
+}
+
+void ImagePanel::editKeepingHeight(const Edit& edit, bool makesRowsEven)
+{
+    emit edited([&](ImageOptions& options) {
+        if (makesRowsEven && options.rows == Rows::Beams)
+            options.rows = Rows::Auto;
+        if ((makesRowsEven || m_model.beams.empty()) && options.rows != Rows::Beams && !options.sensor)
+            options.height = options.height.value_or(m_model.height);
+        edit(options);
+    });
+}
+
+void ImagePanel::chooseSensor(int item)
+{
+    const std::string name = m_sensor->itemText(item).toStdString();
+    const std::vector<std::string> presets = sensorPresets();
+    if (name == fileItem)
+        emit sensorFileChosen();
+    else if (item == 0)
+        emit edited([](ImageOptions& o) { o = {.pose = o.pose}; });
+    else if (size_t(item) <= presets.size())
+        emit edited(
+            [&](ImageOptions& o) { o = {.sensor = loadSensor(name), .sensorName = name, .pose = o.pose}; });
+}
+
+void ImagePanel::show(const Frame& frame)
+{
+    const ImageOptions& options = frame.request.options;
+    m_model = frame.plan.model;
+    std::vector<std::string> sensors = sensorPresets();
+    if (options.sensor && std::find(sensors.begin(), sensors.end(), options.sensorName) == sensors.end())
+        sensors.push_back(options.sensorName);
+    sensors.insert(sensors.begin(), fittedItem);
+    sensors.emplace_back(fileItem);
+    showItems(m_sensor, sensors, options.sensor ? options.sensorName : fittedItem);
+    m_rows->setCurrentIndex(int(options.rows));
+    m_outside->setCurrentIndex(int(m_model.outside));
+    m_width->showValue(m_model.width);
+    m_height->showValue(m_model.height);
+    m_fovUp->showValue(m_model.fovUpDeg);
+    m_fovDown->showValue(m_model.fovDownDeg);
+    showValue(m_minRange, m_model.minRangeM);
+    showValue(m_maxRange, std::isinf(m_model.maxRangeM) ? 0 : m_model.maxRangeM);
+    const QString reason = qt(frame.plan.rowsReason);
+    m_reason->setText(reason.left(1).toUpper() + reason.mid(1) + ".");
+}
+
+} // namespace rl

@@ -1,0 +1,35 @@
+// The range image's sensor, size, view and range limits. It shows the values in use, given or fitted.
+#pragma once
+
+#include "ui/Widgets.h"
+#include "ui/frame/Frame.h"
+
+namespace rl {
+
+class ImagePanel : public QWidget {
+    Q_OBJECT
+public:
+    using Edit = std::function<void(ImageOptions&)>;
+
+    ImagePanel();
+
+    void show(const Frame& frame);
+
+signals:
+    void edited(const Edit& edit);
+    void sensorFileChosen();
+
+private:
+    void chooseSensor(int item);
+
+    // An edit that leaves the number of even rows as it is, so that one control moves one thing.
+    void editKeepingHeight(const Edit& edit, bool makesRowsEven);
+
+    QComboBox *m_sensor, *m_rows, *m_outside;
+    SliderBox *m_width, *m_height, *m_fovUp, *m_fovDown;
+    QDoubleSpinBox *m_minRange, *m_maxRange;
+    QLabel* m_reason;
+    SensorModel m_model;
+};
+
+} // namespace rl

@@ -1,0 +1,50 @@
+#include "ui/panels/PosePanel.h"
+
+#include <QFormLayout>
+#include <QPushButton>
+
+namespace rl {
+
+PosePanel::PosePanel()
+    : m_reset(button(tr("Put the sensor back"), tr("To where the file or the sequence has it")))
+{
+    constexpr std::array names{"x", "y", "z", "roll", "pitch", "yaw"};
+    constexpr const char* tip = "Or drag the sensor in the 3D view: its centre and arrows move it, and its "
+                                "ring turns it (Shift: pitch, Ctrl: roll)";
+    auto* grid = new QGridLayout;
+    for (int i = 0; i < 6; ++i) {
+        const bool angle = i >= 3;
+        const double reach = angle ? 180 : limits::distanceM;
+        m_boxes[i] = spinBox({names[i], "", angle ? "°" : "m", tip, -reach, reach, 0, angle ? 2 : 3});
+        m_boxes[i]->setWrapping(angle);
+        grid->addWidget(plainLabel(names[i]), i % 3, angle ? 2 : 0);
+        grid->addWidget(m_boxes[i], i % 3, angle ? 3 : 1);
+        connect(m_boxes[i], &QDoubleSpinBox::valueChanged, this, [this, i](double value) {
+            m_values[i] = value;
+            emit edited(pose());
+        });
+    }
+    grid->setColumnStretch(1, 1);
+    QFormLayout* form = makeForm(this, tr("Sensor pose"));
+    form->addRow(grid);
+    form->addRow(m_reset);
+    connect(m_reset, &QPushButton::clicked, this, [this] { emit edited(std::nullopt); });
+}
+
+Pose PosePanel::pose() const
+{
+    return Pose::fromEuler({m_values[0], m_values[1], m_values[2]}, {m_values[3], m_values[4], m_values[5]});
+}
+
+void PosePanel::show(const Pose& shown, bool moved)
+{
+    m_reset->setEnabled(moved);
+    if (shown == pose()) // other angles may give the same rotation
+        return;
+    const glm::dvec3 angles = shown.rollPitchYawDeg();
+    m_values = {shown.position.x, shown.position.y, shown.position.z, angles.x, angles.y, angles.z};
+    for (int i = 0; i < 6; ++i)
+        showValue(m_boxes[i], m_values[i]);
+}
+
+} // namespace rl

@@ -1,0 +1,95 @@
+#include "ui/panels/Timeline.h"
+
+#include <QHBoxLayout>
+#include <QSlider>
+#include <QToolButton>
+
+namespace rl {
+
+Timeline::Timeline()
+    : m_slider(new QSlider(Qt::Horizontal)), m_speed(comboBox("speed", tr("Scans a second"))),
+      m_label(plainLabel())
+{
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(8, 3, 8, 3);
+    const auto addButton = [&](const QString& text, const QString& tip, const std::function<void()>& action) {
+        auto* tool = new QToolButton;
+        tool->setText(text);
+        tool->setToolTip(tip);
+        connect(tool, &QToolButton::clicked, this, action);
+        row->addWidget(tool);
+        return tool;
+    };
+    addButton("‹", tr("The scan before (,)"), [this] { step(-1); });
+    m_play = addButton(tr("Play"), tr("Play or pause (Space)"), [this] { togglePlaying(); });
+    m_play->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Pause")) + 18);
+    addButton("›", tr("The next scan (.)"), [this] { step(1); });
+    m_slider->setObjectName("timeline");
+    for (const int rate : {2, 10, 30})
+        m_speed->addItem(tr("%1 /s").arg(rate), 1000 / rate);
+    m_speed->addItem(tr("fastest"), 0);
+    m_speed->setCurrentIndex(1);
+    row->addWidget(m_slider, 1);
+    row->addWidget(m_label);
+    row->addWidget(m_speed);
+    m_timer.setSingleShot(true);
+    m_timer.setTimerType(Qt::PreciseTimer);
+    connect(&m_timer, &QTimer::timeout, this, &Timeline::advance);
+    connect(m_slider, &QSlider::valueChanged, this, &Timeline::scanChosen);
+    hide();
+}
+
+void Timeline::showSubject(const Subject& subject)
+{
+    pause();
+    const QSignalBlocker quiet(m_slider);
+    m_slider->setRange(0, subject.sequence ? int(subject.sequence->size()) - 1 : 0);
+    m_slider->setValue(0);
+    m_label->setMinimumWidth(0);
+    setVisible(m_slider->maximum() > 0);
+}
+
+void Timeline::showFrame(const Frame& frame)
+{
+    const auto& sequence = frame.request.subject->sequence;
+    if (!sequence)
+        return;
+    m_shown = frame.request.scan;
+    const QString name =
+        fontMetrics().elidedText(qt(printable(sequence->scanNames[m_shown])), Qt::ElideMiddle, 170);
+    m_label->setText(name + qtFormat("  ({} of {})", m_shown + 1, sequence->size()));
+    m_label->setMinimumWidth(std::max(m_label->minimumWidth(), m_label->sizeHint().width() + 8));
+    if (frame.request.continuous || m_speed->currentData() == 0)
+        m_timer.stop();
+    if (!m_timer.isActive())
+        advance();
+}
+
+void Timeline::togglePlaying()
+{
+    m_playing = !m_playing && m_slider->maximum() > 0;
+    m_play->setText(m_playing ? tr("Pause") : tr("Play"));
+    advance();
+}
+
+void Timeline::pause()
+{
+    if (m_playing)
+        togglePlaying();
+}
+
+void Timeline::step(int scans)
+{
+    pause();
+    m_slider->setValue(m_slider->value() + scans);
+}
+
+void Timeline::advance()
+{
+    if (!m_playing || m_shown != m_slider->value() || m_slider->isSliderDown())
+        return;
+    m_timer.start(m_speed->currentData().toInt());
+    m_slider->setValue((m_slider->value() + 1) % (m_slider->maximum() + 1));
+}
+
+} // namespace rl

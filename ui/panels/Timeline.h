@@ -1,0 +1,42 @@
+// Plays, steps and scrubs through a sequence.
+#pragma once
+
+#include "ui/Widgets.h"
+#include "ui/frame/Frame.h"
+
+#include <QTimer>
+
+class QToolButton;
+
+namespace rl {
+
+class Timeline : public QWidget {
+    Q_OBJECT
+public:
+    Timeline();
+
+    void showSubject(const Subject& subject);
+
+    // Playing waits for each scan to be shown, so none is skipped.
+    void showFrame(const Frame& frame);
+
+    void togglePlaying();
+    void pause();
+    void step(int scans);
+
+signals:
+    void scanChosen(qint64 scan);
+
+private:
+    void advance();
+
+    QToolButton* m_play;
+    QSlider* m_slider;
+    QComboBox* m_speed;
+    QLabel* m_label;
+    QTimer m_timer;
+    bool m_playing = false;
+    std::int64_t m_shown = -1;
+};
+
+} // namespace rl

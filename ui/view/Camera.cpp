@@ -1,0 +1,74 @@
+#include "ui/view/Camera.h"
+
+#include <glm/geometric.hpp>
+
+namespace rl {
+
+double CameraView::focalPx() const
+{
+    return 1.2 * size.height(); // about 45 degrees from top to bottom
+}
+
+double CameraView::depthOf(const glm::dvec3& point) const
+{
+    return glm::dot(point - pose.position, pose.rotation[0]);
+}
+
+std::optional<QPointF> CameraView::project(const glm::dvec3& point) const
+{
+    const glm::dvec3 p = (point - pose.position) * pose.rotation;
+    if (!(p.x > 1e-3 * glm::length(p)))
+        return std::nullopt;
+    return QPointF(size.width() / 2 - focalPx() * p.y / p.x, size.height() / 2 - focalPx() * p.z / p.x);
+}
+
+glm::dvec3 CameraView::rayThrough(const QPointF& at) const
+{
+    return pose.rotation *
+           glm::dvec3(1, (size.width() / 2 - at.x()) / focalPx(), (size.height() / 2 - at.y()) / focalPx());
+}
+
+CameraView Camera::view(const QSizeF& size) const
+{
+    Pose pose = Pose::fromEuler(target, {0, pitchDeg, yawDeg});
+    pose.position -= distanceM * pose.rotation[0];
+    return {pose, size};
+}
+
+void Camera::orbit(const QPointF& dragPx)
+{
+    constexpr double degreesPerPx = 0.3;
+    yawDeg -= degreesPerPx * dragPx.x();
+    pitchDeg = std::clamp(pitchDeg + degreesPerPx * dragPx.y(), -90.0, 90.0);
+}
+
+void Camera::pan(const QPointF& dragPx, const QSizeF& size)
+{
+    const CameraView now = view(size);
+    target += now.pose.rotation * glm::dvec3(0, dragPx.x(), dragPx.y()) * (distanceM / now.focalPx());
+}
+
+void Camera::zoom(double factor, const glm::dvec3& about)
+{
+    factor = std::clamp(distanceM * factor, 1e-3, 1e8) / distanceM;
+    target = about + (target - about) * factor;
+    distanceM *= factor;
+}
+
+void Camera::fit(const Box& box, const QSizeF& size)
+{
+    target = (box.low + box.high) / 2.0;
+    const CameraView now = view(size);
+    distanceM = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+        const glm::dvec3 side(corner & 1 ? 0.5 : -0.5, corner & 2 ? 0.5 : -0.5, corner & 4 ? 0.5 : -0.5);
+        const glm::dvec3 p = (side * (box.high - box.low)) * now.pose.rotation;
+        distanceM = std::max(distanceM,
+                             2.1 * now.focalPx() *
+                                     std::max(std::abs(p.y) / size.width(), std::abs(p.z) / size.height()) -
+                                 p.x);
+    }
+    distanceM = distanceM > 0 ? std::clamp(distanceM, 1e-3, 1e8) : 10;
+}
+
+} // namespace rl

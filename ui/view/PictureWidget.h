@@ -1,0 +1,55 @@
+// Draws texels from the worker's OpenGL buffers through a fragment shader, and times the drawing.
+#pragma once
+
+#include "ui/frame/Frame.h"
+
+#include <QOpenGLExtraFunctions>
+#include <QOpenGLWidget>
+
+class QOpenGLShaderProgram;
+
+namespace rl {
+
+// A colour map, and the values at its ends.
+struct Colouring {
+    Colormap colormap = Colormap::Turbo;
+    ColourLimits limits = {};
+
+    bool operator==(const Colouring&) const = default;
+};
+
+class PictureWidget : public QOpenGLWidget, protected QOpenGLExtraFunctions {
+    Q_OBJECT
+public:
+    explicit PictureWidget(QString shader);
+    ~PictureWidget() override;
+
+signals:
+    void drawTimed(double ms);
+
+protected:
+    virtual void drawPictures(QOpenGLShaderProgram& program) = 0;
+    virtual void drawOverlay(QPainter& painter) = 0;
+
+    void showPicture(const Picture& picture);
+    const Picture& picture() const { return m_picture; }
+
+    // For drawPictures(): fills an area of the widget. `bias` is the Legend's.
+    void drawArea(const QRect& area, const Colouring& colouring, double bias);
+
+    static void drawMarker(QPainter& painter, const QPointF& at);
+    static void drawCard(QPainter& painter, const QRect& within, Qt::Alignment corner, const QString& text);
+
+private:
+    struct Resources;
+
+    void initializeGL() override;
+    void paintGL() override;
+    void releaseResources();
+
+    QString m_shader;
+    Picture m_picture;
+    std::unique_ptr<Resources> m_gl;
+};
+
+} // namespace rl

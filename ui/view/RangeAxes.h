@@ -1,0 +1,32 @@
+// Surrounds the range canvas with its axes, in degrees, and its colour bars.
+#pragma once
+
+#include "ui/view/RangeCanvas.h"
+
+namespace rl {
+
+class RangeAxes : public QWidget {
+public:
+    explicit RangeAxes(RangeCanvas* canvas);
+
+    void show(const Frame& frame, const Colouring& image, const Colouring& difference);
+
+private:
+    struct Shown {
+        SensorModel model;
+        int bands = 0;
+        QString title; // empty for no colour bar
+        Colouring image, difference;
+
+        bool operator==(const Shown&) const = default;
+    };
+
+    void paintEvent(QPaintEvent* event) override;
+    void drawAzimuths(QPainter& painter) const;
+    void drawElevations(QPainter& painter, const QRect& area) const;
+
+    RangeCanvas* m_canvas;
+    Shown m_shown;
+};
+
+} // namespace rl

@@ -1,0 +1,18 @@
+// Axis ticks and colour bars.
+#pragma once
+
+#include "ui/view/PictureWidget.h"
+
+namespace rl {
+
+// Round values between two ends, at most about `most` of them. `degrees` prefers steps such as 15 and 45.
+std::vector<double> ticksBetween(double low, double high, double most, bool degrees = false);
+
+// "range (m)"
+QString channelTitle(const std::string& channel);
+
+// An upright bar with its values, and its title running up beside it.
+constexpr int colourBarWidth = 74;
+void drawColourBar(QPainter& painter, const QRect& area, const Colouring& colouring, const QString& title);
+
+} // namespace rl

@@ -1,0 +1,139 @@
+#include "ui/view/Views.h"
+
+#include "ui/Widgets.h"
+
+#include <QCheckBox>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace rl {
+namespace {
+
+QWidget* stacked(QWidget* controls, QWidget* view)
+{
+    auto* pane = new QWidget;
+    auto* column = new QVBoxLayout(pane);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(controls);
+    column->addWidget(view, 1);
+    return pane;
+}
+
+} // namespace
+
+Views::Views(Session& session)
+    : QSplitter(Qt::Vertical), m_session(session),
+      m_differenceLimit(
+          spinBox({"difference", "", "m",
+                   "The difference at the ends of its colour map. Red: the map is nearer than the scan.",
+                   0.01, 1000, 2, 2}))
+{
+    setChildrenCollapsible(false);
+    addWidget(stacked(m_cloudControls, m_cloud));
+    addWidget(stacked(m_rangeControls, m_axes));
+    setStretchFactor(0, 2);
+    setStretchFactor(1, 1);
+    setSizes({2000, 1000});
+    addCloudControls();
+    m_differenceLimit->setPrefix("difference ±");
+    m_differenceLimit->setMinimumWidth(fontMetrics().horizontalAdvance("difference ±00.00 m") + 24);
+    m_rangeControls->addWidget(m_differenceLimit);
+    m_differenceLimit->hide();
+
+    connect(&session, &Session::subjectShown, this, [this](const Frame& frame) {
+        if (frame.bands != m_range->bands())
+            setSizes(frame.bands > 1 ? QList{1000, 1000} : QList{2000, 1000});
+        m_cloud->showSubject(frame);
+        m_range->showAll();
+        m_range->showPick({});
+    });
+    connect(&session, &Session::frameShown, this, &Views::showFrame);
+    connect(&session.worker(), &FrameWorker::picked, this, &Views::showPick);
+    connect(m_cloud, &CloudView::viewportChanged, this,
+            [this](const Viewport& port) { m_session.set(&LiveRequest::viewport, port); });
+    connect(m_cloud, &CloudView::sensorDragged, &session, &Session::moveSensor);
+    connect(m_cloud, &CloudView::hovered, this, &Views::hover);
+    connect(m_range, &RangeCanvas::hovered, this, &Views::hover);
+    connect(m_cloudControls, &ColourControls::channelChosen, this,
+            [this](const std::string& name) { m_session.set(&LiveRequest::viewChannel, name); });
+    connect(m_rangeControls, &ColourControls::channelChosen, this,
+            [this](const std::string& name) { m_session.set(&LiveRequest::imageChannel, name); });
+    connect(m_cloudControls, &ColourControls::colouringChanged, this, &Views::recolour);
+    connect(m_rangeControls, &ColourControls::colouringChanged, this, &Views::recolour);
+    connect(m_differenceLimit, &QDoubleSpinBox::valueChanged, this, &Views::recolour);
+}
+
+void Views::addCloudControls()
+{
+    QDoubleSpinBox* size =
+        spinBox({"point size", "", "px", "The size of a point", 1, 8, double(LiveRequest().pointPx), 0});
+    size->setMinimumWidth(fontMetrics().horizontalAdvance("8 px") + 28);
+    const auto setSize = [this](double px) {
+        m_session.set(&LiveRequest::pointPx, int(std::lround(px * devicePixelRatioF())));
+    };
+    connect(size, &QDoubleSpinBox::valueChanged, this, setSize);
+    setSize(size->value());
+    m_cloudControls->addWidget(size);
+
+    auto* lighting = new QCheckBox(tr("Shade"));
+    lighting->setToolTip(tr("Eye-dome lighting: brings out shape by darkening depth edges"));
+    lighting->setChecked(true);
+    connect(lighting, &QCheckBox::toggled, m_cloud, &CloudView::setLighting);
+    m_cloudControls->addWidget(lighting);
+
+    const auto addButton = [&](const QString& text, const QString& tip, void (CloudView::*action)()) {
+        auto* tool = new QToolButton;
+        tool->setText(text);
+        tool->setToolTip(tip);
+        connect(tool, &QToolButton::clicked, m_cloud, action);
+        m_cloudControls->addWidget(tool);
+    };
+    addButton(tr("Fit"), tr("Show the whole cloud (F)"), &CloudView::fit);
+    addButton(tr("Top"), tr("Look straight down (T)"), &CloudView::lookDown);
+}
+
+void Views::showFrame(const Frame& frame)
+{
+    std::vector<std::string> cloudChannels{heightChannel, "range", fateChannel};
+    std::copy_if(frame.channels.begin(), frame.channels.end(), std::back_inserter(cloudChannels),
+                 [](const std::string& name) {
+                     return name != "range" && name != "x" && name != "y" && name != "z" && name != "normal";
+                 });
+    m_cloudControls->show(cloudChannels, frame.viewLegend);
+    m_rangeControls->show(frame.channels, frame.imageLegend);
+    m_differenceLimit->setVisible(frame.bands > 1);
+    m_cloud->showFrame(frame);
+    m_range->showFrame(frame);
+    recolour();
+    if (m_hovered && frame.imageIsNew &&
+        !frame.request.continuous) // another point may now lie under the cursor
+        m_session.worker().requestPick(*m_hovered);
+}
+
+void Views::recolour()
+{
+    const Colouring difference{Colormap::Diverging,
+                               {-m_differenceLimit->value(), m_differenceLimit->value()}};
+    m_cloud->setColouring(m_cloudControls->colouring());
+    m_range->setColouring(m_rangeControls->colouring(), difference);
+    if (m_session.frame())
+        m_axes->show(*m_session.frame(), m_rangeControls->colouring(), difference);
+}
+
+void Views::hover(const std::optional<PickRequest>& place)
+{
+    m_hovered = place;
+    if (place)
+        m_session.worker().requestPick(*place);
+    else
+        showPick({});
+}
+
+void Views::showPick(const std::optional<Pick>& pick)
+{
+    m_cloud->showPick(m_hovered ? pick : std::nullopt);
+    m_range->showPick(m_hovered ? pick : std::nullopt);
+}
+
+} // namespace rl
