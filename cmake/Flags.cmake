@@ -9,7 +9,9 @@ if(RANGELOOM_WERROR)
     list(APPEND cxx_flags -Werror)
 endif()
 if(RANGELOOM_SANITIZE OR RANGELOOM_FUZZ)
-    list(APPEND cxx_flags -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+    # GCC's sanitizers make it warn falsely of uninitialised values.
+    list(APPEND cxx_flags -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
     add_link_options(-fsanitize=address,undefined)
 endif()
 if(RANGELOOM_FUZZ)

@@ -59,22 +59,25 @@ struct CpuSystem {
         return {points.x + first, points.y + first, points.z + first, lanes};
     }
 
+    // With no branch: a point that missed offers the empty key to the first pixel.
     static void keepLeast(Key* keys, const int* pixels, const float* squared, std::uint32_t first)
     {
+        Key offers[lanes];
+        unsigned places[lanes];
         for (int lane = 0; lane < lanes; ++lane) {
-            if (pixels[lane] >= 0)
-                keys[pixels[lane]] = lesser(keys[pixels[lane]], makeKey(squared[lane], first + lane));
+            offers[lane] = makeKey(squared[lane], first + lane) | Key(std::int64_t(pixels[lane] >> 31));
+            places[lane] = greater(pixels[lane], 0);
         }
+#pragma GCC unroll 4
+        for (int lane = 0; lane < lanes; ++lane)
+            keys[places[lane]] = lesser(keys[places[lane]], offers[lane]);
     }
 
     static void add(Tally* slots, int worker, const Tally& part)
     {
         if (!slots)
             return;
-        const auto raise = [](std::uint32_t& to, std::uint32_t value) {
-            for (std::uint32_t held = atomicLoad(&to); value > held;)
-                held = compareAndSwap(&to, held, value);
-        };
+        const auto raise = [](std::uint32_t& to, std::uint32_t value) { atomicMax(&to, value); };
         merge(
             slots[worker % tallySlots], part,
             [](std::uint32_t& to, std::uint32_t value) { atomicAdd(&to, value); }, raise);
@@ -110,6 +113,12 @@ struct CpuSystem {
     static void atomicMin(T* at, T value)
     {
         for (T held = atomicLoad(at); value < held;)
+            held = compareAndSwap(at, held, value);
+    }
+    template <class T>
+    static void atomicMax(T* at, T value)
+    {
+        for (T held = atomicLoad(at); value > held;)
             held = compareAndSwap(at, held, value);
     }
 };

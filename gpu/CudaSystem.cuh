@@ -140,6 +140,11 @@ struct CudaSystem {
     {
         ::atomicMin(at, value);
     }
+    template <class T>
+    static __device__ void atomicMax(T* at, T value)
+    {
+        ::atomicMax(at, value);
+    }
 };
 
 } // namespace rl

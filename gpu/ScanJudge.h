@@ -18,11 +18,12 @@ class ScanJudge {
 public:
     ScanJudge(Backend& backend, const SensorModel& model, const CleanThresholds& thresholds);
 
-    // Fills `ranges`, for a Witness.
-    void testify(const PointCloud& scan, DeviceArray<float>& ranges);
+    // Fills `image`, for a Witness.
+    void testify(const PointCloud& scan, DeviceArray<Testimony>& image);
 
-    // 1 for each point that moved.
-    Buffer<std::uint8_t> judge(const PointCloud& scan, const std::vector<Witness>& witnesses);
+    // 1 for each point that moved. Scans come in driving order.
+    Buffer<std::uint8_t> judge(const PointCloud& scan, const Pose& pose,
+                               const std::vector<Witness>& witnesses);
 
     // Of the last scan judged, padded to whole blocks.
     Buffer<Evidence> evidence() const { return m_evidence.download(); }
@@ -36,10 +37,11 @@ private:
     DepthBuffer m_depth;
     DeviceArray<Witness> m_witnesses;
     DeviceArray<Evidence> m_evidence;
-    DeviceArray<std::uint32_t> m_ground;
+    DeviceArray<std::uint32_t> m_ground, m_movers, m_earlierMovers;
+    Pose m_earlierPose;
     DeviceArray<Key> m_voxels;
     DeviceArray<int> m_slotOfPoint, m_parents;
-    DeviceArray<Votes> m_votes;
+    DeviceArray<Ballot> m_ballots;
     DeviceArray<std::uint8_t> m_moving;
 };
 

@@ -19,7 +19,7 @@ struct Stage {
 
     std::variant<GenerateCube, GenerateStreet, Repeat, Bounds, Extent, Project, Resolve, ResolveView,
                  Difference, Normals, Probe, PixelsOfPoints, Gather, SamplePaint, Thin, Rehash, Testify,
-                 GatherEvidence, FindGround, Decide>
+                 GatherEvidence, FindGround, FindObjects, Decide>
         one;
 };
 

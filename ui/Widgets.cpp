@@ -12,6 +12,13 @@ namespace {
 
 constexpr int sliderSteps = 1000;
 
+// Qt would make room for the longest number in the range; this asks for its minimum width.
+class CompactSpinBox : public QDoubleSpinBox {
+public:
+    QSize sizeHint() const override { return {minimumWidth(), QDoubleSpinBox::sizeHint().height()}; }
+    QSize minimumSizeHint() const override { return sizeHint(); }
+};
+
 } // namespace
 
 QLabel* plainLabel(const QString& text, bool dim)
@@ -57,7 +64,7 @@ QFormLayout* makeForm(QWidget* parent, const QString& heading)
 
 QDoubleSpinBox* spinBox(const Setting& setting)
 {
-    auto* box = new QDoubleSpinBox;
+    auto* box = new CompactSpinBox;
     box->setObjectName(setting.flag);
     box->setToolTip(setting.help);
     box->setDecimals(setting.decimals);
@@ -70,7 +77,7 @@ QDoubleSpinBox* spinBox(const Setting& setting)
     box->setAccelerated(true);
     box->setAlignment(Qt::AlignRight);
     box->setMinimumWidth(box->fontMetrics().horizontalAdvance("-000.00 m") + 22);
-    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+
     return box;
 }
 

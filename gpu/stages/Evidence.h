@@ -11,17 +11,31 @@ struct alignas(8) Evidence {
     std::uint16_t seenThrough, confirmed, occluded, unobserved;
 };
 
-// Turns a scan's keys into two floats a pixel: its own range (-1 if empty), and the least range in
-// the pixels around it (infinity if all are empty), which absorbs pose error and beam spacing.
+// What a witness measured in one direction, in centimetres, so that it is one 8-byte load.
+struct alignas(8) Testimony {
+    static constexpr std::uint16_t none = 0xFFFF;
+    std::uint16_t own;    // in the pixel itself
+    std::uint16_t least;  // of the pixels around it, which absorbs beam spacing and usual pose error
+    std::uint16_t coarse; // the least of more columns, where a thin pole lands under a worse pose
+    std::uint16_t unused;
+
+    static RL_SHARED std::uint16_t of(Key key)
+    {
+        return key == emptyKey ? none : std::uint16_t(lesser(100 * rangeOf(key) + 0.5f, none - 1.f));
+    }
+};
+
+// Turns a scan's keys into testimony.
 struct Testify {
     const Key* keys;
-    int width, height, columnRadius;
-    float* ranges;
+    int width, height;
+    int fineColumns, coarseColumns; // to each side; at most the width
+    Testimony* image;
 };
 
 struct Witness {
     SensorFrame frame; // from the coordinates of the scan that is judged
-    const float* ranges;
+    const Testimony* image;
 };
 
 struct GatherEvidence {
@@ -39,14 +53,18 @@ void execute(System& system, const Testify& stage)
 {
     system.forEach(std::int64_t(stage.width) * stage.height, [stage] RL_DEVICE(std::int64_t i) {
         const int row = int(i) / stage.width, column = int(i) % stage.width;
-        Key least = emptyKey;
-        for (int c = column - stage.columnRadius; c <= column + stage.columnRadius; ++c) {
-            const int wrapped = c < 0 ? c + stage.width : c >= stage.width ? c - stage.width : c;
-            for (int r = greater(row - 1, 0); r <= lesser(row + 1, stage.height - 1); ++r)
-                least = lesser(least, stage.keys[r * stage.width + wrapped]);
+        Key least = emptyKey, coarse = emptyKey;
+        for (int step = -stage.coarseColumns; step <= stage.coarseColumns; ++step) {
+            const int c = column + step, wrapped = c < 0              ? c + stage.width
+                                                   : c >= stage.width ? c - stage.width
+                                                                      : c;
+            const auto at = [&](int r) { return stage.keys[r * stage.width + wrapped]; };
+            const Key here =
+                lesser(at(row), lesser(at(greater(row - 1, 0)), at(lesser(row + 1, stage.height - 1))));
+            coarse = lesser(coarse, here);
+            least = greater(step, -step) <= stage.fineColumns ? lesser(least, here) : least;
         }
-        stage.ranges[2 * i] = rangeOf(stage.keys[i]);
-        stage.ranges[2 * i + 1] = least == emptyKey ? infinity : rangeOf(least);
+        stage.image[i] = {Testimony::of(stage.keys[i]), Testimony::of(least), Testimony::of(coarse), 0};
     });
 }
 
@@ -60,27 +78,40 @@ void gather(System& system, const GatherEvidence& stage)
         const std::size_t first = std::size_t(block) * blockPoints + worker % System::teamSize * lanes;
         const Block box = stage.blocks[block];
         const auto points = System::load(stage.points, first);
-        const float marginM = stage.marginM;
+        const float marginCm = 100 * stage.marginM;
         Lens lens = stage.lens;
         int through[lanes] = {}, confirmed[lanes] = {}, occluded[lanes] = {}, inReach[lanes] = {};
         for (int w = 0; w < stage.witnessCount; ++w) {
             lens.frame = stage.witnesses[w].frame;
             if (!(box.squaredDistanceTo(lens.frame.position) < 1.001f * lens.maxSquared))
                 continue;
-            const float* __restrict ranges = stage.witnesses[w].ranges;
+            // Three loops, as the CPU's compiler vectorises the first and the last only when they stand
+            // apart.
+            int pixels[lanes];
+            float squared[lanes];
+            Testimony said[lanes];
             RL_UNROLL
             for (int lane = 0; lane < lanes; ++lane) {
                 const Hit hit = locate<Kind>(lens, points[lane], 0);
-                const int at = 2 * greater(hit.pixel, 0);
-                const float own = ranges[at], least = ranges[at + 1];
-                const float range = sqrtf(hit.squaredRange), margin = fmaf(range, marginShare, marginM);
-                const bool observed = (hit.pixel >= 0) & (least < infinity);
-                const bool nearer = range < least - margin;
-                const bool same = (fabsf(range - own) <= margin) | (fabsf(range - least) <= margin);
-                through[lane] += observed & nearer;
-                confirmed[lane] += observed & !nearer & same;
-                occluded[lane] += observed & !nearer & !same;
-                inReach[lane] += hit.squaredRange < lens.maxSquared;
+                pixels[lane] = hit.pixel;
+                squared[lane] = hit.squaredRange;
+            }
+            const Testimony* image = stage.witnesses[w].image;
+            RL_UNROLL
+            for (int lane = 0; lane < lanes; ++lane)
+                said[lane] = image[greater(pixels[lane], 0)];
+            RL_UNROLL
+            for (int lane = 0; lane < lanes; ++lane) {
+                const float own = said[lane].own, least = said[lane].least, coarse = said[lane].coarse;
+                const float range = 100 * sqrtf(squared[lane]), margin = fmaf(range, marginShare, marginCm);
+                const int observed = int(pixels[lane] >= 0) & int(least < Testimony::none);
+                const int nearer = range < least - margin;
+                const int same = lesser(fabsf(range - least), fabsf(range - own)) <= margin;
+                const int besideIt = fabsf(range - coarse) <= margin;
+                through[lane] += observed & nearer & ~besideIt;
+                confirmed[lane] += observed & (nearer ? besideIt : same);
+                occluded[lane] += observed & ~nearer & ~same;
+                inReach[lane] += squared[lane] < lens.maxSquared;
             }
         }
         RL_UNROLL

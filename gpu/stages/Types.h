@@ -25,7 +25,10 @@ struct SensorFrame {
     RL_SHARED Vec3 operator()(Vec3 point) const
     {
         const Vec3 d = point - position;
-        return {forward.dot(d), left.dot(d), up.dot(d)};
+        // A y of -0 picks the last column and +0 the first. -(0 - rest) is rest, but never a +0, which
+        // would wipe out that sign.
+        const float rest = fmaf(left.x, d.x, left.z * d.z);
+        return {forward.dot(d), fmaf(left.y, d.y, -(0.f - rest)), up.dot(d)};
     }
 };
 

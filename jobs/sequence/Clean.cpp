@@ -70,29 +70,29 @@ public:
         return missing;
     }
 
-    DeviceArray<float>& add(std::int64_t scan)
+    DeviceArray<Testimony>& add(std::int64_t scan)
     {
         if (m_spare.empty())
             m_spare.emplace_back(m_backend);
-        DeviceArray<float>& ranges = m_held.emplace(scan, std::move(m_spare.back())).first->second;
+        DeviceArray<Testimony>& image = m_held.emplace(scan, std::move(m_spare.back())).first->second;
         m_spare.pop_back();
-        return ranges;
+        return image;
     }
 
     std::vector<Witness> seeing(const std::vector<Pose>& poses, std::int64_t scan, double apartM) const
     {
         std::vector<Witness> witnesses;
-        for (const auto& [j, ranges] : m_held) {
+        for (const auto& [j, image] : m_held) {
             if (j != scan && glm::distance(poses[j].position, poses[scan].position) < apartM)
-                witnesses.push_back({frameOf(poses[scan].inverse() * poses[j], {}), ranges.data()});
+                witnesses.push_back({frameOf(poses[scan].inverse() * poses[j], {}), image.data()});
         }
         return witnesses;
     }
 
 private:
     Backend& m_backend;
-    std::map<std::int64_t, DeviceArray<float>> m_held;
-    std::vector<DeviceArray<float>> m_spare;
+    std::map<std::int64_t, DeviceArray<Testimony>> m_held;
+    std::vector<DeviceArray<Testimony>> m_spare;
 };
 
 // Marks the invalid points in `parts`, and scores the rest.
@@ -169,7 +169,10 @@ Cleaning cleanSequence(const Sequence& sequence, const CleanOptions& options, Ba
             [&](std::int64_t k, const PointCloud& scan) {
                 progress.step("Cleaning", double(first + k), double(sequence.size()));
                 Buffer<std::uint8_t> parts;
-                compute([&] { parts = judge.judge(scan, pool.seeing(sequence.poses, first + k, apartM)); });
+                compute([&] {
+                    parts = judge.judge(scan, sequence.poses[first + k],
+                                        pool.seeing(sequence.poses, first + k, apartM));
+                });
                 record(cleaning, scan, parts);
                 if (const std::int64_t stride = options.evidenceStride; stride > 0) {
                     const Buffer<Evidence> all = judge.evidence(), kept((scan.size + stride - 1) / stride);

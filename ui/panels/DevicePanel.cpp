@@ -52,8 +52,8 @@ void DevicePanel::showMemory(MemoryUse use, qint64 ownBytes)
 {
     const auto used = double(use.totalBytes - use.freeBytes);
     m_memoryBar->setValue(int(1000 * used / std::max(1.0, double(use.totalBytes))));
-    m_memory->setText(qtFormat("{} used, {} free of {}\nRangeloom's buffers: {}", bytesText(used),
-                               bytesText(double(use.freeBytes)), bytesText(double(use.totalBytes)),
+    m_memory->setText(qtFormat("{} used of {}\n{} free\n{} in Rangeloom's buffers", bytesText(used),
+                               bytesText(double(use.totalBytes)), bytesText(double(use.freeBytes)),
                                bytesText(double(ownBytes))));
 }
 

@@ -24,6 +24,7 @@ Timeline::Timeline()
     m_play = addButton(tr("Play"), tr("Play or pause (Space)"), [this] { togglePlaying(); });
     m_play->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Pause")) + 18);
     addButton("›", tr("The next scan (.)"), [this] { step(1); });
+    m_play->setObjectName("play");
     m_slider->setObjectName("timeline");
     for (const int rate : {2, 10, 30})
         m_speed->addItem(tr("%1 /s").arg(rate), 1000 / rate);

@@ -51,6 +51,9 @@ void TimingsPanel::addFrame(const Frame& frame)
 void TimingsPanel::addDraw(int view, double ms)
 {
     m_drawMs.at(view) = ms;
+    if (m_swapsMs.size() < recentFrames) // too few frames follow to carry it
+        m_recent[Draw] = {m_drawMs[0] + m_drawMs[1]};
+    m_stale = true;
 }
 
 void TimingsPanel::addSwap()

@@ -31,6 +31,16 @@ struct PictureWidget::Resources {
 PictureWidget::PictureWidget(QString shader) : m_shader(std::move(shader))
 {
     setMouseTracking(true);
+    // Each draw collects the time of the one before, and this that of the last.
+    m_afterLastDraw.setSingleShot(true);
+    m_afterLastDraw.setInterval(200);
+    connect(&m_afterLastDraw, &QTimer::timeout, this, [this] {
+        if (!m_gl)
+            return;
+        makeCurrent();
+        collectDrawTime();
+        doneCurrent();
+    });
 }
 
 PictureWidget::~PictureWidget()
@@ -78,12 +88,18 @@ void PictureWidget::showPicture(const Picture& picture)
     update();
 }
 
-void PictureWidget::paintGL()
+void PictureWidget::collectDrawTime()
 {
     if (m_gl->timerIsOut && m_gl->timer.isResultAvailable()) {
         m_gl->timerIsOut = false;
         emit drawTimed(1e-6 * double(m_gl->timer.waitForResult()));
     }
+}
+
+void PictureWidget::paintGL()
+{
+    collectDrawTime();
+    m_afterLastDraw.start();
     glClearColor(theme::base.redF(), theme::base.greenF(), theme::base.blueF(), 1);
     glClear(GL_COLOR_BUFFER_BIT);
     if (m_picture.width == 0)

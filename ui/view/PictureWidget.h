@@ -5,6 +5,7 @@
 
 #include <QOpenGLExtraFunctions>
 #include <QOpenGLWidget>
+#include <QTimer>
 
 class QOpenGLShaderProgram;
 
@@ -45,10 +46,12 @@ private:
 
     void initializeGL() override;
     void paintGL() override;
+    void collectDrawTime();
     void releaseResources();
 
     QString m_shader;
     Picture m_picture;
+    QTimer m_afterLastDraw;
     std::unique_ptr<Resources> m_gl;
 };
 

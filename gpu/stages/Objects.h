@@ -1,0 +1,84 @@
+// Joins the points of a scan that stand above the ground into objects: sets of voxels that touch.
+#pragma once
+
+#include "gpu/stages/Ground.h"
+#include "gpu/stages/Voxels.h"
+
+namespace rl {
+
+struct Objects {
+    static constexpr float voxelM = 0.25f, groundBandM = 0.2f;
+    VoxelTable table;
+    int* slotOfPoint; // -1 for the ground
+    int* parents;     // a union-find forest over the slots
+
+    static RL_SHARED Voxel voxelOf(Vec3 p)
+    {
+        return {int(floorf(p.x / voxelM)), int(floorf(p.y / voxelM)), int(floorf(p.z / voxelM))};
+    }
+    static RL_SHARED bool inReach(Vec3 p) { return p.dot(p) < 1e8f; }
+};
+
+struct FindObjects {
+    Points points; // in the sensor's frame
+    GroundGrid ground;
+    Objects objects;
+};
+
+template <class System>
+RL_DEVICE int rootOf(int* parents, int slot)
+{
+    for (int parent; (parent = System::atomicLoad(parents + slot)) != slot;) {
+        const int above = System::atomicLoad(parents + parent);
+        if (above != parent)
+            System::atomicStore(parents + slot, above);
+        slot = above;
+    }
+    return slot;
+}
+
+template <class System>
+RL_DEVICE void unite(int* parents, int a, int b)
+{
+    for (;;) {
+        a = rootOf<System>(parents, a);
+        b = rootOf<System>(parents, b);
+        if (a == b ||
+            System::compareAndSwap(parents + greater(a, b), greater(a, b), lesser(a, b)) == greater(a, b))
+            return;
+    }
+}
+
+template <class System>
+void execute(System& system, const FindObjects& stage)
+{
+    system.forEach(stage.objects.table.capacity, [stage] RL_DEVICE(std::int64_t slot) {
+        stage.objects.table.keys[slot] = emptyKey;
+        stage.objects.parents[slot] = int(slot);
+    });
+    system.forEach(stage.points.count, [stage] RL_DEVICE(std::int64_t i) {
+        const Vec3 p = stage.points[i];
+        const bool raised = Objects::inReach(p) && !(stage.ground.heightOf(p) < Objects::groundBandM);
+        stage.objects.slotOfPoint[i] =
+            raised ? stage.objects.table.insert<System>(Objects::voxelOf(p).key()) : -1;
+    });
+    system.forEach(stage.objects.table.capacity, [stage] RL_DEVICE(std::int64_t slot) {
+        if (stage.objects.table.keys[slot] == emptyKey)
+            return;
+        // Points thin out with range, so far voxels reach further. Each pair is joined from one side.
+        const Voxel v = Voxel::fromKey(stage.objects.table.keys[slot]);
+        const float rho = Vec3{float(v.x), float(v.y), 0}.length() * Objects::voxelM;
+        const int reach = rho < 20 ? 1 : rho < 45 ? 2 : 3;
+        for (int x = 0; x <= reach; ++x) {
+            for (int y = x == 0 ? 0 : -reach; y <= reach; ++y) {
+                for (int z = x == 0 && y == 0 ? 1 : -reach; z <= reach; ++z) {
+                    if (const int other = stage.objects.table.find(Voxel{v.x + x, v.y + y, v.z + z}.key());
+                        other >= 0)
+                        unite<System>(stage.objects.parents, int(slot), other);
+                }
+            }
+        }
+    });
+}
+
+} // namespace rl

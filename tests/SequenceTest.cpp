@@ -1,0 +1,170 @@
+// Pairing scans with poses, joining them, and comparing them.
+#include "io/Npy.h"
+#include "jobs/sequence/Comparison.h"
+#include "jobs/sequence/Drive.h"
+#include "jobs/sequence/Map.h"
+#include "jobs/sequence/OpenSequence.h"
+#include "tests/support/Fixtures.h"
+
+namespace rl::test {
+namespace {
+
+std::string posesAlongX(const std::vector<double>& places)
+{
+    std::string text;
+    for (const double x : places)
+        text += fmt::format("1 0 0 {} 0 1 0 0 0 0 1 0\n", x);
+    return text;
+}
+
+void writeScans(const Scratch& folder, const std::vector<std::string>& names)
+{
+    for (const std::string& name : names)
+        folder.writeCloud(name, cloudOf({{10, 1, 2}}));
+}
+
+QList<double> placesOf(const Sequence& sequence)
+{
+    QList<double> places;
+    for (const Pose& pose : sequence.poses)
+        places << pose.position.x;
+    return places;
+}
+
+} // namespace
+
+class SequenceTest : public QObject {
+    Q_OBJECT
+private slots:
+    void kittiCameraPosesGoThroughTr()
+    {
+        const Scratch folder;
+        writeScans(folder, {"velodyne/000000.bin"});
+        folder.write("poses.txt", "0 0 1 0 0 1 0 0 -1 0 0 3\n"); // 3 m ahead, turned right
+        folder.write("calib.txt", "P0: 1 0 0 0 0 1 0 0 0 0 1 0\r\nTr: 0 -1 0 0 0 0 -1 0 1 0 0 -0.5\r\n");
+        // (10, 1, 2) is (-1, -2, 9.5) to the camera, (9.5, -2, 4) in its world, and so:
+        QVERIFY(glm::distance(openSequence(folder.path(), {}).inWorld(0).point(0), {4.5, -9.5, 2}) < 1e-6);
+        folder.write("calib.txt", "P0: 1 0 0 0 0 1 0 0 0 0 1 0\n");
+        VERIFY_REFUSED(openSequence(folder.path(), {}), "no Tr line");
+    }
+
+    void numberedScansTakeTheLineOfTheirNumber()
+    {
+        const Scratch folder;
+        writeScans(folder, {"10.pcd", "2.pcd"});
+        folder.write("poses.txt", posesAlongX({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}));
+        QCOMPARE(placesOf(openSequence(folder.path(), {})), (QList<double>{2, 10}));
+    }
+
+    void asManyPosesAsScansPairInOrder()
+    {
+        for (const auto& names :
+             {std::vector<std::string>{"1.pcd", "2.pcd"}, {"1700000000.25.pcd", "1700000000.5.pcd"}}) {
+            const Scratch folder;
+            writeScans(folder, names);
+            folder.write("poses.txt", posesAlongX({5, 6}));
+            const Sequence sequence = openSequence(folder.path(), {});
+            QCOMPARE(placesOf(sequence), (QList<double>{5, 6}));
+            QCOMPARE(sequence.scanNames[0] + ".pcd", names[0]);
+        }
+    }
+
+    void tumPosesPairByTime()
+    {
+        const Scratch folder;
+        writeScans(folder, {"1700000000100000000.pcd", "1700000000250000000.pcd"});
+        const Path poses = folder.write(
+            "run.txt", "# t x y z qx qy qz qw\n1700000000.0 0 0 0 0 0 0 1\n1700000000.1 1 0 0 0 0 0 1\n"
+                       "1700000000.2 2 0 0 0 0 0 1\n1700000000.3 3 0 0 0 0 0 1\n");
+        const QList<double> places = placesOf(openSequence(folder.path(), {poses}));
+        VERIFY_NEAR(places[0], 1, 1e-4);
+        VERIFY_NEAR(places[1], 2.5, 1e-4);
+    }
+
+    void aViewpointPosesScansInEitherFrame()
+    {
+        for (const bool inWorld : {false, true}) {
+            const Scratch folder;
+            for (const int x : {0, 50}) {
+                PointCloud scan = cloudOf({{inWorld ? x + 3 : 3, 1, 0}});
+                scan.viewpoint = Pose::fromEuler({x, 0, 0}, {});
+                folder.writeCloud(fmt::format("{}.pcd", x), scan);
+            }
+            const Sequence sequence = openSequence(folder.path(), {});
+            QCOMPARE(sequence.inWorld(1).point(0).x, 53.0);
+            QVERIFY(joined(sequence.notes).find(inWorld ? "world's" : "sensor's") != std::string::npos);
+            folder.write("poses.txt", posesAlongX({0, 70}));
+            QCOMPARE(openSequence(folder.path(), {}).inWorld(1).point(0).x, 73.0);
+        }
+    }
+
+    void badPosesAreRefused()
+    {
+        const Scratch folder;
+        writeScans(folder, {"0.pcd", "1.pcd", "2.pcd"});
+        VERIFY_REFUSED(openSequence(folder.path(), {}).requirePoses(), "no poses were found");
+        folder.write("poses.txt", posesAlongX({0, 1}));
+        VERIFY_REFUSED(openSequence(folder.path(), {}), "2 poses for 3 scans");
+        folder.write("poses.txt", posesAlongX({0, 1}) + "1e30 0 0 0 0 1 0 0 0 0 1 0\n");
+        VERIFY_REFUSED(openSequence(folder.path(), {}), "line 3: the 3x3 part is not a rotation");
+    }
+
+    void aSavedDriveOpensAsItWas()
+    {
+        const Scratch folder;
+        const Sequence drive = simulateDrive({.scans = 8});
+        saveDrive(drive, folder / "drive", {});
+        Sequence opened = openSequence(folder / "drive", {});
+        opened.keep({5, 7});
+        QCOMPARE(opened.size(), 2);
+        QVERIFY(glm::distance(opened.inWorld(1).point(99), drive.inWorld(6).point(99)) < 1e-5);
+        QVERIFY(findField(opened.read(0).fields, "label"));
+        VERIFY_REFUSED(saveDrive(drive, folder / "drive", {}), "not empty");
+    }
+
+    void aMergedMapKeepsFieldsAndMillimetresAndThins()
+    {
+        const Scratch folder;
+        folder.writeCloud("s/0.pcd", cloudOf({{1.25, 1, 1}, {0, 0, 0}, {1.75, 1, 1}},
+                                             {fieldOf<float>("intensity", {1, 2, 3})}));
+        folder.writeCloud("s/1.pcd",
+                          cloudOf({{0.5, 1, 1}, {5, 1, 1}}, {fieldOf<float>("intensity", {4, 5})}));
+        folder.write("s/poses.txt", posesAlongX({5000000.001, 5000001.001}));
+        const Sequence sequence = openSequence(folder / "s", {});
+        QCOMPARE(mergeSequence(sequence, folder / "map.pcd", 0, testBackend(), {}).invalid, 1);
+        QCOMPARE(readCloud(folder / "map.pcd").size, 4);
+        mergeSequence(sequence, folder / "map.ply", 1, testBackend(), {});
+        const PointCloud thinned = readCloud(folder / "map.ply");
+        QCOMPARE(thinned.size, 2);
+        VERIFY_NEAR(thinned.point(1).x, 5000006.001, 1e-4);
+        QCOMPARE(thinned.fields[0].at(0), 1.0);
+        QCOMPARE(thinned.fields[0].at(1), 5.0);
+    }
+
+    void residualsDifferencesAndMapImagesHoldTheirFormulas()
+    {
+        const Scratch folder;
+        folder.writeCloud("s/0.pcd", cloudOf({{10, -0.01, 0}, {1, 30, 0}}));
+        folder.writeCloud("s/1.pcd", cloudOf({{12, -0.01, 0}}));
+        folder.write("s/poses.txt", posesAlongX({0, 1}));
+        const auto secondImage = [&](SequenceView view) {
+            const Path out = folder / settings::view.nameOf(view);
+            exportSequenceImages(openSequence(folder / "s", {}), {view}, {out, kittiView()},
+                                 backendUnderTest(), {});
+            return readNpy(InputFile(out / "1.npy")).values;
+        };
+        constexpr int ahead = 6 * 1024 + 512, left = 6 * 1024 + 256;
+        const Field residual = secondImage(SequenceView::Residual), map = secondImage(SequenceView::Map);
+        VERIFY_NEAR(residual.at(ahead), 3.0 / 12, 1e-5);
+        QCOMPARE(residual.at(left), 0.0);
+        VERIFY_NEAR(map.at(ahead), 9, 1e-4);
+        VERIFY_NEAR(map.at(left), 30, 1e-4);
+        VERIFY_NEAR(secondImage(SequenceView::Difference).at(ahead), 3, 1e-4);
+    }
+};
+
+const bool sequenceListed = addSuite<SequenceTest>("sequence", OnBoth);
+
+} // namespace rl::test
+
+#include "SequenceTest.moc"

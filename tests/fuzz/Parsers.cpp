@@ -1,0 +1,141 @@
+// libFuzzer's way into the parser that RANGELOOM_PARSER names. Any input may be refused with an Error;
+// none may crash, hang, throw anything else, or allocate much. Seeds are written to RANGELOOM_SEEDS.
+#include "core/Text.h"
+#include "io/Bin.h"
+#include "io/ImageImport.h"
+#include "io/Labels.h"
+#include "io/Metadata.h"
+#include "io/Npy.h"
+#include "io/Pcd.h"
+#include "io/Ply.h"
+#include "io/Poses.h"
+
+#include <liblzf/lzf.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <map>
+
+namespace rl {
+namespace {
+
+struct Parser {
+    std::function<void(const Path&)> parse;
+    std::vector<std::string> seeds;
+};
+
+std::string floatBytes(int count)
+{
+    std::vector<float> values(count);
+    for (int i = 0; i < count; ++i)
+        values[i] = i % 4 == 3 ? 0.5f : float(i % 4 * 7) - 0.01f * float(i);
+    return {reinterpret_cast<const char*>(values.data()), 4 * values.size()};
+}
+
+std::string packed(const std::string& data)
+{
+    std::string stream(2 * data.size(), 0);
+    stream.resize(lzf_compress(data.data(), data.size(), stream.data(), stream.size()));
+    const std::array sizes{std::uint32_t(stream.size()), std::uint32_t(data.size())};
+    return std::string(reinterpret_cast<const char*>(sizes.data()), sizeof(sizes)) + stream;
+}
+
+std::string npyOf(const std::string& dictionary)
+{
+    return std::string("\x93NUMPY\1\0", 8) + char(dictionary.size()) + '\0' + dictionary + floatBytes(24);
+}
+
+// Also tries the next reader when one refuses.
+void attempt(const std::function<void()>& read)
+{
+    try {
+        read();
+    } catch (const Error&) {
+        return;
+    }
+}
+
+void use(const Table& table)
+{
+    finiteBounds(table);
+    asPlyTable(PointCloud::fromTable(table).toTable());
+}
+
+std::map<std::string, Parser> parsers()
+{
+    const std::string pcd =
+        "# .PCD\nVERSION 0.7\nFIELDS x y z _ rgb t\nSIZE 4 4 4 1 4 8\nTYPE F F F U U I\nCOUNT 1 1 1 4 1 1\n"
+        "WIDTH 2\nHEIGHT 1\nVIEWPOINT 1 2 3 1 0 0 0\nPOINTS 2\nDATA ";
+    const std::string ply =
+        " 1.0\ncomment c\nelement face 1\nproperty list uchar int corners\nelement vertex 2\n"
+        "property float x\nproperty double y\nproperty short z\nproperty uchar red\nend_header\n";
+    SensorModel beams;
+    beams.setBeams({{2, 0.1, 7}, {-3}});
+    const auto readLabels = [](const Path& path) {
+        Table table{3, {Field::make<float>("label", 3)}};
+        addLabels(table, path);
+    };
+    const auto readPoseFiles = [](const Path& path) {
+        attempt([&] { readPoses(path); });
+        attempt([&] { readLidarToCamera(path); });
+        readTimes(path);
+    };
+    const auto readMetadata = [](const Path& path) {
+        attempt([&] { Unprojector(readSensor(path).model).point(0, 0, 1); });
+        parseImageMetadata(readText(path, limits::headerBytes));
+    };
+    return {
+        {"pcd",
+         {[](const Path& path) { use(readPcd(InputFile(path), {})); },
+          {pcd + "ascii\n1 2 3 0 0 0 0 5 -6\n+4,nan,6e1,0,0,0,0,7,8\r\n", pcd + "binary\n" + floatBytes(14),
+           pcd + "binary_compressed\n" + packed(floatBytes(12))}}},
+        {"ply",
+         {[](const Path& path) { use(readPly(InputFile(path), {})); },
+          {"ply\nformat ascii" + ply + "1 0\n1 2 3 4\n5 6 7 8\n",
+           "ply\nformat binary_big_endian" + ply + '\1' + floatBytes(9),
+           "ply\nformat binary_little_endian" + ply + '\0' + floatBytes(8)}}},
+        {"bin",
+         {[](const Path& path) { use(readBin(InputFile(path), {}, {})); }, {floatBytes(240), floatBytes(5)}}},
+        {"labels", {readLabels, {floatBytes(3)}}},
+        {"poses",
+         {readPoseFiles,
+          {"1 0 0 1 0 1 0 2 0 0 1 3\n", "# t\n2.5,1,2,3,0,0,0,1\n1.5 0 0 0 0 0.6 0 0.8\n",
+           "Tr: 0 -1 0 0 0 0 -1 0 1 0 0 0 0 0 0 1\n", "0.1\n0.2\n"}}},
+        {"npy",
+         {[](const Path& path) { readNpy(InputFile(path)); },
+          {npyOf("{'descr': '<f4', 'fortran_order': False, 'shape': (4, 6), }"),
+           npyOf("{'descr': '|u1', 'fortran_order': True, 'shape': (2, 4, 3), }")}}},
+        {"metadata",
+         {readMetadata,
+          {toJson(SensorFile{beams, "--view scan"}), toJson(ImageMetadata{beams}),
+           toJson(ImageMetadata{{8, 4}})}}}};
+}
+
+Parser chosenParser()
+{
+    const char *name = std::getenv("RANGELOOM_PARSER"), *seeds = std::getenv("RANGELOOM_SEEDS");
+    Parser parser = parsers().at(name ? name : "pcd");
+    for (size_t i = 0; seeds && i < parser.seeds.size(); ++i)
+        writeText(Path(seeds) / fmt::format("seed-{}", i), parser.seeds[i]);
+    return parser;
+}
+
+Parser parser;
+
+} // namespace
+} // namespace rl
+
+extern "C" int LLVMFuzzerInitialize(int*, char***)
+{
+    rl::parser = rl::chosenParser();
+    return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size)
+{
+    static const int file = memfd_create("input", 0);
+    if (ftruncate(file, off_t(size)) != 0 || pwrite(file, data, size, 0) != ssize_t(size))
+        std::abort();
+    rl::attempt([] { rl::parser.parse(fmt::format("/proc/self/fd/{}", file)); });
+    return 0;
+}

@@ -1,0 +1,49 @@
+#include "tests/support/Program.h"
+
+#include <QCoreApplication>
+#include <QJsonDocument>
+
+#include <csignal>
+
+namespace rl::test {
+
+QJsonObject Outcome::json() const
+{
+    const QJsonDocument document = QJsonDocument::fromJson(out.toUtf8());
+    if (!document.isObject())
+        fail("standard output is not one JSON object: {} {}", out.toStdString(), err.toStdString());
+    return document.object();
+}
+
+Program::Program(const std::vector<std::string>& arguments, const std::function<void()>& prepare)
+{
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
+        environment.remove(name);
+    m_process.setProcessEnvironment(environment);
+    if (prepare)
+        m_process.setChildProcessModifier(prepare);
+    QStringList list;
+    for (const std::string& argument : arguments)
+        list << QString::fromStdString(argument);
+    m_process.start(QCoreApplication::applicationDirPath() + "/rangeloom", list);
+    if (!m_process.waitForStarted())
+        fail("the program did not start: {}", m_process.errorString().toStdString());
+}
+
+void Program::signal(int number) const
+{
+    if (m_process.processId() > 0)
+        kill(pid_t(m_process.processId()), number);
+}
+
+Outcome Program::wait()
+{
+    m_process.waitForFinished(600'000);
+    const bool exited =
+        m_process.state() == QProcess::NotRunning && m_process.exitStatus() == QProcess::NormalExit;
+    return {exited ? m_process.exitCode() : -1, m_process.readAllStandardOutput(),
+            m_process.readAllStandardError()};
+}
+
+} // namespace rl::test

@@ -1,0 +1,91 @@
+#include "tests/support/Suites.h"
+
+#include "gpu/Devices.h"
+#include "ui/Startup.h"
+
+#include <QSettings>
+#include <QTemporaryDir>
+#include <QTest>
+
+#include <map>
+
+namespace rl::test {
+namespace {
+
+struct Listed {
+    unsigned needs;
+    std::function<std::unique_ptr<QObject>()> make;
+};
+
+std::map<std::string, Listed>& suites()
+{
+    static std::map<std::string, Listed> all;
+    return all;
+}
+
+BackendChoice runningOn = BackendChoice::Cpu;
+
+constexpr int skipped = 77;
+
+int lackGpu(const std::string& why)
+{
+    const bool required = qgetenv("RANGELOOM_REQUIRE_GPU") == "1";
+    fmt::print("{}: {}\n", required ? "FAIL: RANGELOOM_REQUIRE_GPU is set" : "SKIP", why);
+    return required ? 1 : skipped;
+}
+
+int runSuite(const Listed& suite, int argc, char** argv)
+{
+    if ((suite.needs & OnCuda) && cudaFacts().devices.empty())
+        return lackGpu(cudaFacts().problem);
+    if ((suite.needs & PublicData) && !std::filesystem::exists(publicFile("files.tsv"))) {
+        fmt::print("SKIP: RANGELOOM_TEST_DATA does not name the folder of public scans\n");
+        return skipped;
+    }
+    runningOn = suite.needs & OnCuda ? BackendChoice::Cuda : BackendChoice::Cpu;
+    const QTemporaryDir settings; // the user's layout and recent files are left alone
+    qputenv("XDG_CONFIG_HOME", QFile::encodeName(settings.path()));
+    qputenv("QTEST_FUNCTION_TIMEOUT", "1400000");
+    const std::unique_ptr<QCoreApplication> application =
+        suite.needs & Display ? startApplication() : std::make_unique<QCoreApplication>(argc, argv);
+    if ((suite.needs & NvidiaGl) && !glRenderer().contains(cudaFacts().devices[0].name.c_str()))
+        return lackGpu("OpenGL draws on " + glRenderer().toStdString() + ", not on the CUDA GPU");
+    return QTest::qExec(suite.make().get(), argc - 1, argv + 1) == 0 ? 0 : 1;
+}
+
+} // namespace
+
+bool addSuite(const char* name, unsigned needs, std::function<std::unique_ptr<QObject>()> make)
+{
+    if (needs & OnCpu)
+        suites()[std::string(name) + ".cpu"] = {needs & ~OnCuda, make};
+    if (needs & OnCuda)
+        suites()[std::string(name) + ".cuda"] = {needs, make};
+    if (!(needs & OnBoth))
+        suites()[name] = {needs, std::move(make)};
+    return true;
+}
+
+BackendChoice backendUnderTest()
+{
+    return runningOn;
+}
+
+Path publicFile(const std::string& name)
+{
+    return Path(qgetenv("RANGELOOM_TEST_DATA").toStdString()) / name;
+}
+
+} // namespace rl::test
+
+int main(int argc, char** argv)
+try {
+    if (argc > 1)
+        return rl::test::runSuite(rl::test::suites().at(argv[1]), argc, argv);
+    for (const auto& [name, suite] : rl::test::suites())
+        std::puts(name.c_str());
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "FAIL: %s\n", error.what());
+    return 1;
+}
