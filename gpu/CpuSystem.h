@@ -73,14 +73,15 @@ struct CpuSystem {
             keys[places[lane]] = lesser(keys[places[lane]], offers[lane]);
     }
 
+    static void count(std::uint32_t& to, std::uint32_t value) { atomicAdd(&to, value); }
+    static Tally& slotOf(Tally* slots, int worker) { return slots[worker % tallySlots]; }
+
     static void add(Tally* slots, int worker, const Tally& part)
     {
         if (!slots)
             return;
         const auto raise = [](std::uint32_t& to, std::uint32_t value) { atomicMax(&to, value); };
-        merge(
-            slots[worker % tallySlots], part,
-            [](std::uint32_t& to, std::uint32_t value) { atomicAdd(&to, value); }, raise);
+        merge(slotOf(slots, worker), part, count, raise);
     }
 
     template <class T>

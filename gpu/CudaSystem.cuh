@@ -98,17 +98,22 @@ struct CudaSystem {
 #endif
     }
 
+    static __device__ void count(std::uint32_t& to, std::uint32_t value)
+    {
+        if ((value = overWarp<true>(value)) != 0)
+            ::atomicAdd(&to, value);
+    }
+
+    static __device__ Tally& slotOf(Tally* slots, int worker) { return slots[unsigned(worker) / 32 % tallySlots]; }
+
     static __device__ void add(Tally* slots, int worker, const Tally& part)
     {
-        const auto sum = [](std::uint32_t& to, std::uint32_t value) {
-            if ((value = overWarp<true>(value)) != 0)
-                ::atomicAdd(&to, value);
-        };
+        const auto sum = [](std::uint32_t& to, std::uint32_t value) { count(to, value); };
         const auto raise = [](std::uint32_t& to, std::uint32_t value) {
             if ((value = overWarp<false>(value)) != 0)
                 ::atomicMax(&to, value);
         };
-        merge(slots[unsigned(worker) / 32 % tallySlots], part, sum, raise);
+        merge(slotOf(slots, worker), part, sum, raise);
     }
 
     template <class T>

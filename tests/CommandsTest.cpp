@@ -56,12 +56,11 @@ private slots:
 
     void cudaThatCannotRunIsAnError()
     {
-        const auto hideGpus = [] { setenv("CUDA_VISIBLE_DEVICES", "", 1); };
+        
         const QJsonObject devices = rangeloom({"devices", "--json"}).json();
         QCOMPARE(devices["backend"].toString(), devices["gpus"].toArray().isEmpty() ? "cpu" : "cuda");
-        VERIFY_ENDS(rangeloom({"project", "--random", "9", "-o", m_folder / "never.npy", "--backend", "cuda"},
-                              hideGpus),
-                    1, "rangeloom: ");
+        const Outcome outcome = Program({"project", "--random", "9", "-o", m_folder / "never.npy", "--backend", "cuda"}, {}, {{"CUDA_VISIBLE_DEVICES", "-1"}}).wait();
+        VERIFY_ENDS(outcome, 1, "rangeloom: ");
         QVERIFY(!std::filesystem::exists(m_folder / "never.npy"));
     }
 

@@ -145,6 +145,8 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(driver.window.session().request().scan > 2, 60'000);
         driver.trigger("Play or pause");
 
+        QCOMPARE(driver.window.width(), 1200);
+
         driver.click("Remove what moved");
         const std::int64_t removed = driver.settle().request.cleaned->removedCount;
         QVERIFY(removed > 0);

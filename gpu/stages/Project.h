@@ -93,7 +93,8 @@ void scatter(System& system, const Project& stage)
             }
             System::keepLeast(keys, pixels, squared, std::uint32_t(first));
         }
-        System::add(own.tally, worker, Tally{0, outside, invalid, {}});
+        System::count(System::slotOf(own.tally, worker).outside, outside);
+        System::count(System::slotOf(own.tally, worker).invalid, invalid);
     });
 }
 

@@ -15,11 +15,13 @@ QJsonObject Outcome::json() const
     return document.object();
 }
 
-Program::Program(const std::vector<std::string>& arguments, const std::function<void()>& prepare)
+Program::Program(const std::vector<std::string>& arguments, const std::function<void()>& prepare, const QMap<QString, QString>& variables)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
         environment.remove(name);
+    for (auto variable = variables.begin(); variable != variables.end(); ++variable)
+        environment.insert(variable.key(), variable.value());
     m_process.setProcessEnvironment(environment);
     if (prepare)
         m_process.setChildProcessModifier(prepare);

@@ -4,6 +4,7 @@
 #include "core/Error.h"
 
 #include <QJsonObject>
+#include <QMap>
 #include <QProcess>
 
 #include <vector>
@@ -20,7 +21,7 @@ struct Outcome {
 class Program {
 public:
     // `prepare` runs in the child before the program does, to set limits.
-    explicit Program(const std::vector<std::string>& arguments, const std::function<void()>& prepare = {});
+    explicit Program(const std::vector<std::string>& arguments, const std::function<void()>& prepare = {}, const QMap<QString, QString>& variables = {});
     void signal(int number) const;
     Outcome wait();
 

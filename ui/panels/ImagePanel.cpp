@@ -29,6 +29,7 @@ ImagePanel::ImagePanel()
     m_maxRange->setSingleStep(5);
     m_minRange->setSingleStep(0.5);
     auto* ranges = new QHBoxLayout;
+    ranges->setSpacing(6);
     ranges->addWidget(m_minRange, 1);
     ranges->addWidget(plainLabel(tr("to"), true));
     ranges->addWidget(m_maxRange, 1);

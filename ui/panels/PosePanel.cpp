@@ -25,6 +25,7 @@ PosePanel::PosePanel()
         });
     }
     grid->setColumnStretch(1, 1);
+    grid->setHorizontalSpacing(6);
     QFormLayout* form = makeForm(this, tr("Sensor pose"));
     form->addRow(grid);
     form->addRow(m_reset);

@@ -59,7 +59,7 @@ void Timeline::showFrame(const Frame& frame)
     const QString name =
         fontMetrics().elidedText(qt(printable(sequence->scanNames[m_shown])), Qt::ElideMiddle, 170);
     m_label->setText(name + qtFormat("  ({} of {})", m_shown + 1, sequence->size()));
-    m_label->setMinimumWidth(std::max(m_label->minimumWidth(), m_label->sizeHint().width() + 8));
+    m_label->setMinimumWidth(std::max(m_label->minimumWidth(), fontMetrics().horizontalAdvance(m_label->text()) + 8));
     if (frame.request.continuous || m_speed->currentData() == 0)
         m_timer.stop();
     if (!m_timer.isActive())

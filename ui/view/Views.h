@@ -33,6 +33,7 @@ private:
     ColourControls* m_rangeControls = new ColourControls("Image");
     QDoubleSpinBox* m_differenceLimit;
     std::optional<PickRequest> m_hovered;
+    bool m_showsCleaning = false;
 };
 
 } // namespace rl
