@@ -109,7 +109,8 @@ public:
 
     int teamsFor(std::int64_t points, std::int64_t) const override
     {
-        const std::int64_t teamsPerMultiprocessor = getenv("RL_TEAMS") ? atoi(getenv("RL_TEAMS")) : 96;
+        constexpr std::int64_t teamsPerMultiprocessor =
+            96; // fewer leave a long tail, and more spend longer counting
         return int(
             std::clamp<std::int64_t>(blocksFor(points), 1, teamsPerMultiprocessor * m_multiprocessors));
     }

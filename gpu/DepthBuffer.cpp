@@ -22,11 +22,17 @@ void DepthBuffer::project(const DeviceCloud& cloud, const Lens& lens)
     const int layers = m_backend->isCuda() ? 1 : teams;
     const bool canCull = lens.kind == LensKind::Pinhole || lens.maxSquared < infinity;
     int* visible = canCull ? m_visible.resize(1 + blocksFor(cloud.size())) : nullptr;
+    constexpr std::int64_t pointsToFillPixel = 100;
+    const bool inRounds = m_backend->isCuda() && lens.kind == LensKind::Even && !canCull &&
+                          cloud.size() >= pointsToFillPixel * lens.pixels() && cloud.isUnordered();
+    std::uint32_t* ceilings =
+        inRounds ? m_ceilings.resize(std::int64_t(ceilingRounds) * ceilingsFor(lens.pixels())) : nullptr;
     Tally* tally = m_tally.resize(std::int64_t(2) * tallySlots);
     Key* keys = m_keys.resize(std::int64_t(layers) * lens.pixels());
     m_image = {cloud.points(), lens, keys};
     m_resolved = false;
-    m_backend->run(Project{cloud.points(), cloud.blocks(), lens, keys, teams, layers, tally, visible});
+    m_backend->run(
+        Project{cloud.points(), cloud.blocks(), lens, keys, teams, layers, tally, visible, ceilings});
 }
 
 void DepthBuffer::resolve(Paint paint, Texel* texels)

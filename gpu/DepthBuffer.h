@@ -25,7 +25,8 @@ CloudExtent measureExtent(const DeviceCloud& cloud, const Lens& lens);
 class DepthBuffer {
 public:
     explicit DepthBuffer(Backend& backend)
-        : m_backend(&backend), m_keys(backend), m_visible(backend), m_tally(backend), m_texels(backend)
+        : m_backend(&backend), m_keys(backend), m_visible(backend), m_ceilings(backend), m_tally(backend),
+          m_texels(backend)
     {
     }
 
@@ -53,6 +54,7 @@ private:
     Backend* m_backend;
     DeviceArray<Key> m_keys;
     DeviceArray<int> m_visible;
+    DeviceArray<std::uint32_t> m_ceilings;
     DeviceArray<Tally> m_tally;
     DeviceArray<Texel> m_texels;
     Image m_image{};

@@ -95,8 +95,22 @@ void DeviceCloud::repeat(const DeviceCloud& scan, std::int64_t count, float leng
     m_backend->run(Repeat{scan.points(), points(), lengthM});
 }
 
+bool DeviceCloud::isUnordered() const
+{
+    if (!m_unordered && m_blocks.size() > 0) {
+        Block sample{};
+        m_backend->download(&sample, blocks() + m_blocks.size() / 2, sizeof(Block));
+        const Box all = bounds();
+        const Vec3 span = sample.high - sample.low;
+        m_unordered =
+            glm::all(glm::greaterThan(glm::dvec3(span.x, span.y, span.z), 0.8 * (all.high - all.low)));
+    }
+    return m_unordered.value_or(false);
+}
+
 void DeviceCloud::measure()
 {
+    m_unordered.reset();
     m_backend->run(Bounds{points(), m_blocks.resize(blocksFor(m_size)), m_tally.resizeFilled(tallySlots, 0)});
 }
 

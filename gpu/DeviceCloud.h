@@ -33,6 +33,8 @@ public:
 
     // Around the valid points, in the file's coordinates.
     Box bounds() const;
+    // Whether neighbours in the cloud are strangers in space. The first call after measure() waits for it.
+    bool isUnordered() const;
 
     Backend& backend() const { return *m_backend; }
     Points points() const { return {m_axes[0].data(), m_axes[1].data(), m_axes[2].data(), m_size}; }
@@ -61,6 +63,7 @@ private:
     std::int64_t m_size = 0;
     PointCloud m_host;
     std::optional<SceneSpec> m_scene;
+    mutable std::optional<bool> m_unordered;
 };
 
 } // namespace rl

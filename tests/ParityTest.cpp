@@ -60,7 +60,8 @@ private slots:
                 for (const Field& field : points.fields)
                     bits.append(field.data<char>(), field.bytes());
                 for (const ImageOptions& options :
-                     {ImageOptions(), ImageOptions{.maxRangeM = 12, .pose = pose},
+                     {ImageOptions(), ImageOptions{.width = 99, .height = 31},
+                      ImageOptions{.maxRangeM = 12, .pose = pose},
                       ImageOptions{.sensor = loadSensor("vlp32c"), .pose = pose}}) {
                     projector.aim(options);
                     bits += bitsOf(projector.image(allParts));

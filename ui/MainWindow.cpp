@@ -103,7 +103,7 @@ void MainWindow::addControls()
     connect(image, &ImagePanel::sensorFileChosen, this, [this] { m_menus->openSensor(); });
     connect(pose, &PosePanel::edited, &m_session, &Session::moveSensor);
     // A frame that is already outdated must not pull a control back from under the mouse.
-    connect(&m_session, &Session::frameShown, this, [=, this](const Frame& frame) {
+    connect(&m_session, &Session::readoutsDue, this, [=, this](const Frame& frame) {
         source->show(m_session.request());
         if (frame.request.options == m_session.request().options)
             image->show(frame);
@@ -162,7 +162,7 @@ void MainWindow::connectMessages()
         if (fraction > 0)
             m_status->showProgress(tr("Generating"), fraction);
     });
-    connect(&m_session, &Session::frameShown, this, [this](const Frame& frame) {
+    connect(&m_session, &Session::readoutsDue, this, [this](const Frame& frame) {
         m_status->showCounts(frame.counts);
         if (m_session.tasks().isIdle())
             m_status->hideProgress();
@@ -179,7 +179,8 @@ void MainWindow::connectTimeline()
 {
     connect(&m_session, &Session::subjectShown, m_timeline,
             [this](const Frame& frame) { m_timeline->showSubject(*frame.request.subject); });
-    connect(&m_session, &Session::frameShown, m_timeline, &Timeline::showFrame);
+    connect(&m_session, &Session::frameShown, m_timeline, &Timeline::takeFrame);
+    connect(&m_session, &Session::readoutsDue, m_timeline, &Timeline::showPlace);
     connect(&m_session, &Session::failed, m_timeline, &Timeline::pause);
     connect(m_timeline, &Timeline::scanChosen, this, [this](qint64 scan) {
         m_session.change([&](LiveRequest& request) {

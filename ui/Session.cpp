@@ -6,6 +6,9 @@ namespace rl {
 
 Session::Session(LiveRequest first) : m_request(std::move(first))
 {
+    m_readouts.setSingleShot(true);
+    m_readouts.setInterval(100);
+    connect(&m_readouts, &QTimer::timeout, this, &Session::showReadouts);
     connect(&m_tasks, &Tasks::failed, this, &Session::failed);
     connect(&m_tasks, &Tasks::idle, this, [this] {
         if (!m_request.subject) // the first load failed, or was cancelled
@@ -84,10 +87,14 @@ void Session::take(const Frame& frame)
 {
     const bool newSubject = !m_frame || m_frame->request.subject != frame.request.subject;
     const bool newNotes = newSubject || m_frame->plan.notes != frame.plan.notes;
+    const bool playing = !newSubject && m_frame->request.scan != frame.request.scan;
     m_frame = frame;
     if (newSubject)
         emit subjectShown(frame);
     emit frameShown(frame);
+    m_readoutsAreStale = true;
+    if (!playing || !m_readouts.isActive())
+        showReadouts();
     m_worker.frameTaken();
 
     std::vector<std::string> notes = newSubject ? frame.request.subject->notes : std::vector<std::string>();
@@ -95,6 +102,14 @@ void Session::take(const Frame& frame)
         notes.insert(notes.end(), frame.plan.notes.begin(), frame.plan.notes.end());
     if (newNotes)
         emit told(qt(joined(notes, "\n")));
+}
+
+void Session::showReadouts()
+{
+    if (!std::exchange(m_readoutsAreStale, false))
+        return;
+    m_readouts.start();
+    emit readoutsDue(m_frame.value());
 }
 
 void Session::takeBack()

@@ -4,6 +4,8 @@
 #include "ui/Tasks.h"
 #include "ui/frame/FrameWorker.h"
 
+#include <QTimer>
+
 namespace rl {
 
 class Session : public QObject {
@@ -39,6 +41,9 @@ public:
 
 signals:
     void frameShown(const rl::Frame& frame);
+    // For the panels: after each frame, but only ten times a second during playback, as Qt copies the
+    // whole window whenever an ordinary widget repaints.
+    void readoutsDue(const rl::Frame& frame);
     void subjectShown(const rl::Frame& frame); // before frameShown
     void told(const QString& text);            // empty when the last notes no longer hold
     void failed(const QString& message);
@@ -46,11 +51,14 @@ signals:
 private:
     void take(const Frame& frame);
     void takeBack();
+    void showReadouts();
 
     LiveRequest m_request;
     std::optional<Frame> m_frame;
     FrameWorker m_worker;
     Tasks m_tasks;
+    QTimer m_readouts;
+    bool m_readoutsAreStale = false;
 };
 
 } // namespace rl

@@ -32,7 +32,8 @@ RL_SHARED int boundAxis(const float* values, float& low, float& high)
     RL_UNROLL
     for (int lane = 0; lane < lanes; ++lane)
         lows.value[lane] = infinity, highs.value[lane] = -infinity, missing[lane] = 0;
-    #ifdef __CUDA_ARCH__
+
+#ifdef __CUDA_ARCH__
 #pragma unroll 16 // many loads in flight
 #endif
     for (int i = 0; i < blockPoints / lanes; ++i) {

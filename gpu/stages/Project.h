@@ -13,8 +13,25 @@ struct Project {
     Key* keys; // `layers` images; the result is the first
     int teams; // of workers, each of which takes whole blocks
     int layers;
-    Tally* tally; // two sets of slots: this stage's, and one that it clears for Resolve
-    int* visible; // scratch: a count, then the blocks that may be seen; null where all are
+    Tally* tally;            // two sets of slots: this stage's, and one that it clears for Resolve
+    int* visible;            // scratch: a count, then the blocks that may be seen; null where all are
+    std::uint32_t* ceilings; // scratch for scatterInRounds(), which is used unless this is null
+};
+
+// Where points come in no order, their scattered reads of the image cost twice what reading them does.
+// After a part of them, the farthest depth in each run of pixels is a ceiling that most of the rest fail,
+// and the ceilings are few enough to stay in the fastest cache.
+constexpr int ceilingPixels = 512, ceilingRounds = 2;
+
+RL_SHARED int ceilingsFor(int pixels)
+{
+    return (pixels + ceilingPixels - 1) / ceilingPixels;
+}
+
+// Some of a cloud's blocks, and the ceilings (bits of squared ranges) that the blocks before them left.
+struct Round {
+    int first, end;
+    const std::uint32_t* ceilings;
 };
 
 RL_SHARED bool mayBeSeen(const Block& block, const Lens& lens)
@@ -47,6 +64,8 @@ void clear(System& system, const Project& stage)
             stage.keys[i] = emptyKey;
         if (i < tallies)
             stage.tally[i] = {};
+        if (stage.ceilings && i < std::int64_t(ceilingRounds) * ceilingsFor(stage.lens.pixels()))
+            stage.ceilings[i] = 0;
         if (i == 0 && stage.visible)
             *stage.visible = 0;
     });
@@ -66,19 +85,19 @@ void cull(System& system, const Project& stage)
     });
 }
 
-template <LensKind Kind, class System>
-void scatter(System& system, const Project& stage)
+template <LensKind Kind, bool UnderCeilings = false, class System>
+void scatter(System& system, const Project& stage, Round round)
 {
-    system.forEachWorker(stage.teams * System::teamSize, [stage] RL_DEVICE(int worker) {
+    system.forEachWorker(stage.teams * System::teamSize, [stage, round] RL_DEVICE(int worker) {
         constexpr int lanes = System::lanes;
         const Project own = stage; // a copy that the compiler knows no store can change
         const int team = worker / System::teamSize;
         Key* keys = own.keys + (System::privateLayers ? std::int64_t(team) * own.lens.pixels() : 0);
         const Share share =
-            System::share(team, own.teams, own.visible ? own.visible[0] : own.points.blocks());
+            System::share(team, own.teams, own.visible ? own.visible[0] : round.end - round.first);
         std::uint32_t outside = 0, invalid = 0;
         for (int i = share.first; i < share.end; i += share.step) {
-            const std::uint32_t block = own.visible ? own.visible[1 + i] : i;
+            const std::uint32_t block = own.visible ? own.visible[1 + i] : round.first + i;
             const std::size_t first = block * blockPoints + worker % System::teamSize * lanes;
             const auto points = System::load(own.points, first);
             int pixels[lanes];
@@ -90,12 +109,34 @@ void scatter(System& system, const Project& stage)
                 squared[lane] = hit.squaredRange;
                 outside += hit.pixel == outsidePixel;
                 invalid += hit.pixel == invalidPixel;
+                if (UnderCeilings && hit.pixel >= 0 &&
+                    bitCast<std::uint32_t>(hit.squaredRange) > round.ceilings[hit.pixel / ceilingPixels])
+                    pixels[lane] = outsidePixel;
             }
             System::keepLeast(keys, pixels, squared, std::uint32_t(first));
         }
         System::count(System::slotOf(own.tally, worker).outside, outside);
         System::count(System::slotOf(own.tally, worker).invalid, invalid);
     });
+}
+
+template <class System>
+void scatterInRounds(System& system, const Project& stage)
+{
+    const int blocks = stage.points.blocks(), starts[ceilingRounds + 1] = {blocks / 24, blocks / 5, blocks};
+    scatter<LensKind::Even>(system, stage, {0, starts[0], nullptr});
+    for (int round = 0; round < ceilingRounds; ++round) {
+        constexpr int each = 8;
+        std::uint32_t* ceilings = stage.ceilings + std::int64_t(round) * ceilingsFor(stage.lens.pixels());
+        system.forEach((stage.lens.pixels() + each - 1) / each, [stage, ceilings] RL_DEVICE(std::int64_t i) {
+            Key farthest = 0;
+            RL_UNROLL
+            for (int k = 0; k < each; ++k)
+                farthest = greater(farthest, stage.keys[lesser(int(i) * each + k, stage.lens.pixels() - 1)]);
+            System::atomicMax(ceilings + i * each / ceilingPixels, std::uint32_t(farthest >> 32));
+        });
+        scatter<LensKind::Even, true>(system, stage, {starts[round], starts[round + 1], ceilings});
+    }
 }
 
 template <class System>
@@ -115,20 +156,17 @@ void execute(System& system, const Project& stage)
     clear(system, stage);
     if (stage.visible)
         cull(system, stage);
-    switch (stage.lens.kind) {
-    case LensKind::Even:
-        scatter<LensKind::Even>(system, stage);
-        break;
-    case LensKind::Beams:
-        scatter<LensKind::Beams>(system, stage);
-        break;
-    case LensKind::Rings:
-        scatter<LensKind::Rings>(system, stage);
-        break;
-    case LensKind::Pinhole:
-        scatter<LensKind::Pinhole>(system, stage);
-        break;
-    }
+    const Round all{0, stage.points.blocks(), nullptr};
+    if (stage.ceilings)
+        scatterInRounds(system, stage);
+    else if (stage.lens.kind == LensKind::Even)
+        scatter<LensKind::Even>(system, stage, all);
+    else if (stage.lens.kind == LensKind::Beams)
+        scatter<LensKind::Beams>(system, stage, all);
+    else if (stage.lens.kind == LensKind::Rings)
+        scatter<LensKind::Rings>(system, stage, all);
+    else
+        scatter<LensKind::Pinhole>(system, stage, all);
     if (stage.layers > 1)
         mergeLayers(system, stage);
 }

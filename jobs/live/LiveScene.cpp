@@ -114,6 +114,8 @@ const LiveFrame& LiveScene::project(const LiveRequest& request)
     const auto changed = [&](auto member) { return !before || request.*member != *before.*member; };
     m_frame.times = std::exchange(m_loadTimes, {});
     m_frame.request = request;
+    m_onlyScanChanged =
+        m_subject->sequence && !changed(&LiveRequest::options) && !changed(&LiveRequest::imageChannel);
     m_imageSpans.clear();
     m_viewSpans.clear();
     loadPoints(request, before);
@@ -192,10 +194,14 @@ LiveFrame LiveScene::finish()
     if (m_frame.imageIsNew) {
         const Resolved resolved = m_main.depth().result();
         m_frame.counts = resolved.counts;
-        m_frame.imageLegend = m_imagePainter.legend();
+        const ColourLimits before = std::exchange(m_frame.imageLegend, m_imagePainter.legend()).limits;
         // A map reaches much further than the scan that it is compared with.
         const bool scanLimits = m_subject->comparesScans() && m_imagePainter.paint().kind == Paint::Range;
         m_frame.imageLegend.limits = scanLimits ? m_scan.depth().result().values : resolved.values;
+        // From scan to scan the limits only widen, so that the colours do not flicker.
+        if (ColourLimits& limits = m_frame.imageLegend.limits;
+            m_onlyScanChanged && m_imagePainter.paint().kind == Paint::Range)
+            limits = {std::min(limits.low, before.low), std::max(limits.high, before.high)};
     }
     m_done = m_frame.request;
     return m_frame;

@@ -36,7 +36,7 @@ Timeline::Timeline()
     m_timer.setSingleShot(true);
     m_timer.setTimerType(Qt::PreciseTimer);
     connect(&m_timer, &QTimer::timeout, this, &Timeline::advance);
-    connect(m_slider, &QSlider::valueChanged, this, &Timeline::scanChosen);
+    connect(m_slider, &QSlider::valueChanged, this, &Timeline::choose);
     hide();
 }
 
@@ -46,24 +46,36 @@ void Timeline::showSubject(const Subject& subject)
     const QSignalBlocker quiet(m_slider);
     m_slider->setRange(0, subject.sequence ? int(subject.sequence->size()) - 1 : 0);
     m_slider->setValue(0);
+    m_chosen = 0;
     m_label->setMinimumWidth(0);
     setVisible(m_slider->maximum() > 0);
 }
 
-void Timeline::showFrame(const Frame& frame)
+void Timeline::takeFrame(const Frame& frame)
+{
+    m_shown = frame.request.scan;
+    if (!m_timer.isActive() || m_speed->currentData() == 0)
+        advance();
+}
+
+void Timeline::showPlace(const Frame& frame)
 {
     const auto& sequence = frame.request.subject->sequence;
     if (!sequence)
         return;
-    m_shown = frame.request.scan;
-    const QString name =
-        fontMetrics().elidedText(qt(printable(sequence->scanNames[m_shown])), Qt::ElideMiddle, 170);
-    m_label->setText(name + qtFormat("  ({} of {})", m_shown + 1, sequence->size()));
-    m_label->setMinimumWidth(std::max(m_label->minimumWidth(), fontMetrics().horizontalAdvance(m_label->text()) + 8));
-    if (frame.request.continuous || m_speed->currentData() == 0)
-        m_timer.stop();
-    if (!m_timer.isActive())
-        advance();
+    const QString name = fontMetrics().elidedText(qt(printable(sequence->scanNames[frame.request.scan])),
+                                                  Qt::ElideMiddle, 170);
+    m_label->setText(name + qtFormat("  ({} of {})", frame.request.scan + 1, sequence->size()));
+    m_label->setMinimumWidth(
+        std::max(m_label->minimumWidth(), fontMetrics().horizontalAdvance(m_label->text()) + 8));
+    const QSignalBlocker quiet(m_slider);
+    m_slider->setValue(int(m_chosen));
+}
+
+void Timeline::choose(std::int64_t scan)
+{
+    m_chosen = scan;
+    emit scanChosen(scan);
 }
 
 void Timeline::togglePlaying()
@@ -82,15 +94,15 @@ void Timeline::pause()
 void Timeline::step(int scans)
 {
     pause();
-    m_slider->setValue(m_slider->value() + scans);
+    choose(std::clamp<std::int64_t>(m_chosen + scans, 0, m_slider->maximum()));
 }
 
 void Timeline::advance()
 {
-    if (!m_playing || m_shown != m_slider->value() || m_slider->isSliderDown())
+    if (!m_playing || m_shown != m_chosen || m_slider->isSliderDown())
         return;
     m_timer.start(m_speed->currentData().toInt());
-    m_slider->setValue((m_slider->value() + 1) % (m_slider->maximum() + 1));
+    choose((m_chosen + 1) % (m_slider->maximum() + 1));
 }
 
 } // namespace rl

@@ -18,7 +18,8 @@ public:
     void showSubject(const Subject& subject);
 
     // Playing waits for each scan to be shown, so none is skipped.
-    void showFrame(const Frame& frame);
+    void takeFrame(const Frame& frame);
+    void showPlace(const Frame& frame);
 
     void togglePlaying();
     void pause();
@@ -29,6 +30,7 @@ signals:
 
 private:
     void advance();
+    void choose(std::int64_t scan);
 
     QToolButton* m_play;
     QSlider* m_slider;
@@ -36,7 +38,7 @@ private:
     QLabel* m_label;
     QTimer m_timer;
     bool m_playing = false;
-    std::int64_t m_shown = -1;
+    std::int64_t m_shown = -1, m_chosen = 0;
 };
 
 } // namespace rl
