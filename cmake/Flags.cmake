@@ -1,6 +1,6 @@
 # No contraction, so that the CPU and the GPU round alike. The next two change no result, and let the
 # compiler vectorise square roots and selects.
-set(cxx_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd -Wall -Wextra
+set(cxx_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra
     -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     list(APPEND cxx_flags -Wno-restrict) # GCC 12 warns falsely inside std::string (its bug 105329)

@@ -12,8 +12,11 @@
 namespace rl {
 
 struct CpuSystem {
-    // One worker takes a whole block: pixels are found in one vectorised loop, then scattered.
-    static constexpr int teamSize = 1, lanes = blockPoints;
+    // One worker takes a whole block. It projects it in steps: pixels are found in one vectorised loop,
+    // then scattered. Counting in bytes makes the compiler interleave four vectors, which hides their
+    // latency.
+    static constexpr int teamSize = 1, lanes = blockPoints, stepLanes = 128;
+    using StepCount = std::uint8_t;
     // Each team fills an image of its own. Atomics on a shared one cost more than merging them does.
     static constexpr bool privateLayers = true;
     static constexpr int defaultChunk = 8192;
@@ -39,7 +42,8 @@ struct CpuSystem {
             Tally local{};
             for (std::int64_t i = first; i < end; ++i)
                 own(i, local);
-            add(slots, worker, local);
+            const Span* s = local.spans; // passed piece by piece, so that the loop may keep it in registers
+            add(slots, worker, {local.kept, local.outside, local.invalid, {s[0], s[1], s[2]}});
         });
     }
 
@@ -56,25 +60,36 @@ struct CpuSystem {
 
     static Points load(const Points& points, std::size_t first)
     {
+        constexpr int ahead = 512, cacheLine = 16;
+        for (const float* axis : {points.x, points.y, points.z}) {
+            for (int lane = 0; lane < stepLanes; lane += cacheLine)
+                __builtin_prefetch(axis + first + ahead + lane);
+        }
         return {points.x + first, points.y + first, points.z + first, lanes};
     }
 
     // With no branch: a point that missed offers the empty key to the first pixel.
     static void keepLeast(Key* keys, const int* pixels, const float* squared, std::uint32_t first)
     {
-        Key offers[lanes];
-        unsigned places[lanes];
-        for (int lane = 0; lane < lanes; ++lane) {
+        Key offers[stepLanes];
+        unsigned places[stepLanes];
+        for (int lane = 0; lane < stepLanes; ++lane) {
             offers[lane] = makeKey(squared[lane], first + lane) | Key(std::int64_t(pixels[lane] >> 31));
             places[lane] = greater(pixels[lane], 0);
         }
-#pragma GCC unroll 4
-        for (int lane = 0; lane < lanes; ++lane)
+#pragma GCC unroll 8
+        for (int lane = 0; lane < stepLanes; ++lane)
             keys[places[lane]] = lesser(keys[places[lane]], offers[lane]);
     }
 
-    static void count(std::uint32_t& to, std::uint32_t value) { atomicAdd(&to, value); }
-    static Tally& slotOf(Tally* slots, int worker) { return slots[worker % tallySlots]; }
+    static void count(std::uint32_t& to, std::uint32_t value)
+    {
+        atomicAdd(&to, value);
+    }
+    static Tally& slotOf(Tally* slots, int worker)
+    {
+        return slots[worker % tallySlots];
+    }
 
     static void add(Tally* slots, int worker, const Tally& part)
     {

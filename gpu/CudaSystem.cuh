@@ -11,7 +11,8 @@ namespace rl {
 
 struct CudaSystem {
     // Each worker takes four points, as one 16-byte load from each coordinate array.
-    static constexpr int lanes = 4, teamSize = blockPoints / lanes;
+    static constexpr int lanes = 4, stepLanes = lanes, teamSize = blockPoints / lanes;
+    using StepCount = std::uint32_t;
     static constexpr bool privateLayers = false;
 
     cudaStream_t stream;
@@ -104,7 +105,10 @@ struct CudaSystem {
             ::atomicAdd(&to, value);
     }
 
-    static __device__ Tally& slotOf(Tally* slots, int worker) { return slots[unsigned(worker) / 32 % tallySlots]; }
+    static __device__ Tally& slotOf(Tally* slots, int worker)
+    {
+        return slots[unsigned(worker) / 32 % tallySlots];
+    }
 
     static __device__ void add(Tally* slots, int worker, const Tally& part)
     {

@@ -61,10 +61,10 @@ RangeImage DepthBuffer::download(const DeviceCloud& cloud, const ImageParts& par
     const Buffer<Texel> texels = m_texels.download();
     image.range = Buffer<float>(texels.size());
     image.index = Buffer<std::int32_t>(texels.size());
-    for (std::int64_t i = 0; i < texels.size(); ++i) {
-        image.range[i] = texels[i].range;
-        image.index[i] = std::int32_t(texels[i].value);
-    }
+    std::transform(texels.begin(), texels.end(), image.range.begin(),
+                   [](const Texel& texel) { return texel.range; });
+    std::transform(texels.begin(), texels.end(), image.index.begin(),
+                   [](const Texel& texel) { return std::int32_t(texel.value); });
     if (parts.points)
         image.points = cloud.gather(image.index);
     if (parts.normals) {

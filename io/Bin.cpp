@@ -6,6 +6,8 @@
 
 #include <cmath>
 
+#include <numeric>
+
 namespace rl {
 namespace {
 
@@ -44,18 +46,22 @@ std::vector<Sample> sampleOf(const InputFile& file)
 double explainedBy(int period, const std::vector<Sample>& samples)
 {
     const auto n = double(samples.size());
+    std::array<std::array<double, longestPeriod>, 3> allSums{};
+    std::array<double, longestPeriod> counts{};
+    std::array<double, 3> allSquares{};
+    for (std::int64_t next = -1, phase = 0; const Sample& sample : samples) {
+        phase = sample.place != next ? sample.place % period : phase + 1 == period ? 0 : phase + 1;
+        next = sample.place + 1;
+        counts[phase] += 1;
+        for (size_t trait = 0; trait < 3; ++trait) {
+            allSums[trait][phase] += sample.traits[trait];
+            allSquares[trait] += sample.traits[trait] * sample.traits[trait];
+        }
+    }
     double between = 0, total = 0;
     for (size_t trait = 0; trait < 3; ++trait) {
-        std::array<double, longestPeriod> sums{}, counts{};
-        double sum = 0, squares = 0;
-        for (const Sample& sample : samples) {
-            const double value = sample.traits[trait];
-            const auto phase = std::uint32_t(sample.place % 720720) % unsigned(period); // 720720 = lcm(1..16)
-            sums[phase] += value;
-            counts[phase] += 1;
-            sum += value;
-            squares += value * value;
-        }
+        const auto& sums = allSums[trait];
+        const double sum = std::accumulate(sums.begin(), sums.end(), 0.0), squares = allSquares[trait];
         for (int phase = 0; phase < period; ++phase)
             between += sums[phase] * sums[phase] / std::max(1.0, counts[phase]);
         between -= sum * sum / n;

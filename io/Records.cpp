@@ -15,10 +15,15 @@ void copyStrided(std::byte* to, std::int64_t toStride, const std::byte* from, st
                  std::int64_t bytes, std::int64_t rows)
 {
     const auto copy = [=](auto size) {
+#pragma GCC unroll 8
         for (std::int64_t i = 0; i < rows; ++i)
             std::memcpy(to + i * toStride, from + i * fromStride, size);
     };
-    if (bytes == 4) // a constant size compiles to one move
+    if (bytes == 4 && toStride == 4 &&
+        fromStride == 16) { // x, y, z and intensity: constant strides are vectorised
+        for (std::int64_t i = 0; i < rows; ++i)
+            std::memcpy(to + 4 * i, from + 16 * i, 4);
+    } else if (bytes == 4) // a constant size compiles to one move
         copy(std::integral_constant<size_t, 4>());
     else if (bytes == 2)
         copy(std::integral_constant<size_t, 2>());

@@ -46,7 +46,7 @@ private slots:
         WindowDriver::drag(driver.window.views().cloud(), {10, 10}, {60, 30});
         QVERIFY(driver.settle().viewIsNew && !driver.settle().imageIsNew && !driver.settle().times.project);
         driver.choose("Image channel", "intensity");
-        QVERIFY(driver.settle().imageIsNew && !driver.settle().viewIsNew);
+        QVERIFY(driver.settle().imageIsNew && !driver.settle().viewIsNew && !driver.settle().times.project);
     }
 
     void draggingTheSensorMovesTheImage()

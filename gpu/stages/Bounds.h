@@ -20,37 +20,21 @@ struct Extent {
     Tally* tally;
 };
 
-// Eight lanes are one vector on the CPU, and one memory sector on the GPU.
+// Returns how many of a block's values are NaN.
 RL_SHARED int boundAxis(const float* values, float& low, float& high)
 {
-    constexpr int lanes = 8;
-    struct alignas(16) Run {
-        float value[lanes];
-    };
-    Run lows, highs;
-    int missing[lanes];
-    RL_UNROLL
-    for (int lane = 0; lane < lanes; ++lane)
-        lows.value[lane] = infinity, highs.value[lane] = -infinity, missing[lane] = 0;
-
-#ifdef __CUDA_ARCH__
-#pragma unroll 16 // many loads in flight
-#endif
-    for (int i = 0; i < blockPoints / lanes; ++i) {
-        const Run run = reinterpret_cast<const Run*>(values)[i];
-        RL_UNROLL
-        for (int lane = 0; lane < lanes; ++lane) {
-            lows.value[lane] = lesser(lows.value[lane], run.value[lane]);
-            highs.value[lane] = greater(highs.value[lane], run.value[lane]);
-            missing[lane] += run.value[lane] != run.value[lane];
-        }
-    }
+    const auto* aligned = static_cast<const float*>(__builtin_assume_aligned(values, 16));
+    Span span{};
     int invalid = 0;
-    low = infinity, high = -infinity;
-    RL_UNROLL
-    for (int lane = 0; lane < lanes; ++lane)
-        low = lesser(low, lows.value[lane]), high = greater(high, highs.value[lane]),
-        invalid += missing[lane];
+#ifdef __CUDA_ARCH__
+#pragma unroll 64 // wide loads, and many in flight
+#endif
+    for (int i = 0; i < blockPoints; ++i) {
+        span.include(aligned[i], aligned[i] == aligned[i]);
+        invalid += aligned[i] != aligned[i];
+    }
+    low = span.empty() ? infinity : span.low();
+    high = span.empty() ? -infinity : span.high();
     return invalid;
 }
 

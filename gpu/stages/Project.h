@@ -58,15 +58,19 @@ template <class System>
 void clear(System& system, const Project& stage)
 {
     const std::int64_t keys = std::int64_t(stage.layers) * stage.lens.pixels();
-    constexpr std::int64_t tallies = std::int64_t(2) * tallySlots;
-    system.forEach(greater(keys, tallies), [stage, keys] RL_DEVICE(std::int64_t i) {
-        if (i < keys)
-            stage.keys[i] = emptyKey;
-        if (i < tallies)
+
+    const int ceilings = stage.ceilings ? ceilingRounds * ceilingsFor(stage.lens.pixels()) : 0;
+    const auto workers = int((keys + System::lanes - 1) / System::lanes);
+    system.forEachWorker(workers, [stage, keys, ceilings, workers] RL_DEVICE(int worker) {
+        Key* own = stage.keys + std::int64_t(worker) * System::lanes;
+        const auto count = int(lesser<std::int64_t>(System::lanes, stage.keys + keys - own));
+        for (int i = 0; i < count; ++i)
+            own[i] = emptyKey;
+        for (int i = worker; i < 2 * tallySlots; i += workers)
             stage.tally[i] = {};
-        if (stage.ceilings && i < std::int64_t(ceilingRounds) * ceilingsFor(stage.lens.pixels()))
+        for (int i = worker; i < ceilings; i += workers)
             stage.ceilings[i] = 0;
-        if (i == 0 && stage.visible)
+        if (worker == 0 && stage.visible)
             *stage.visible = 0;
     });
 }
@@ -85,45 +89,56 @@ void cull(System& system, const Project& stage)
     });
 }
 
+// Offers the keys of the few points from `first` on, and counts those that miss the image.
+template <LensKind Kind, bool UnderCeilings, class System>
+RL_DEVICE void offer(const Project& stage, const Round& round, Key* keys, std::uint32_t first, Tally& missed)
+{
+    constexpr int lanes = System::stepLanes;
+    const auto points = System::load(stage.points, first);
+    int pixels[lanes];
+    float squared[lanes];
+    typename System::StepCount outside = 0, invalid = 0;
+    RL_UNROLL
+    for (int lane = 0; lane < lanes; ++lane) {
+        const Hit hit = locate<Kind>(stage.lens, points[lane], std::int64_t(first) + lane);
+        pixels[lane] = hit.pixel;
+        squared[lane] = hit.squaredRange;
+        outside += hit.pixel == outsidePixel;
+        invalid += hit.pixel == invalidPixel;
+        if (UnderCeilings && hit.pixel >= 0 &&
+            bitCast<std::uint32_t>(hit.squaredRange) > round.ceilings[unsigned(hit.pixel) / ceilingPixels])
+            pixels[lane] = outsidePixel;
+    }
+    System::keepLeast(keys, pixels, squared, first);
+    missed.outside += outside;
+    missed.invalid += invalid;
+}
+
 template <LensKind Kind, bool UnderCeilings = false, class System>
 void scatter(System& system, const Project& stage, Round round)
 {
     system.forEachWorker(stage.teams * System::teamSize, [stage, round] RL_DEVICE(int worker) {
-        constexpr int lanes = System::lanes;
         const Project own = stage; // a copy that the compiler knows no store can change
         const int team = worker / System::teamSize;
         Key* keys = own.keys + (System::privateLayers ? std::int64_t(team) * own.lens.pixels() : 0);
         const Share share =
             System::share(team, own.teams, own.visible ? own.visible[0] : round.end - round.first);
-        std::uint32_t outside = 0, invalid = 0;
+        Tally missed{};
         for (int i = share.first; i < share.end; i += share.step) {
             const std::uint32_t block = own.visible ? own.visible[1 + i] : round.first + i;
-            const std::size_t first = block * blockPoints + worker % System::teamSize * lanes;
-            const auto points = System::load(own.points, first);
-            int pixels[lanes];
-            float squared[lanes];
-            RL_UNROLL
-            for (int lane = 0; lane < lanes; ++lane) {
-                const Hit hit = locate<Kind>(own.lens, points[lane], first + lane);
-                pixels[lane] = hit.pixel;
-                squared[lane] = hit.squaredRange;
-                outside += hit.pixel == outsidePixel;
-                invalid += hit.pixel == invalidPixel;
-                if (UnderCeilings && hit.pixel >= 0 &&
-                    bitCast<std::uint32_t>(hit.squaredRange) > round.ceilings[hit.pixel / ceilingPixels])
-                    pixels[lane] = outsidePixel;
-            }
-            System::keepLeast(keys, pixels, squared, std::uint32_t(first));
+            const std::uint32_t first = block * blockPoints + worker % System::teamSize * System::lanes;
+            for (int lane = 0; lane < System::lanes; lane += System::stepLanes)
+                offer<Kind, UnderCeilings, System>(own, round, keys, first + lane, missed);
         }
-        System::count(System::slotOf(own.tally, worker).outside, outside);
-        System::count(System::slotOf(own.tally, worker).invalid, invalid);
+        System::count(System::slotOf(own.tally, worker).outside, missed.outside);
+        System::count(System::slotOf(own.tally, worker).invalid, missed.invalid);
     });
 }
 
 template <class System>
 void scatterInRounds(System& system, const Project& stage)
 {
-    const int blocks = stage.points.blocks(), starts[ceilingRounds + 1] = {blocks / 24, blocks / 5, blocks};
+    const int blocks = stage.points.blocks(), starts[ceilingRounds + 1] = {blocks / 32, blocks / 6, blocks};
     scatter<LensKind::Even>(system, stage, {0, starts[0], nullptr});
     for (int round = 0; round < ceilingRounds; ++round) {
         constexpr int each = 8;
@@ -142,11 +157,14 @@ void scatterInRounds(System& system, const Project& stage)
 template <class System>
 void mergeLayers(System& system, const Project& stage)
 {
-    system.forEach(stage.lens.pixels(), [stage] RL_DEVICE(std::int64_t i) {
-        Key least = stage.keys[i];
-        for (std::int64_t layer = 1; layer < stage.layers; ++layer)
-            least = lesser(least, stage.keys[layer * stage.lens.pixels() + i]);
-        stage.keys[i] = least;
+    const int pixels = stage.lens.pixels();
+    system.forEachWorker((pixels + System::lanes - 1) / System::lanes, [stage, pixels] RL_DEVICE(int worker) {
+        Key* own = stage.keys + std::int64_t(worker) * System::lanes;
+        const int count = lesser(int(System::lanes), pixels - worker * System::lanes);
+        for (std::int64_t layer = 1; layer < stage.layers; ++layer) {
+            for (int i = 0; i < count; ++i)
+                own[i] = lesser(own[i], own[layer * pixels + i]);
+        }
     });
 }
 

@@ -59,7 +59,7 @@ struct Paint {
 RL_SHARED void count(Tally& tally, Texel texel)
 {
     tally.kept += texel.range >= 0;
-    tally.spans[0].include(bitCast<float>(texel.value), texel.range >= 0 && texel.value < literalColour);
+    tally.spans[0].include(bitCast<float>(texel.value), (texel.range >= 0) & (texel.value < literalColour));
 }
 
 // A range image. Tallies the pixels kept, and the span of their values.
@@ -94,10 +94,11 @@ void execute(System& system, const Resolve& stage)
                      [stage, kind] RL_DEVICE(std::int64_t i, Tally & tally) {
                          const Key key = stage.paint.sensor.keys[i];
                          const float range = rangeOf(key);
-                         const Texel texel{range, kind == Paint::Range ? bitCast<std::uint32_t>(range)
-                                                                       : std::uint32_t(key)};
-                         stage.texels[i] = texel;
-                         count(tally, texel);
+                         const std::uint32_t value =
+                             kind == Paint::Range ? bitCast<std::uint32_t>(range) : std::uint32_t(key);
+                         stage.texels[i].range = range;
+                         stage.texels[i].value = value;
+                         count(tally, {range, value});
                      });
         return;
     }

@@ -79,7 +79,10 @@ RL_SHARED int indexOf(Key key)
 
 RL_SHARED float rangeOf(Key key)
 {
-    return key == emptyKey ? -1 : sqrtf(bitCast<float>(std::uint32_t(key >> 32)));
+    // -1 for an empty one, by masks: the CPU's compiler does not vectorise a sum over a branch.
+    const auto squared = std::uint32_t(key >> 32), empty = 0U - (squared >> 31);
+    const float range = sqrtf(bitCast<float>(squared & ~empty));
+    return bitCast<float>(bitCast<std::uint32_t>(range) | (bitCast<std::uint32_t>(-1.f) & empty));
 }
 
 // Unsigned integers in the order of the floats, for atomics.

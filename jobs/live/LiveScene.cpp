@@ -123,7 +123,8 @@ const LiveFrame& LiveScene::project(const LiveRequest& request)
     const bool reaim = m_pointsChanged || changed(&LiveRequest::options);
     if (reaim)
         aim(request);
-    if (reaim || request.continuous) {
+    m_projectsImage = reaim || request.continuous;
+    if (m_projectsImage) {
         timed(m_imageSpans, [&] {
             m_main.project();
             if (m_subject->comparesScans())
@@ -188,7 +189,8 @@ LiveFrame LiveScene::finish()
             ms = ms.value_or(0) + m_backend->msBetween(span.from, span.to);
         return ms;
     };
-    m_frame.times.project = total(m_imageSpans);
+    m_frame.times.project =
+        m_projectsImage ? total(m_imageSpans) : std::nullopt; // recolouring alone is not projecting
     m_frame.times.view = total(m_viewSpans);
     m_frame.viewLegend = m_viewPainter.legend();
     if (m_frame.imageIsNew) {

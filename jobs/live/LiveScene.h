@@ -51,7 +51,7 @@ private:
     std::optional<LiveRequest> m_done; // unset while a frame is under way, so that a failure redoes it all
     LiveFrame m_frame;
     FrameTimes m_loadTimes;
-    bool m_pointsChanged = false, m_hidesRemoved = false, m_onlyScanChanged = false;
+    bool m_pointsChanged = false, m_projectsImage = false, m_hidesRemoved = false, m_onlyScanChanged = false;
     std::vector<Span> m_imageSpans, m_viewSpans;
 };
 

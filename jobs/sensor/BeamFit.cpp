@@ -103,7 +103,7 @@ Polar::Polar(const PointCloud& cloud, const Pose& sensor) : size(cloud.size), az
         const SensorFrame frame = frameOf(sensor, cloud.origin);
         const Points points{cloud.axes[0].data(), cloud.axes[1].data(), cloud.axes[2].data(), size};
         float *azimuths = azimuth.data(), *slopes = t.data(), *inverses = v.data();
-#pragma omp simd
+#pragma GCC ivdep
         for (std::int64_t i = 0; i < points.count; ++i) {
             const Vec3 p = frame(points[i]);
             const float squared = squaredRangeOf(p);
@@ -126,19 +126,22 @@ Beam FittedBeam::rounded() const
 
 std::vector<FittedBeam> fitBeams(const Polar& polar, const Rings& rings)
 {
-    constexpr std::int64_t samplesPerRing = 128;
+    constexpr std::int64_t samplesPerRing = 96;
     std::vector<FittedBeam> beams(rings.count);
-    for (std::int64_t i = 0; i < polar.size; ++i)
-        beams[rings.of[i]].points += polar.isValid(i);
+    forEachRun(rings.of, polar.size, [&](int ring, std::int64_t begin, std::int64_t end) {
+        beams[ring].points +=
+            std::count_if(&polar.t[begin], polar.t.data() + end, [](float t) { return t == t; });
+    });
     std::vector<std::vector<Sample>> samples(rings.count);
     std::vector<std::int64_t> wait(rings.count, 0);
-    for (std::int64_t i = 0; i < polar.size; ++i) {
-        const int ring = rings.of[i];
-        if (polar.isValid(i) && wait[ring]-- == 0) {
-            samples[ring].push_back({polar.t[i], polar.v[i]});
-            wait[ring] = beams[ring].points / samplesPerRing;
+    forEachRun(rings.of, polar.size, [&](int ring, std::int64_t begin, std::int64_t end) {
+        std::int64_t i = begin + wait[ring];
+        for (; i < end; i += polar.isValid(i) ? 1 + beams[ring].points / samplesPerRing : 1) {
+            if (polar.isValid(i))
+                samples[ring].push_back({polar.t[i], polar.v[i]});
         }
-    }
+        wait[ring] = i - end;
+    });
     std::vector<Line> lines;
     lines.reserve(samples.size());
     for (std::vector<Sample>& ring : samples)

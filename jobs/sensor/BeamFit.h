@@ -26,6 +26,19 @@ struct Rings {
     int count = 0;
 };
 
+// Calls `visit(ring, begin, end)` for each run of points on one ring.
+template <class Visit>
+void forEachRun(const Buffer<std::uint16_t>& rings, std::int64_t size, const Visit& visit)
+{
+    const std::uint16_t *first = rings.data(), *last = first + size;
+    for (const std::uint16_t* begin = first; begin != last;) {
+        const std::uint16_t* end =
+            std::find_if(begin, last, [ring = *begin](int other) { return other != ring; });
+        visit(*begin, begin - first, end - first);
+        begin = end;
+    }
+}
+
 struct FittedBeam {
     double slope = 0, offsetM = 0;
     double typicalV = 0;

@@ -1,5 +1,7 @@
 #include "jobs/sensor/FindRings.h"
 
+#include "core/Simd.h"
+
 #include "core/Portable.h"
 
 #include <numeric>
@@ -208,30 +210,33 @@ std::optional<FoundRings> ringsFromOrder(const Polar& polar)
         return std::nullopt;
     const float seam = seamOf(polar, *spin);
     FoundRings found{Rings(polar.size)};
-    float before = 0;
-    int turns = 0;
-    std::vector<std::int64_t> sizes;
+    const Buffer<float> turnAt(polar.size);
+    vectorised([&] {
+        std::transform(polar.azimuth.begin(), polar.azimuth.end(), turnAt.begin(),
+                       [sign = *spin, seam](float azimuth) { return turnOf(sign * (azimuth - seam)); });
+    });
+    float before = -1;
+    int turns = 0, last = 0, lastPoints = 0;
     for (std::int64_t i = 0; i < polar.size; ++i) {
         if (!polar.isValid(i))
             continue;
         // Points that jitter back across the seam take the turn back with them.
-        const float turn = turnOf(*spin * (polar.azimuth[i] - seam));
-        turns += turn - before < -0.25f ? 1 : turn - before > 0.95f && !sizes.empty() ? -1 : 0;
-        before = turn;
-        if (turns >= mostBeams)
-            return std::nullopt;
-        const int ring = std::max(turns, 0);
-        if (ring >= std::ssize(sizes))
-            sizes.resize(ring + 1);
-        ++sizes[found.rings.of[i] = std::uint16_t(ring)];
+        if (const float step = turnAt[i] - before; (step < -0.25f || step > 0.95f) && before >= 0) {
+            turns += step < 0 ? 1 : -1;
+            if (turns >= mostBeams)
+                return std::nullopt;
+            lastPoints = turns > last ? 0 : lastPoints;
+            last = std::max(last, turns);
+        }
+        before = turnAt[i];
+        found.rings.of[i] = std::uint16_t(std::max(turns, 0));
+        lastPoints += turns == last;
     }
-    // A few points past the last seam are the end of the last ring.
-    std::vector<int> number(sizes.size());
-    std::iota(number.begin(), number.end(), 0);
-    found.rings.count = int(sizes.size());
-    if (sizes.size() > 1 && sizes.back() < leastRingPoints) {
-        --number.back();
-        renumber(found.rings, number);
+    found.rings.count = last + 1;
+    if (last > 0 &&
+        lastPoints < leastRingPoints) { // a few points past the last seam are the end of the last ring
+        std::replace(found.rings.of.begin(), found.rings.of.end(), last, last - 1);
+        --found.rings.count;
     }
     found.beams = fitBeams(polar, found.rings);
     if (found.residualDeg() < onBeam * 180 / pi / 4)

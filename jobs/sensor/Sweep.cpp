@@ -20,10 +20,12 @@ std::vector<double> azimuthSteps(const Polar& polar, const Buffer<std::uint16_t>
     std::vector<char> wanted(count);
     for (int row = every / 2; row < count; row += every)
         wanted[row] = 1;
-    for (std::int64_t i = 0; i < polar.size; ++i) {
-        if (wanted[rows[i]] && polar.isValid(i))
-            azimuths[rows[i]].push_back(polar.azimuth[i]);
-    }
+    forEachRun(rows, polar.size, [&](int row, std::int64_t begin, std::int64_t end) {
+        for (std::int64_t i = begin; wanted[row] && i < end; ++i) {
+            if (polar.isValid(i))
+                azimuths[row].push_back(polar.azimuth[i]);
+        }
+    });
     std::vector<double> steps;
     for (std::vector<float>& ring : azimuths) {
         std::sort(ring.begin(), ring.end());
@@ -72,7 +74,8 @@ std::optional<Sweep> assemble(const Polar& polar, FoundRings found, std::string 
             beam.ring = found.ids[ring];
         sweep.typicalRhoM.push_back(1 / found.beams[ring].typicalV);
     }
-    renumber(found.rings, rowOf);
+    if (!std::is_sorted(rowOf.begin(), rowOf.end()))
+        renumber(found.rings, rowOf);
     return sweep;
 }
 
