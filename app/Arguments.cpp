@@ -70,7 +70,7 @@ public:
             .add_option_function<std::vector<std::string>>(
                 name, [&to = m_to](const auto& names) { to.inputs.assign(names.begin(), names.end()); }, help)
             ->type_name("")
-            ->expected(1, most)
+            ->expected(1, most > 1 ? -1 : 1)
             ->allow_extra_args(most > 1)
             ->required(fewest > 0);
         return *this;
@@ -154,7 +154,10 @@ public:
     template <class T>
     Command& number(const Setting& setting, T& to)
     {
-        return text(setting.flag, setting.decimals ? "X" : "N", setting.help,
+        std::string help = setting.help;
+        if constexpr (std::is_arithmetic_v<T>) // the rest are fitted, or optional
+            help += to > 0 ? fmt::format(" (default {})", to) : "";
+        return text(setting.flag, setting.decimals ? "X" : "N", help,
                     [&setting, &to](auto& value) { store(to, setting.parse(value)); });
     }
 

@@ -33,11 +33,10 @@ Buffer<std::uint8_t> ScanJudge::judge(const PointCloud& scan, const Pose& pose,
                                       const std::vector<Witness>& witnesses)
 {
     m_scan.upload(scan);
-    m_scan.measure();
     const Points points = m_scan.points();
     Evidence* evidence = m_evidence.resize(blocksFor(scan.size) * blockPoints);
-    m_backend.run(GatherEvidence{points, m_scan.blocks(), m_reachLens, m_witnesses.assign(witnesses),
-                                 int(witnesses.size()), float(m_thresholds.marginM), evidence});
+    m_backend.run(GatherEvidence{points, m_reachLens, m_witnesses.assign(witnesses), int(witnesses.size()),
+                                 float(m_thresholds.marginM), evidence});
     std::uint32_t* cells = m_ground.resize(std::int64_t(2) * GroundGrid::cells);
     const GroundGrid ground{cells, cells + GroundGrid::cells};
     m_backend.run(FindGround{points, ground});

@@ -40,7 +40,7 @@ struct Witness {
 
 struct GatherEvidence {
     Points points;
-    const Block* blocks;
+
     Lens lens; // every witness's, but for the frame; its range limit is their reach
     const Witness* witnesses;
     int witnessCount;
@@ -71,16 +71,19 @@ void execute(System& system, const Testify& stage)
 template <LensKind Kind, class System>
 void gather(System& system, const GatherEvidence& stage)
 {
-    system.forEachWorker(stage.points.blocks() * System::teamSize, [stage] RL_DEVICE(int worker) {
-        constexpr int lanes = System::lanes;
+    system.forEachWorker(stage.points.blocks() * (blockPoints / System::stepLanes), [stage] RL_DEVICE(
+                                                                                        int worker) {
+        constexpr int lanes = System::stepLanes;
         constexpr float marginShare = 0.01f;
-        const int block = worker / System::teamSize;
-        const std::size_t first = std::size_t(block) * blockPoints + worker % System::teamSize * lanes;
-        const Block box = stage.blocks[block];
+        const std::size_t first = std::size_t(worker) * lanes;
         const auto points = System::load(stage.points, first);
+        Block box{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}, 0};
+        RL_UNROLL
+        for (int lane = 0; lane < lanes; ++lane)
+            box.include(points[lane]);
         const float marginCm = 100 * stage.marginM;
         Lens lens = stage.lens;
-        int through[lanes] = {}, confirmed[lanes] = {}, occluded[lanes] = {}, inReach[lanes] = {};
+        std::uint16_t through[lanes] = {}, confirmed[lanes] = {}, occluded[lanes] = {}, inReach[lanes] = {};
         for (int w = 0; w < stage.witnessCount; ++w) {
             lens.frame = stage.witnesses[w].frame;
             if (!(box.squaredDistanceTo(lens.frame.position) < 1.001f * lens.maxSquared))
@@ -95,6 +98,7 @@ void gather(System& system, const GatherEvidence& stage)
                 const Hit hit = locate<Kind>(lens, points[lane], 0);
                 pixels[lane] = hit.pixel;
                 squared[lane] = hit.squaredRange;
+                inReach[lane] += hit.squaredRange < lens.maxSquared;
             }
             const Testimony* image = stage.witnesses[w].image;
             RL_UNROLL
@@ -111,14 +115,13 @@ void gather(System& system, const GatherEvidence& stage)
                 through[lane] += observed & nearer & ~besideIt;
                 confirmed[lane] += observed & (nearer ? besideIt : same);
                 occluded[lane] += observed & ~nearer & ~same;
-                inReach[lane] += squared[lane] < lens.maxSquared;
             }
         }
         RL_UNROLL
         for (int lane = 0; lane < lanes; ++lane) {
             const int unobserved = inReach[lane] - through[lane] - confirmed[lane] - occluded[lane];
-            stage.evidence[first + lane] = {std::uint16_t(through[lane]), std::uint16_t(confirmed[lane]),
-                                            std::uint16_t(occluded[lane]), std::uint16_t(unobserved)};
+            stage.evidence[first + lane] = {through[lane], confirmed[lane], occluded[lane],
+                                            std::uint16_t(unobserved)};
         }
     });
 }

@@ -53,6 +53,12 @@ struct alignas(16) Block {
     Vec3 low, high;
     int invalid;
 
+    RL_SHARED void include(Vec3 p) // NaN changes nothing
+    {
+        low = {lesser(low.x, p.x), lesser(low.y, p.y), lesser(low.z, p.z)};
+        high = {greater(high.x, p.x), greater(high.y, p.y), greater(high.z, p.z)};
+    }
+
     RL_SHARED float squaredDistanceTo(Vec3 p) const
     {
         const Vec3 gap{greater(greater(0.f, low.x - p.x), p.x - high.x),
