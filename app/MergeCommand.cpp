@@ -15,13 +15,15 @@ void runMerge(const Arguments& arguments)
     const MergeSummary summary =
         mergeSequence(sequence, arguments.output, arguments.voxelM, *chosen.backend, progress);
     printNotes(summary.notes);
+    std::vector<std::string> notes = sequence.notes;
+    notes.insert(notes.end(), summary.notes.begin(), summary.notes.end());
     if (arguments.json) {
         return printJson({{"scans", sequence.size()},
                           {"points", summary.points},
                           {"invalid", summary.invalid},
                           {"written", summary.written},
                           {"backend", chosen.backend->name()},
-                          {"notes", sequence.notes},
+                          {"notes", notes},
                           {"output", arguments.output.string()}});
     }
     printLine(fmt::format("wrote {} points to {}, from {} scans of {} points ({} invalid)",

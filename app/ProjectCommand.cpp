@@ -45,9 +45,8 @@ void checkSensorOutput(const Arguments& arguments)
         return;
     if (endingOf(arguments.saveSensor) != ".json")
         fail<UsageError>("--save-sensor writes a .json");
-    if (std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.saveSensor)) ==
-            std::filesystem::weakly_canonical(std::filesystem::absolute(sidecarOf(arguments.output))) &&
-        endingOf(arguments.output) == ".npy")
+    if (endingOf(arguments.output) == ".npy" &&
+        isSamePlace(arguments.saveSensor, sidecarOf(arguments.output)))
         fail<UsageError>("--save-sensor names the image's own metadata file, which --sensor reads as it is");
     InputGuard(inputsOf(arguments)).check(arguments.saveSensor);
 }

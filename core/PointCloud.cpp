@@ -71,6 +71,25 @@ void adoptFloats(PointCloud& cloud, const std::array<const Field*, 3>& columns)
     });
 }
 
+void turnNormals(std::vector<Field>& fields, const glm::dmat3& rotation,
+                 const std::array<const char*, 3>& names)
+{
+    std::array<Field, 3> before;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Field* field = findField(fields, names[axis]);
+        if (!field || field->count != 1 || field->type.kind != 'F')
+            return;
+        before[axis] = *field;
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        const Field turned = Field::make<double>(before[axis].name, before[axis].rows);
+        for (std::int64_t i = 0; i < turned.rows; ++i)
+            turned.data<double>()[i] =
+                (rotation * glm::dvec3(before[0].at(i), before[1].at(i), before[2].at(i)))[axis];
+        fields[findField(fields, names[axis]) - fields.data()] = turned.converted(before[axis].type);
+    }
+}
+
 void convertToFloats(PointCloud& cloud, const std::array<const Field*, 3>& columns)
 {
     cloud.axes = PointCloud::withSize(cloud.size).axes;
@@ -126,19 +145,25 @@ PointCloud PointCloud::fromTable(Table table)
     return cloud;
 }
 
-Table PointCloud::toTable() const
+Table PointCloud::toTable(std::optional<bool> wide) const
 {
     Table table;
     table.rows = size;
     table.viewpoint = viewpoint;
+    bool floatsHoldIt = true;
     for (int axis = 0; axis < 3; ++axis) {
         Field column{std::string(1, "xyz"[axis]), Scalar::of<float>(), 1, size, axes[axis].storage()};
         if (origin != glm::dvec3(0.0)) {
             column = column.converted(Scalar::of<double>());
-            std::for_each_n(column.data<double>(), size, [&](double& value) { value += origin[axis]; });
+            std::for_each_n(column.data<double>(), size, [&](double& value) {
+                value += origin[axis];
+                floatsHoldIt &= float(value) == value || std::isnan(value);
+            });
         }
         table.fields.push_back(column);
     }
+    for (Field& column : table.fields)
+        column = column.converted(wide.value_or(!floatsHoldIt) ? Scalar::of<double>() : Scalar::of<float>());
     for (const Field& field : fields)
         addUnique(table.fields, field);
     return table;
@@ -175,6 +200,8 @@ PointCloud PointCloud::transformed(const Pose& motion, const glm::dvec3& newOrig
         for (std::int64_t i = begin; i < end; ++i)
             result.setPoint(i, motion * point(i));
     });
+    turnNormals(result.fields, motion.rotation, {"normal_x", "normal_y", "normal_z"});
+    turnNormals(result.fields, motion.rotation, {"nx", "ny", "nz"});
     return result;
 }
 

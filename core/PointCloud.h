@@ -21,8 +21,8 @@ struct PointCloud {
     // Takes over the table's storage. Points that are not finite, or exactly (0, 0, 0), become NaN.
     static PointCloud fromTable(Table table);
 
-    // Coordinates are float32, or float64 where the origin is not zero.
-    Table toTable() const;
+    // Unless `wide` decides it, coordinates are float32 where that changes none of them, else float64.
+    Table toTable(std::optional<bool> wide = {}) const;
 
     bool isValid(std::int64_t i) const { return axes[0][i] == axes[0][i]; }
     glm::dvec3 point(std::int64_t i) const { return origin + glm::dvec3(axes[0][i], axes[1][i], axes[2][i]); }
@@ -31,6 +31,7 @@ struct PointCloud {
     // The named points with their fields; -1 gives an empty one.
     PointCloud gathered(const Buffer<std::int32_t>& indices) const;
 
+    // Normals turn with the points.
     PointCloud transformed(const Pose& motion, const glm::dvec3& newOrigin) const;
 };
 

@@ -12,8 +12,7 @@ CloudExtent measureExtent(const DeviceCloud& cloud, const Lens& lens)
     const Span &elevation = tally.spans[0], &squared = tally.spans[1];
     if (elevation.empty())
         return {};
-    return {false, 180.0 * elevation.high(), 180.0 * elevation.low(), std::sqrt(squared.low()),
-            std::sqrt(squared.high())};
+    return {false, 180.0 * elevation.high(), 180.0 * elevation.low(), std::sqrt(squared.low())};
 }
 
 void DepthBuffer::project(const DeviceCloud& cloud, const Lens& lens)

@@ -17,7 +17,7 @@ struct Resolved {
 // What a sensor sees of a cloud, within its range limits.
 struct CloudExtent {
     bool empty = true;
-    double topDeg = 0, bottomDeg = 0, nearestM = 0, farthestM = 0;
+    double topDeg = 0, bottomDeg = 0, nearestM = 0;
 };
 
 CloudExtent measureExtent(const DeviceCloud& cloud, const Lens& lens);

@@ -32,7 +32,7 @@ std::vector<Beam> edgesOf(const SensorModel& model)
 
 SensorFrame frameOf(const Pose& pose, const glm::dvec3& origin)
 {
-    const auto narrow = [](const glm::dvec3& v) { return Vec3{float(v.x), float(v.y), float(v.z)}; };
+
     return {narrow(pose.position - origin), narrow(pose.rotation[0]), narrow(pose.rotation[1]),
             narrow(pose.rotation[2])};
 }

@@ -8,6 +8,11 @@
 
 namespace rl {
 
+inline Vec3 narrow(const glm::dvec3& v)
+{
+    return {float(v.x), float(v.y), float(v.z)};
+}
+
 // `origin` is that of the cloud's coordinates.
 SensorFrame frameOf(const Pose& pose, const glm::dvec3& origin);
 

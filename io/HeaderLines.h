@@ -17,10 +17,12 @@ public:
     {
         for (;;) {
             if (m_offset >= m_file.size())
-                fail("its header has no {} line", lastKeyword);
+                failAtEnd(lastKeyword);
             size_t end = 0;
             while ((end = m_text.find('\n', m_offset)) == std::string::npos &&
                    std::ssize(m_text) < m_file.size()) {
+                if (std::ssize(m_text) >= limits::headerBytes && endsLinesWithCr())
+                    failAtEnd(lastKeyword);
                 if (std::ssize(m_text) >= limits::headerBytes)
                     fail("its header has no {} line within the limit of {}", lastKeyword,
                          bytesText(limits::headerBytes));
@@ -47,6 +49,19 @@ public:
     }
 
 private:
+    bool endsLinesWithCr() const
+    {
+        return m_text.find('\n') == std::string::npos && m_text.find('\r') != std::string::npos;
+    }
+
+    [[noreturn]] void failAtEnd(std::string_view lastKeyword) const
+    {
+        if (m_file.size() == 0)
+            fail("it is empty");
+        if (endsLinesWithCr())
+            fail("its lines end in CR alone; save it with LF or CRLF line ends");
+        fail("its header has no {} line", lastKeyword);
+    }
     const InputFile& m_file;
     std::string m_text;
     std::string_view m_line;

@@ -95,6 +95,14 @@ void prepareFolder(const Path& folder)
     }
 }
 
+bool isSamePlace(const Path& a, const Path& b)
+{
+    const auto whole = [](const Path& path) {
+        return std::filesystem::weakly_canonical(std::filesystem::absolute(path)) / "";
+    };
+    return whole(a) == whole(b);
+}
+
 InputGuard::InputGuard(const std::vector<Path>& inputs)
 {
     for (const Path& input : inputs) {

@@ -38,6 +38,9 @@ void writeText(const Path& path, std::string_view text);
 // Creates a folder for outputs, and clears it of the temporary files of runs that were killed.
 void prepareFolder(const Path& folder);
 
+// Whether two paths lead to one place, which need not exist yet.
+bool isSamePlace(const Path& a, const Path& b);
+
 // The files that a job reads, so that no output replaces one, under whatever name or link.
 class InputGuard {
 public:

@@ -170,14 +170,24 @@ Table asPlyTable(const Table& table)
     Table result = table;
     result.fields.clear();
     for (const Field& stored : table.fields) {
-        const bool colour = isPackedColour(stored);
-        const Field field = colour                   ? unpackColour(stored)
-                            : stored.type.bytes == 8 ? stored.converted(Scalar::of<double>())
-                                                     : stored;
-        for (int i = 0; i < field.count; ++i) {
-            const std::string name =
-                colour ? std::array{"red", "green", "blue"}[i] : fmt::format("{}_{}", field.name, i);
-            addUnique(result.fields, field.count == 1 ? field : component(field, i, name));
+        Field field = stored;
+        std::vector<std::string> names;
+        for (int i = 0; i < stored.count; ++i)
+            names.push_back(stored.count == 1 ? stored.name : fmt::format("{}_{}", stored.name, i));
+        std::vector<int> order;
+        if (isPackedColour(stored)) {
+            field.type = Scalar::of<std::uint8_t>(), field.count = 4;
+            names = {"blue", "green", "red", "alpha"};
+            order = lowered(stored.name) == "rgba" ? std::vector{2, 1, 0, 3} : std::vector{2, 1, 0};
+        } else if (stored.type.bytes == 8 &&
+                   stored.type.kind != 'F') { // a double would round a time in nanoseconds
+            field.type = Scalar::of<std::uint32_t>(), field.count *= 2;
+            for (const std::string& name : std::exchange(names, {}))
+                names.insert(names.end(), {name + "_low", name + "_high"});
+        }
+        for (int i = 0; i < (order.empty() ? field.count : std::ssize(order)); ++i) {
+            const int part = order.empty() ? i : order[i];
+            addUnique(result.fields, field.count == 1 ? field : component(field, part, names[part]));
         }
     }
     return result;

@@ -7,7 +7,7 @@ namespace rl {
 
 Table readPly(const InputFile& file, const Progress& progress);
 
-// The table in the types that PLY has: no 64-bit integers, no arrays, and colours as three properties.
+// The table in the types that PLY has: arrays and colours as several properties, 64-bit integers as halves.
 Table asPlyTable(const Table& table);
 
 // Takes the fields from `shape`, which asPlyTable() gave. Binary records follow it.

@@ -14,10 +14,12 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-// Calls `take` for each line that is neither blank nor a comment, and adds the place to its errors.
+// Calls `take` for each line that is not blank, and adds the place to its errors.
 void forEachRow(const Path& path, const std::function<void(std::string_view line, const Words&)>& take)
 {
-    const std::string text = readText(path, limits::poseFileBytes);
+    std::string text = readText(path, limits::poseFileBytes);
+    if (text.find('\n') == std::string::npos)
+        std::replace(text.begin(), text.end(), '\r', '\n');
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
         throw FileError(path, "it is UTF-16 text; save it as UTF-8");
     int number = 1;
@@ -26,13 +28,57 @@ void forEachRow(const Path& path, const std::function<void(std::string_view line
             const std::string_view line = takeLine(rest);
             if (std::ssize(line) > limits::headerBytes)
                 fail("it is past the limit of {}", bytesText(limits::headerBytes));
-            const Words row = words(line, " \t\r,;:");
-            if (!row.empty() && row[0][0] != '#')
+            const Words row = words(line, " \t\r,;:\"");
+            if (!row.empty())
                 take(line, row);
         }
     } catch (const Error& error) {
         throw FileError(path, fmt::format("line {}: {}", number, error.what()));
     }
+}
+
+// A spreadsheet's "#N/A" in the first column is not one: skipping its row would shift every later pose.
+bool isComment(const Words& row)
+{
+    return row[0][0] == '#' && row[0] != "#N/A" && !row[0].ends_with('!') && !row[0].ends_with('?');
+}
+
+// Where a row of titles puts t, x, y, z, qx, qy, qz and qw.
+struct TitledColumns {
+    std::array<size_t, 8> places;
+    size_t count;
+};
+
+std::optional<TitledColumns> titledColumns(Words titles)
+{
+    std::erase_if(titles, [](std::string_view word) {
+        return word == "#" || word[0] == '[' || word[0] == '(';
+    }); // units
+    TitledColumns columns{{}, titles.size()};
+    columns.places.fill(titles.size());
+    for (size_t i = titles.size(); i-- > 0;) { // so that the first of a kind wins
+        const std::string title = lowered(titles[i].substr(titles[i][0] == '#'));
+        const auto has = [&](const char* part) { return title.find(part) != std::string::npos; };
+        const size_t axis = std::string_view("xyzw").find(title.back());
+        if (title == "t" || has("time") || has("stamp"))
+            columns.places[0] = i;
+        else if (axis < 4 && (has("q") || has("orientation") || has("rot") || axis == 3))
+            columns.places[4 + axis] = i;
+        else if (axis < 3)
+            columns.places[1 + axis] = i;
+    }
+    const bool whole = std::count(columns.places.begin(), columns.places.end(), titles.size()) == 0;
+    return whole ? std::optional(columns) : std::nullopt;
+}
+
+Words inTumOrder(const Words& row, const TitledColumns& columns)
+{
+    if (row.size() != columns.count)
+        fail("it has {} values under {} titles", row.size(), columns.count);
+    Words ordered;
+    for (const size_t place : columns.places)
+        ordered.push_back(row[place]);
+    return ordered;
 }
 
 std::vector<double> numbersOf(const Words& row, size_t first = 0)
@@ -75,17 +121,23 @@ Trajectory readPoses(const Path& path)
 {
     Trajectory trajectory;
     size_t columns = 0;
+    std::optional<TitledColumns> titled;
     forEachRow(path, [&](std::string_view line, const Words& row) {
         const bool titles = std::none_of(row.begin(), row.end(),
                                          [](auto word) { return parseNumber<double>(word).has_value(); });
-        if (titles && trajectory.poses.empty())
+        if (titles && trajectory.poses.empty()) {
+            const auto found = titledColumns(row);
+            titled = found ? found : titled;
+            return;
+        }
+        if (isComment(row))
             return;
         if (line.find(',') != std::string_view::npos && line.find('.') == std::string_view::npos) {
             const size_t spaced = words(line, " \t\r;").size();
             if (spaced != row.size() && (spaced == 8 || spaced == 12 || spaced == 16))
                 fail("it has decimal commas; numbers need a decimal point");
         }
-        const std::vector<double> v = numbersOf(row);
+        const std::vector<double> v = numbersOf(titled ? inTumOrder(row, *titled) : row);
         if (v.size() != 8 && v.size() != 12 && v.size() != 16)
             fail("it has {} numbers; a pose has 12 or 16 (KITTI) or 8 (TUM)", v.size());
         if (std::exchange(columns, v.size()) != v.size() && !trajectory.poses.empty())
@@ -95,6 +147,8 @@ Trajectory readPoses(const Path& path)
         trajectory.poses.push_back(
             v.size() == 8 ? Pose::fromQuaternion({v[1], v[2], v[3]}, v[7], v[4], v[5], v[6]) : matrixPose(v));
     });
+    if (trajectory.poses.empty())
+        throw FileError(path, "it holds no poses");
     return trajectory.timesS.empty() ? trajectory : sortedByTime(trajectory);
 }
 
@@ -120,6 +174,8 @@ std::vector<double> readTimes(const Path& path)
 {
     std::vector<double> times;
     forEachRow(path, [&](std::string_view, const Words& row) {
+        if (isComment(row))
+            return;
         if (row.size() != 1)
             fail("it has {} values, not one time", row.size());
         times.push_back(numbersOf(row)[0]);

@@ -14,6 +14,7 @@ struct Trajectory {
 };
 
 // A line holds 12 or 16 numbers (a matrix, row by row) or 8 (time tx ty tz qx qy qz qw).
+// Under a row of titles that names those eight, they may come in any order, among other columns.
 Trajectory readPoses(const Path& path);
 
 // The line "Tr:", which takes points from the LiDAR's frame to the camera's.

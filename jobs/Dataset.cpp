@@ -144,6 +144,13 @@ DatasetSummary Dataset::summary() const
 {
     DatasetSummary result = m_summary;
     std::sort(result.failures.begin(), result.failures.end());
+    const ImageOptions& given = m_options.image;
+    if (result.counts.outside > 0 &&
+        !(given.sensor || given.fovUpDeg || given.fovDownDeg || given.minRangeM || given.maxRangeM))
+        result.shared.notes.push_back(
+            fmt::format("{} points lie outside the view that was fitted to a sample of the scans; --fov-up "
+                        "and --fov-down widen it, and --outside clamp keeps them",
+                        countText(result.counts.outside)));
     return result;
 }
 

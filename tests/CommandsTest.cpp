@@ -56,10 +56,13 @@ private slots:
 
     void cudaThatCannotRunIsAnError()
     {
-        
+
         const QJsonObject devices = rangeloom({"devices", "--json"}).json();
         QCOMPARE(devices["backend"].toString(), devices["gpus"].toArray().isEmpty() ? "cpu" : "cuda");
-        const Outcome outcome = Program({"project", "--random", "9", "-o", m_folder / "never.npy", "--backend", "cuda"}, {}, {{"CUDA_VISIBLE_DEVICES", "-1"}}).wait();
+        const Outcome outcome =
+            Program({"project", "--random", "9", "-o", m_folder / "never.npy", "--backend", "cuda"}, {},
+                    {{"CUDA_VISIBLE_DEVICES", "-1"}})
+                .wait();
         VERIFY_ENDS(outcome, 1, "rangeloom: ");
         QVERIFY(!std::filesystem::exists(m_folder / "never.npy"));
     }
@@ -111,6 +114,10 @@ private slots:
         QVERIFY(cleaned["SA"].toDouble() > 99);
         QCOMPARE(namesIn(m_folder / "clean/labels"), "000001.label 000002.label 000003.label 000004.label");
         VERIFY_ENDS(rangeloom({"clean", drive, "-o", drive}), 1, "it is an input");
+        VERIFY_ENDS(rangeloom({"clean", drive, "-o", m_folder / "clean", "--frames", "0:2"}), 1,
+                    "this run leaves out");
+        std::filesystem::remove_all(drive + "/labels");
+        VERIFY_ENDS(rangeloom({"clean", drive + "/velodyne", "-o", drive}), 1, "read as the truth");
     }
 
     void theBenchmarkTimesEveryStageAndChecksItsBaselines()

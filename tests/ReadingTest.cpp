@@ -199,6 +199,17 @@ private slots:
                        "it has 8 bytes, but 1 points need 4");
     }
 
+    void aPlyLosesNoBitOfATimeOrAColour()
+    {
+        writeCloud(m_folder / "w.ply",
+                   cloudOf({{4000000.5, 2, 3}}, {fieldOf<std::uint64_t>("t", {(5ULL << 32) + 7}),
+                                                 fieldOf<std::uint32_t>("rgba", {0x04010203})})
+                       .toTable());
+        QCOMPARE(summaryOf(readTable(m_folder / "w.ply")),
+                 "x float32 4000000.5; y float32 2; z float32 3; t_low uint32 7; t_high uint32 5; red uint8 "
+                 "1; green uint8 2; blue uint8 3; alpha uint8 4");
+    }
+
     void whatIsWrittenReadsBack()
     {
         const std::vector<Scalar> types{{'F', 4}, {'F', 8}, {'U', 1}, {'I', 1},

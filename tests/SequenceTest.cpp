@@ -81,6 +81,20 @@ private slots:
         VERIFY_NEAR(places[1], 2.5, 1e-4);
     }
 
+    void titlesSayWhichColumnIsWhich()
+    {
+        const Scratch folder;
+        writeScans(folder, {"0.pcd"});
+        for (const char* text :
+             {"#timestamp [ns],p_x [m],p_y [m],p_z [m],q_w [],q_x [],q_y [],q_z [],v_x\r5,7,0,0,1,0,0,0,9\r",
+              "\"note\";\"qw\";\"qx\";\"qy\";\"qz\";\"X\";\"Y\";\"Z\";\"t\"\r\nfine;1;0;0;0;\"7\";0;0;5\r\n"})
+            QVERIFY2(openSequence(folder.path(), {folder.write("run.csv", text)}).poses[0] ==
+                         Pose::fromEuler({7, 0, 0}, {}),
+                     text);
+        VERIFY_REFUSED(openSequence(folder.path(), {folder.write("run.csv", "#N/A,0,0,0,0,0,0,1\n")}),
+                       "line 1: '#N/A' is not");
+    }
+
     void aViewpointPosesScansInEitherFrame()
     {
         for (const bool inWorld : {false, true}) {
@@ -139,6 +153,33 @@ private slots:
         VERIFY_NEAR(thinned.point(1).x, 5000006.001, 1e-4);
         QCOMPARE(thinned.fields[0].at(0), 1.0);
         QCOMPARE(thinned.fields[0].at(1), 5.0);
+    }
+
+    void aMergedMapTurnsNormalsAndHoldsMillimetresFarAlong()
+    {
+        const Scratch folder;
+        for (const char* name : {"s/0.pcd", "s/1.pcd"})
+            folder.writeCloud(name,
+                              cloudOf({{5, 0.002, 0}}, {fieldOf<float>("nx", {-1}), fieldOf<float>("ny", {0}),
+                                                        fieldOf<float>("nz", {0})}));
+        folder.write("s/poses.txt", posesAlongX({0}) + "0 -1 0 70000 1 0 0 0 0 0 1 0\n");
+        const Sequence sequence = openSequence(folder / "s", {});
+        mergeSequence(sequence, folder / "map.pcd", 0, testBackend(), {});
+        const Table map = readTable(folder / "map.pcd");
+        VERIFY_NEAR(map.fields[0].at(1), 69999.998, 1e-6);
+        VERIFY_NEAR(findField(map.fields, "ny")->at(1), -1, 1e-6);
+        VERIFY_REFUSED(mergeSequence(sequence, folder / "s/map.pcd", 0, testBackend(), {}), "taken for one");
+    }
+
+    void timesThatMatchNoPoseAreRefused()
+    {
+        const Scratch folder;
+        writeScans(folder, {"0.pcd", "1.pcd"});
+        folder.write("times.txt", "0\n0.1\n");
+        folder.write(
+            "poses.txt",
+            "1700000000.00 0 0 0 0 0 0 1\n1700000000.01 1 0 0 0 0 0 1\n1700000000.02 2 0 0 0 0 0 1\n");
+        VERIFY_REFUSED(openSequence(folder.path(), {}), "are not theirs");
     }
 
     void residualsDifferencesAndMapImagesHoldTheirFormulas()

@@ -153,6 +153,8 @@ void MainWindow::connectMessages()
     connect(&m_session, &Session::told, m_banner, [this](const QString& text) {
         text.isEmpty() ? m_banner->dismissNote() : m_banner->showNote(text);
     });
+    for (const auto* view : m_views->findChildren<PictureWidget*>())
+        connect(view, &PictureWidget::failed, m_banner, &Banner::showError);
     connect(&m_saver, &Saver::done, m_banner, &Banner::showNote);
     connect(&m_opener, &Opener::started, m_banner, &QWidget::hide);
     connect(m_status, &StatusBar::cancelChosen, &m_session, &Session::cancel);

@@ -189,16 +189,22 @@ Cleaning cleanSequence(const Sequence& sequence, const CleanOptions& options, Ba
 void prepareCleanFolder(const Sequence& sequence, const Path& folder)
 {
     const InputGuard guard(sequence.inputs);
-    guard.check(folder / "static.pcd");
-    guard.check(folder / "dynamic.pcd");
+    std::set<Path> labels;
     for (const std::string& name : sequence.scanNames)
-        guard.check(labelPath(folder, name));
-    // Labels written beside the scans would be read as the truth from then on, and the clouds as scans.
-    std::error_code absent;
-    if (std::filesystem::equivalent(folder, sequence.name, absent))
-        throw FileError(folder, "it holds the sequence itself; choose another folder for the results");
+        guard.check(*labels.insert(labelPath(folder, name)).first);
+    sequence.checkOutput(folder / "static.pcd");
+    sequence.checkOutput(folder / "dynamic.pcd");
+    if (!sequence.scanFolder.empty() && isSamePlace(folder, sequence.scanFolder / ".."))
+        throw FileError(
+            folder,
+            "labels written beside the scans would be read as the truth from then on; choose another folder");
     prepareFolder(folder);
     prepareFolder(folder / "labels");
+    for (const auto& entry : std::filesystem::directory_iterator(folder / "labels")) {
+        if (entry.path().extension() == ".label" && !labels.contains(entry.path()))
+            throw FileError(entry.path(), "it is of a scan that this run leaves out, and would not match the "
+                                          "new clouds; choose another folder");
+    }
     OutputFile::checkWritable(folder / "static.pcd");
 }
 

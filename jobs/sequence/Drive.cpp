@@ -1,6 +1,7 @@
 #include "jobs/sequence/Drive.h"
 
 #include "core/Simd.h"
+#include "gpu/Lenses.h"
 #include "gpu/StreetLayout.h"
 #include "io/CloudFile.h"
 #include "io/Labels.h"
@@ -52,7 +53,7 @@ PointCloud scanAt(const DriveSpec& spec, std::int64_t scan)
     const Pose pose = truePose(spec, scan);
     const StreetLayout layout(planOf(spec, scan), float(pose.position.x) - rangeM,
                               float(pose.position.x) + rangeM);
-    const auto narrow = [](const glm::dvec3& v) { return Vec3{float(v.x), float(v.y), float(v.z)}; };
+
     const std::uint64_t seed = scramble(spec.seed, scan);
 
     PointCloud rays = PointCloud::withSize(std::int64_t(beams) * firings);

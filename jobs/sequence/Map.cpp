@@ -55,13 +55,17 @@ std::int64_t Partition::count(std::uint8_t part) const
 void writePartition(const Sequence& sequence, const Partition& partition, const std::vector<Path>& paths,
                     const Progress& progress)
 {
-    PointCloud shape = partition.fields.conform(PointCloud::withSize(0));
-    shape.origin = sequence.origin();
+    // PCL's usual point types need float32, which holds a coordinate to half a millimetre up to here.
+    constexpr double floatReachM = 8000;
+    const bool wide = std::any_of(sequence.poses.begin(), sequence.poses.end(),
+                                  [](const Pose& pose) { return glm::length(pose.position) > floatReachM; });
+    const PointCloud shape = partition.fields.conform(PointCloud::withSize(0));
     std::list<CloudWriter> writers;
     for (size_t part = 0; part < paths.size(); ++part)
-        writers.emplace_back(paths[part], shape.toTable(), partition.count(std::uint8_t(part)));
+        writers.emplace_back(paths[part], shape.toTable(wide), partition.count(std::uint8_t(part)));
     const auto split = [&](std::int64_t i) {
-        const PointCloud scan = partition.fields.conform(sequence.inWorld(i));
+        const PointCloud scan = partition.fields.conform(
+            sequence.inWorld(i, wide ? glm::round(sequence.poses[i].position) : glm::dvec3(0.0)));
         const Buffer<std::uint8_t>& parts = partition.parts[i];
         if (scan.size != parts.size())
             fail("the scan {} changed while the map was being made", sequence.scanNames[i]);
@@ -69,7 +73,7 @@ void writePartition(const Sequence& sequence, const Partition& partition, const 
         for (size_t part = 0; part < paths.size(); ++part)
             pieces.push_back(
                 scan.gathered(indicesWhere(scan.size, [&](std::int64_t k) { return parts[k] == part; }))
-                    .toTable());
+                    .toTable(wide));
         return pieces;
     };
     forEachPrepared(sequence.size(), split, [&](std::int64_t i, const std::vector<Table>& pieces) {
@@ -86,7 +90,7 @@ MergeSummary mergeSequence(const Sequence& sequence, const Path& output, double 
                            const Progress& progress)
 {
     sequence.requirePoses();
-    InputGuard(sequence.inputs).check(output);
+    sequence.checkOutput(output);
     OutputFile::checkWritable(output);
     MergeSummary summary;
     Partition partition;

@@ -138,12 +138,14 @@ void findPoses(Sequence& sequence, const std::vector<Path>& files, const Sequenc
                                                         : entryNamed(scanFolder.parent_path(), name);
     };
     const Trajectory trajectory = readPoses(poseFile);
+    const PairedPoses paired =
+        withFile(poseFile, [&] { return pairPoses(files, trajectory, beside("times.txt")); });
+    sequence.poses = paired.poses;
     withFile(poseFile, [&] {
-        sequence.poses = pairPoses(files, trajectory, beside("times.txt"));
         toLidarFrame(sequence, beside("calib.txt"), options.poseFrame, !trajectory.timesS.empty());
     });
     sequence.notes.push_back(fmt::format(
-        "poses from {}{}", poseFile.filename().string(),
+        "poses from {}, paired {}{}", poseFile.filename().string(), paired.how,
         sequence.inputs.size() > files.size() ? ", taken to the LiDAR's frame by calib.txt" : ""));
     sequence.inputs.push_back(poseFile);
 }
@@ -173,6 +175,7 @@ Sequence openSequence(const Path& path, const SequenceOptions& options, const Pr
     sequence.name = path;
     sequence.scanNames = distinctNames(files);
     sequence.inputs = files;
+    sequence.scanFolder = single ? Path() : files[0].parent_path();
     if (!single || !options.poses.empty())
         withFile(path, [&] { findPoses(sequence, files, options); });
 

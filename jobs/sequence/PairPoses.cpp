@@ -87,8 +87,7 @@ std::vector<Pose> pairByTime(const std::vector<Path>& scans, const std::vector<d
 
 } // namespace
 
-std::vector<Pose> pairPoses(const std::vector<Path>& scans, const Trajectory& trajectory,
-                            const Path& timesFile)
+PairedPoses pairPoses(const std::vector<Path>& scans, const Trajectory& trajectory, const Path& timesFile)
 {
     const std::vector<double> numbers = numbersOf(scans);
     const size_t count = trajectory.poses.size();
@@ -101,11 +100,14 @@ std::vector<Pose> pairPoses(const std::vector<Path>& scans, const Trajectory& tr
         }
         if (stamps.size() == scans.size()) {
             if (std::vector<Pose> poses = pairByTime(scans, stamps, trajectory); !poses.empty())
-                return poses;
+                return {poses, "by time"};
+            if (count != scans.size())
+                fail("it has {} poses for {} scans, and its times, from {} s, are not theirs, from {}", count,
+                     scans.size(), trajectory.timesS.front(), stamps.front());
         }
     }
     if (count == scans.size())
-        return trajectory.poses;
+        return {trajectory.poses, "in order"};
     if (!areIndices(numbers, count))
         fail("it has {} poses for {} scans, and the scans' names do not say which is whose", count,
              scans.size());
@@ -113,7 +115,7 @@ std::vector<Pose> pairPoses(const std::vector<Path>& scans, const Trajectory& tr
     poses.reserve(numbers.size());
     for (const double number : numbers)
         poses.push_back(trajectory.poses[size_t(number)]);
-    return poses;
+    return {poses, "by the scans' numbers"};
 }
 
 } // namespace rl

@@ -1,5 +1,7 @@
 #include "jobs/sequence/Sequence.h"
 
+#include "io/OutputFile.h"
+
 namespace rl {
 
 void Sequence::requirePoses() const
@@ -15,10 +17,17 @@ Pose Sequence::toWorld(std::int64_t index, const PointCloud& stored) const
     return sensor == poses[index] ? Pose() : poses[index] * sensor.inverse();
 }
 
-PointCloud Sequence::inWorld(std::int64_t index) const
+void Sequence::checkOutput(const Path& cloud) const
+{
+    InputGuard(inputs).check(cloud);
+    if (!scanFolder.empty() && isSamePlace(std::filesystem::absolute(cloud).parent_path(), scanFolder))
+        throw FileError(cloud, "among the scans it would be taken for one; choose another folder");
+}
+
+PointCloud Sequence::inWorld(std::int64_t index, const std::optional<glm::dvec3>& about) const
 {
     const PointCloud stored = read(index);
-    PointCloud world = stored.transformed(toWorld(index, stored), origin());
+    PointCloud world = stored.transformed(toWorld(index, stored), about.value_or(origin()));
     world.viewpoint.reset();
     return world;
 }

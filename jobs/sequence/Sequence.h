@@ -18,6 +18,7 @@ struct Sequence {
     std::vector<std::string> scanNames;
     std::vector<Pose> poses;  // sensor to world; empty where there are none
     std::vector<Path> inputs; // every file that it reads
+    Path scanFolder;          // empty unless its scans are a folder's
     std::vector<std::string> notes;
     bool simulated = false;
 
@@ -31,7 +32,10 @@ struct Sequence {
     glm::dvec3 origin() const { return originNear(poses.at(0).position); }
 
     Pose toWorld(std::int64_t index, const PointCloud& stored) const;
-    PointCloud inWorld(std::int64_t index) const;
+    // Its coordinates are kept about `about`, or else about the sequence's origin.
+    PointCloud inWorld(std::int64_t index, const std::optional<glm::dvec3>& about = {}) const;
+    // Throws if a cloud written here would replace an input, or be taken for a scan from then on.
+    void checkOutput(const Path& cloud) const;
 
     void keep(const Frames& frames);
 };

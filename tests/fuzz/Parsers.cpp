@@ -1,5 +1,6 @@
 // libFuzzer's way into the parser that RANGELOOM_PARSER names. Any input may be refused with an Error;
 // none may crash, hang, throw anything else, or allocate much. Seeds are written to RANGELOOM_SEEDS.
+#include "core/PointCloud.h"
 #include "core/Text.h"
 #include "io/Bin.h"
 #include "io/ImageImport.h"

@@ -10,12 +10,14 @@ namespace rl::test {
 QJsonObject Outcome::json() const
 {
     const QJsonDocument document = QJsonDocument::fromJson(out.toUtf8());
-    if (!document.isObject())
-        fail("standard output is not one JSON object: {} {}", out.toStdString(), err.toStdString());
+    if (status != 0 || !document.isObject())
+        fail("expected one JSON object, but the status is {}: {} {}", status, out.toStdString(),
+             err.toStdString());
     return document.object();
 }
 
-Program::Program(const std::vector<std::string>& arguments, const std::function<void()>& prepare, const QMap<QString, QString>& variables)
+Program::Program(const std::vector<std::string>& arguments, const std::function<void()>& prepare,
+                 const QMap<QString, QString>& variables)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
@@ -44,8 +46,12 @@ Outcome Program::wait()
     m_process.waitForFinished(600'000);
     const bool exited =
         m_process.state() == QProcess::NotRunning && m_process.exitStatus() == QProcess::NormalExit;
+    const QString death =
+        exited
+            ? ""
+            : QString("signal %1 ended: %2").arg(m_process.exitCode()).arg(m_process.arguments().join(' '));
     return {exited ? m_process.exitCode() : -1, m_process.readAllStandardOutput(),
-            m_process.readAllStandardError()};
+            m_process.readAllStandardError() + death};
 }
 
 } // namespace rl::test

@@ -60,9 +60,11 @@ void Presenter::choosePath(const LiveScene& scene, bool forceCopy)
 void Presenter::prepare(Slot& slot, int width, int height, int bands)
 {
     if (const auto fence = static_cast<GLsync>(slot.picture.drawn->exchange(nullptr))) {
-        constexpr GLuint64 patienceNs = 5'000'000'000;
-        glClientWaitSync(fence, 0, patienceNs);
+        constexpr GLuint64 patienceNs = 20'000'000'000;
+        const GLenum outcome = glClientWaitSync(fence, 0, patienceNs);
         glDeleteSync(fence);
+        if (outcome == GL_TIMEOUT_EXPIRED || outcome == GL_WAIT_FAILED)
+            fail("OpenGL did not finish drawing the last frame");
     }
     slot.picture.width = width;
     slot.picture.height = height;

@@ -68,7 +68,8 @@ void PictureWidget::initializeGL()
     m_gl->program.addShaderFromSourceCode(QOpenGLShader::Vertex, shaderSource("screen.vert"));
     m_gl->program.addShaderFromSourceCode(QOpenGLShader::Fragment,
                                           shaderSource("picture.glsl") + shaderSource(m_shader));
-    m_gl->program.link();
+    if (!m_gl->program.link())
+        emit failed(tr("OpenGL could not build a shader: %1").arg(m_gl->program.log()));
     m_gl->noVertices.create();
     m_gl->timer.create();
     glGenTextures(1, &m_gl->texels);

@@ -27,6 +27,7 @@ public:
 
 signals:
     void drawTimed(double ms);
+    void failed(const QString& message);
 
 protected:
     virtual void drawPictures(QOpenGLShaderProgram& program) = 0;
