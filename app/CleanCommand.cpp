@@ -42,7 +42,7 @@ void runClean(const Arguments& arguments)
              {"output", arguments.output.string()}});
         return printJson(json);
     }
-    printLine(fmt::format("{} scans: {} static points, {} dynamic, {} invalid", sequence.size(),
+    printLine(fmt::format("{}: {} static points, {} dynamic, {} invalid", counted(sequence.size(), "scan"),
                           countText(kept), countText(removed), countText(invalid)));
     if (score)
         printLine("against the true labels: " + score->text());

@@ -26,9 +26,10 @@ void runMerge(const Arguments& arguments)
                           {"notes", notes},
                           {"output", arguments.output.string()}});
     }
-    printLine(fmt::format("wrote {} points to {}, from {} scans of {} points ({} invalid)",
-                          countText(summary.written), arguments.output.string(), sequence.size(),
-                          countText(summary.points), countText(summary.invalid)));
+    printLine(fmt::format("wrote {} points to {}, from {} of {} points ({} invalid)",
+                          countText(summary.written), arguments.output.string(),
+                          counted(sequence.size(), "scan"), countText(summary.points),
+                          countText(summary.invalid)));
 }
 
 } // namespace rl

@@ -181,9 +181,9 @@ void projectMany(const Arguments& arguments, const Progress& progress)
     } else {
         printLine(summary.counts.text());
         printImage(shared.model, shared.rowsReason, summary.roundTrip);
-        printLine(fmt::format("wrote {} images to {} in {:.2f} s; {} were there already, {} failed",
-                              summary.written, arguments.output.string(), watch.ms() / 1000, summary.skipped,
-                              summary.failures.size()));
+        printLine(fmt::format("wrote {} to {} in {:.2f} s; {} there already, {} failed",
+                              counted(summary.written, "image"), arguments.output.string(), watch.ms() / 1000,
+                              summary.skipped, summary.failures.size()));
     }
     if (!summary.failures.empty())
         throw PartlyFailed();
@@ -196,6 +196,9 @@ void runProject(const Arguments& arguments)
     namespace fs = std::filesystem;
     const Progress progress = consoleProgress();
     checkSensorOutput(arguments);
+    if (arguments.sequenceImages.gap != SequenceImageOptions().gap &&
+        arguments.view != SequenceView::Residual)
+        fail<UsageError>("--gap goes with --view residual");
     const bool several = arguments.inputs.size() > 1 || arguments.drive || arguments.view ||
                          arguments.frames || !arguments.sequenceImages.map.empty() ||
                          !arguments.sequence.poses.empty() ||

@@ -11,7 +11,7 @@ void runSimulate(const Arguments& arguments)
     if (arguments.json)
         printJson({{"scans", drive.size()}, {"output", arguments.output.string()}});
     else
-        printLine(fmt::format("wrote {} scans with poses and true labels to {}", drive.size(),
+        printLine(fmt::format("wrote {} with poses and true labels to {}", counted(drive.size(), "scan"),
                               arguments.output.string()));
 }
 

@@ -7,6 +7,8 @@ namespace rl {
 double Setting::parse(std::string_view text) const
 {
     std::string digits = lowered(text);
+    if (digits.ends_with(unit)) // "30%"
+        digits.resize(digits.size() - std::string_view(unit).size());
     double scale = 1;
     if (decimals == 0 && !digits.empty()) {
         const char suffix = digits.back();

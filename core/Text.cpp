@@ -70,6 +70,11 @@ std::string countText(std::int64_t count)
     return text;
 }
 
+std::string counted(std::int64_t count, std::string_view noun)
+{
+    return fmt::format("{} {}{}", countText(count), noun, count == 1 ? "" : "s");
+}
+
 std::string shortCount(double count)
 {
     constexpr std::array suffixes{"", "K", "M", "B", "T"};

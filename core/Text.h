@@ -23,9 +23,10 @@ std::string printable(std::string_view text);
 // A short piece of a file, in quotes, for a message.
 std::string excerpt(std::string_view text);
 
-std::string bytesText(double bytes);       // "1.5 GiB"
-std::string countText(std::int64_t count); // "124,668"
-std::string shortCount(double count);      // "9M"
+std::string bytesText(double bytes);                            // "1.5 GiB"
+std::string countText(std::int64_t count);                      // "124,668"
+std::string counted(std::int64_t count, std::string_view noun); // "1 scan", "2 scans"
+std::string shortCount(double count);                           // "9M"
 
 template <class Names>
 std::string joined(const Names& names, std::string_view separator = ", ")

@@ -105,7 +105,7 @@ Table readTable(const Path& path, const ReadOptions& options, const Progress& pr
             if (const auto labels = options.findLabels ? findLabels(path, options.labels) : std::nullopt)
                 addLabels(table, *labels);
         } catch (const FileError& error) {
-            if (!options.labels.empty())
+            if (!options.labels.empty() || options.labelsMustFit)
                 throw;
             table.notes.push_back(fmt::format("labels left out: {}", error.what()));
         }

@@ -11,6 +11,7 @@ struct ReadOptions {
     std::optional<int> binFloats = {};
     Path labels = {}; // a file or a folder; when empty, labels are looked for beside the scan
     bool findLabels = true;
+    bool labelsMustFit = false; // otherwise, found labels that do not are left out with a note
 };
 
 bool isCloudPath(const Path& path);

@@ -47,10 +47,12 @@ DatasetSummary exportScans(const std::vector<Path>& files, const ReadOptions& re
     const ImageParts parts = options.output.parts();
     ReadOptions needed = reading;
     needed.findLabels = parts.points;
+    needed.labelsMustFit = true;
     const auto read = [&](std::int64_t i) { return readCloud(files[i], needed, progress.quiet()); };
-    const std::string content = fmt::format(
-        "--view scan{}{}", reading.binFloats ? fmt::format(" --bin-floats {}", *reading.binFloats) : "",
-        reading.labels.empty() ? "" : " --labels");
+    const std::string content =
+        fmt::format("the scans in {}:{}{}", placeName(files[0]),
+                    reading.binFloats ? fmt::format(" --bin-floats {}", *reading.binFloats) : "",
+                    reading.labels.empty() ? "" : " --labels");
     Dataset dataset(options, distinctNames(files), content,
                     [&] { return fitSharedModel(std::ssize(files), read, options.image, progress); });
     const ImageOptions shared{.sensor = dataset.model(), .pose = options.image.pose};

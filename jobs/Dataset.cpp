@@ -40,7 +40,7 @@ std::string describe(const DatasetOptions& options, const std::string& content)
     }
     // As it will read back from JSON, whatever bytes a name held.
     SensorFile file;
-    file.exportSettings = text + (image.sensor ? " --sensor" : "");
+    file.exportSettings = text + (image.sensor ? " --sensor " + image.sensorName : "");
     return parseSensor(toJson(file)).exportSettings;
 }
 
@@ -70,9 +70,10 @@ Dataset::Dataset(const DatasetOptions& options, const std::vector<std::string>& 
     if (options.skipExisting && earlier) {
         if (earlier->exportSettings != given || (options.image.sensor && fit().model != earlier->model)) {
             throw FileError(options.folder,
-                            fmt::format("its images were made with other settings ({}); resume with those, "
-                                        "or choose another folder",
-                                        earlier->exportSettings));
+                            fmt::format("its images were made with other settings or inputs ({}), and this "
+                                        "run has ({}); choose another folder",
+                                        earlier->exportSettings,
+                                        earlier->exportSettings == given ? "another sensor model" : given));
         }
         m_summary.shared = {earlier->model, "those of the run that is resumed"};
     } else {
@@ -114,6 +115,9 @@ void Dataset::add(std::int64_t index, const std::function<RangeImage()>& make, c
     }
     if (image) {
         notes = writeImage(m_outputs[index], *image, m_options.output);
+        if (image->counts.kept == 0)
+            notes.push_back(m_outputs[index].filename().string() +
+                            " is empty: it has no valid point in view");
         if (!model().beams.empty() && image->points.size > 0)
             error = roundTripError(*image);
     }
@@ -127,8 +131,7 @@ void Dataset::add(std::int64_t index, const std::function<RangeImage()>& make, c
         m_summary.counts += image->counts;
     }
     for (const std::string& note : notes) {
-        if (std::find(m_summary.shared.notes.begin(), m_summary.shared.notes.end(), note) ==
-            m_summary.shared.notes.end())
+        if (m_noted.insert(note).second)
             m_summary.shared.notes.push_back(note);
     }
     if (error) {
@@ -152,6 +155,12 @@ DatasetSummary Dataset::summary() const
                         "and --fov-down widen it, and --outside clamp keeps them",
                         countText(result.counts.outside)));
     return result;
+}
+
+std::string placeName(const Path& file)
+{
+    const Path folder = std::filesystem::absolute(file).lexically_normal().parent_path();
+    return folder.parent_path().filename() / folder.filename();
 }
 
 std::vector<std::string> distinctNames(const std::vector<Path>& files)

@@ -5,6 +5,7 @@
 #include "jobs/SharedModel.h"
 
 #include <mutex>
+#include <set>
 
 namespace rl {
 
@@ -47,8 +48,12 @@ private:
     std::filesystem::file_time_type m_since;
     std::mutex m_mutex;
     DatasetSummary m_summary;
+    std::set<std::string> m_noted;
     std::int64_t m_measured = 0;
 };
+
+// "04/velodyne", for a file there: enough to tell data sets apart, and the same after they are moved.
+std::string placeName(const Path& file);
 
 // The files' stems; or their whole names, numbered if need be, where stems would clash.
 std::vector<std::string> distinctNames(const std::vector<Path>& files);

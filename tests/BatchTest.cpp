@@ -31,6 +31,19 @@ private slots:
         QCOMPARE(namesIn(folder / "out"), "1.npz 3.npz sensor.json");
     }
 
+    void labelsThatDoNotFitFailTheirScanAndOtherScansDoNotResume()
+    {
+        const Scratch folder;
+        for (const char* name : {"in/1.pcd", "in/2.pcd", "other/1.pcd"})
+            folder.writeCloud(name, batchScan());
+        folder.write("in/2.label", "four");
+        VERIFY_ENDS(rangeloom({"project", folder / "in", "-o", folder / "out", "--format", "npz"}), 1,
+                    "2.label: it has 4 bytes");
+        VERIFY_ENDS(rangeloom({"project", folder / "other", "-o", folder / "out", "--format", "npz",
+                               "--skip-existing"}),
+                    1, "other settings or inputs");
+    }
+
     void scansWithOneStemKeepApart()
     {
         const Scratch folder;

@@ -116,6 +116,8 @@ private slots:
         VERIFY_ENDS(rangeloom({"clean", drive, "-o", drive}), 1, "it is an input");
         VERIFY_ENDS(rangeloom({"clean", drive, "-o", m_folder / "clean", "--frames", "0:2"}), 1,
                     "this run leaves out");
+        VERIFY_ENDS(rangeloom({"clean", "--drive", "6", "--vote", "30%", "-o", drive}), 1,
+                    "it holds classes");
         std::filesystem::remove_all(drive + "/labels");
         VERIFY_ENDS(rangeloom({"clean", drive + "/velodyne", "-o", drive}), 1, "read as the truth");
     }

@@ -54,9 +54,9 @@ void Saver::exportFolder(const Path& input, const DatasetOptions& options, const
         constexpr size_t mostNamed = 5;
         const DatasetSummary summary =
             exportScans(expandInputs({input}), reading, options, BackendChoice::Auto, progress);
-        std::vector<std::string> lines{fmt::format("Wrote {} images to {}; {} were there already, {} failed",
-                                                   summary.written, options.folder.string(), summary.skipped,
-                                                   summary.failures.size()),
+        std::vector<std::string> lines{fmt::format("Wrote {} to {}; {} there already, {} failed",
+                                                   counted(summary.written, "image"), options.folder.string(),
+                                                   summary.skipped, summary.failures.size()),
                                        summary.counts.text()};
         lines.insert(lines.end(), summary.shared.notes.begin(), summary.shared.notes.end());
         std::copy_n(summary.failures.begin(), std::min(mostNamed, summary.failures.size()),

@@ -1,6 +1,7 @@
 #include "jobs/sequence/Clean.h"
 
 #include "core/Stopwatch.h"
+#include "io/InputFile.h"
 #include "io/Labels.h"
 #include "io/OutputFile.h"
 #include "jobs/sequence/Comparison.h"
@@ -118,6 +119,18 @@ void record(Cleaning& cleaning, const PointCloud& scan, const Buffer<std::uint8_
     cleaning.score = score;
 }
 
+constexpr std::uint32_t invalidLabel = 0, staticLabel = 9, movingLabel = 251;
+
+bool holdsOnlyOurLabels(const Path& path)
+{
+    const InputFile file(path);
+    std::vector<std::uint32_t> start(std::min<std::int64_t>(file.size() / 4, 1 << 14));
+    file.read(0, start.data(), 4 * std::ssize(start));
+    return std::all_of(start.begin(), start.end(), [](std::uint32_t label) {
+        return label == invalidLabel || label == staticLabel || label == movingLabel;
+    });
+}
+
 Path labelPath(const Path& folder, const std::string& scanName)
 {
     return folder / "labels" / (scanName + ".label");
@@ -201,7 +214,12 @@ void prepareCleanFolder(const Sequence& sequence, const Path& folder)
     prepareFolder(folder);
     prepareFolder(folder / "labels");
     for (const auto& entry : std::filesystem::directory_iterator(folder / "labels")) {
-        if (entry.path().extension() == ".label" && !labels.contains(entry.path()))
+        if (entry.path().extension() != ".label")
+            continue;
+        if (!holdsOnlyOurLabels(entry.path()))
+            throw FileError(entry.path(),
+                            "it holds classes, which the results would replace; choose another folder");
+        if (!labels.contains(entry.path()))
             throw FileError(entry.path(), "it is of a scan that this run leaves out, and would not match the "
                                           "new clouds; choose another folder");
     }
@@ -218,7 +236,9 @@ void saveCleaning(const Sequence& sequence, const Cleaning& cleaning, const Path
         const Buffer<std::uint8_t>& parts = cleaning.partition.parts[i];
         const Buffer<std::uint32_t> labels(parts.size());
         std::transform(parts.begin(), parts.end(), labels.begin(), [](std::uint8_t part) {
-            return part == Cleaning::staticPart ? 9 : part == Cleaning::movingPart ? 251 : 0;
+            return part == Cleaning::staticPart   ? staticLabel
+                   : part == Cleaning::movingPart ? movingLabel
+                                                  : invalidLabel;
         });
         writeLabels(labelPath(folder, sequence.scanNames[i]), labels);
     });

@@ -7,6 +7,22 @@
 namespace rl {
 namespace {
 
+// All that the images depend on but the options of the image, for a resumed run to compare.
+std::string describeContent(const Sequence& sequence, const SequenceImageOptions& what)
+{
+    std::uint64_t checksum = 0;
+    for (const Pose& pose : sequence.poses) {
+        for (const double value : pose.rows())
+            checksum = scramble(checksum, std::llround(1e4 * value));
+    }
+    return fmt::format("the scans {} to {} of {}, with poses of checksum {:08x}: --view {}{}{}",
+                       sequence.scanNames.front(), sequence.scanNames.back(),
+                       sequence.simulated ? sequence.name : placeName(sequence.inputs.at(0)),
+                       std::uint32_t(checksum), settings::view.nameOf(what.view),
+                       what.view == SequenceView::Residual ? fmt::format(" --gap {}", what.gap) : "",
+                       what.map.empty() ? "" : " --map " + what.map.filename().string());
+}
+
 // The scan's image, with the comparison as its one field. Pixels without both have `missing`.
 RangeImage compare(Projector& scan, Projector& other, SequenceView view)
 {
@@ -52,13 +68,7 @@ DatasetSummary exportSequenceImages(const Sequence& sequence, const SequenceImag
     }
     options.inputs.insert(options.inputs.end(), sequence.inputs.begin(), sequence.inputs.end());
     options.inputs.push_back(what.map);
-    std::string content = fmt::format("--view {}", settings::view.nameOf(what.view));
-    if (residual)
-        content += fmt::format(" --gap {} from {}", what.gap, sequence.scanNames.front());
-    else
-        content += what.map.empty()
-                       ? fmt::format(" of {} to {}", sequence.scanNames.front(), sequence.scanNames.back())
-                       : " --map " + what.map.filename().string();
+    const std::string content = describeContent(sequence, what);
     Dataset dataset(options, sequence.scanNames, content,
                     [&] { return fitSequenceModel(sequence, options.image, progress); });
 

@@ -194,7 +194,9 @@ Sequence openSequence(const Path& path, const SequenceOptions& options, const Pr
         if (const auto labels = findLabels(file, options.reading.labels))
             sequence.inputs.push_back(*labels);
     }
-    sequence.read = [files, sensorFrame, reading = options.reading](std::int64_t index) {
+    ReadOptions reading = options.reading;
+    reading.labelsMustFit = true; // or one scan's would be missing from the map and the score
+    sequence.read = [files, sensorFrame, reading](std::int64_t index) {
         PointCloud scan = readCloud(files[index], reading);
         if (sensorFrame)
             scan.viewpoint.reset();

@@ -21,7 +21,8 @@ struct Outcome {
 class Program {
 public:
     // `prepare` runs in the child before the program does, to set limits.
-    explicit Program(const std::vector<std::string>& arguments, const std::function<void()>& prepare = {}, const QMap<QString, QString>& variables = {});
+    explicit Program(const std::vector<std::string>& arguments, const std::function<void()>& prepare = {},
+                     const QMap<QString, QString>& variables = {});
     void signal(int number) const;
     Outcome wait();
 

@@ -105,7 +105,8 @@ void Views::showFrame(const Frame& frame)
     m_differenceLimit->setVisible(frame.bands > 1);
     // Removed points are red, and so is the top of turbo.
     const bool cleaned = frame.request.cleaned != nullptr;
-    if (!std::exchange(m_showsCleaning, cleaned) && cleaned && m_cloudControls->colouring().colormap == Colormap::Turbo)
+    if (!std::exchange(m_showsCleaning, cleaned) && cleaned &&
+        m_cloudControls->colouring().colormap == Colormap::Turbo)
         m_cloudControls->setColormap(Colormap::Viridis);
     m_cloud->showFrame(frame);
     m_range->showFrame(frame);
