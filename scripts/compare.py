@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Times the NumPy and PyTorch ways to a range image, on the points that `rangeloom bench` times.
 
-    rangeloom bench SCAN --sizes 9M --save-map map.bin
-    scripts/compare.py map.bin            PyTorch is timed where it is installed and has a GPU
-    scripts/compare.py FOLDER OUT         a NumPy loop that turns each KITTI scan into a .npy
+rangeloom bench SCAN --sizes 9M --save-map map.bin
+scripts/compare.py map.bin            PyTorch is timed where it is installed and has a GPU
+scripts/compare.py FOLDER OUT         a NumPy loop that turns each KITTI scan into a .npy
 """
 
 import importlib.util
