@@ -58,7 +58,7 @@ public:
 
     Buffer<T> download() const
     {
-        const Buffer<T> values(m_size);
+        Buffer<T> values(m_size);
         m_backend->download(values.data(), data(), bytes(m_size));
         return values;
     }

@@ -102,7 +102,7 @@ bool looksLikeCoordinates(int floats, const std::vector<Sample>& samples)
 std::optional<int> periodOf(const std::vector<Sample>& samples)
 {
     std::array<double, longestPeriod + 1> explained{};
-    for (int period = 2; period <= longestPeriod && 3 * period <= std::ssize(samples); ++period)
+    for (int period = 2; period <= longestPeriod && period <= std::ssize(samples) / 3; ++period)
         explained[period] = explainedBy(period, samples);
     const int best = int(std::max_element(explained.begin(), explained.end()) - explained.begin());
     if (explained[best] < 0.05)

@@ -105,6 +105,7 @@ Header parseHeader(const InputFile& file)
         values.erase(values.begin());
         const auto counts = [&] {
             std::vector<std::int64_t> all;
+            all.reserve(values.size());
             for (const std::string_view value : values)
                 all.push_back(lines.count(value));
             return all;

@@ -171,9 +171,9 @@ Table asPlyTable(const Table& table)
     result.fields.clear();
     for (const Field& stored : table.fields) {
         Field field = stored;
-        std::vector<std::string> names;
-        for (int i = 0; i < stored.count; ++i)
-            names.push_back(stored.count == 1 ? stored.name : fmt::format("{}_{}", stored.name, i));
+        std::vector<std::string> names(stored.count, stored.name);
+        for (int i = 0; stored.count > 1 && i < stored.count; ++i)
+            names[i] += fmt::format("_{}", i);
         std::vector<int> order;
         if (isPackedColour(stored)) {
             field.type = Scalar::of<std::uint8_t>(), field.count = 4;

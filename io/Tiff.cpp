@@ -19,7 +19,7 @@ Tiff openTiff(const Path& path, const char* mode)
 
 Field asFloats(const Field& values)
 {
-    const Field narrow = values.converted(Scalar::of<float>());
+    Field narrow = values.converted(Scalar::of<float>());
     for (std::int64_t i = 0; i < values.rows && values.type != narrow.type; ++i) {
         for (int part = 0; part < values.count; ++part) {
             if (narrow.at(i, part) != values.at(i, part) && !std::isnan(values.at(i, part)))

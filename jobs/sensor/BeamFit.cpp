@@ -103,7 +103,9 @@ Polar::Polar(const PointCloud& cloud, const Pose& sensor) : size(cloud.size), az
         const SensorFrame frame = frameOf(sensor, cloud.origin);
         const Points points{cloud.axes[0].data(), cloud.axes[1].data(), cloud.axes[2].data(), size};
         float *azimuths = azimuth.data(), *slopes = t.data(), *inverses = v.data();
-#pragma GCC ivdep
+#ifndef __clang__
+#pragma GCC ivdep // the six arrays do not overlap
+#endif
         for (std::int64_t i = 0; i < points.count; ++i) {
             const Vec3 p = frame(points[i]);
             const float squared = squaredRangeOf(p);

@@ -157,7 +157,7 @@ Buffer<std::uint16_t> Sweep::rowsIn(const SensorModel& model) const
     }
     if (own == model.height && std::is_sorted(match.begin(), match.end()))
         return rows;
-    const Buffer<std::uint16_t> result(rows.size());
+    Buffer<std::uint16_t> result(rows.size());
     std::transform(rows.begin(), rows.end(), result.begin(),
                    [&](int row) { return std::uint16_t(match[row]); });
     return result;

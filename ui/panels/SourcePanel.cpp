@@ -51,9 +51,9 @@ SourcePanel::SourcePanel()
 void SourcePanel::show(const LiveRequest& request)
 {
     const std::optional<SceneSpec>& scene = request.subject->scene;
-    std::vector<std::string> sources;
+    std::vector<std::string> sources(scenes);
     for (int i = 0; i < scenes; ++i)
-        sources.push_back(sceneSubject({Scene(i)})->name);
+        sources[i] = sceneSubject({Scene(i)})->name;
     if (!scene)
         sources.push_back(printable(request.subject->name));
     showItems(m_source, sources, sources[scene ? size_t(scene->scene) : scenes]);
