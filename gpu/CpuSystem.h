@@ -77,19 +77,18 @@ struct CpuSystem {
             offers[lane] = makeKey(squared[lane], first + lane) | Key(std::int64_t(pixels[lane] >> 31));
             places[lane] = greater(pixels[lane], 0);
         }
-#pragma GCC unroll 8
-        for (int lane = 0; lane < stepLanes; ++lane)
-            keys[places[lane]] = lesser(keys[places[lane]], offers[lane]);
+        // Neighbours often share a pixel, and would wait for each other's stores.
+        constexpr int apart = stepLanes / 4;
+        for (int start = 0; start < apart; ++start) {
+            for (int part = 0; part < 4; ++part) {
+                const int lane = start + part * apart;
+                keys[places[lane]] = lesser(keys[places[lane]], offers[lane]);
+            }
+        }
     }
 
-    static void count(std::uint32_t& to, std::uint32_t value)
-    {
-        atomicAdd(&to, value);
-    }
-    static Tally& slotOf(Tally* slots, int worker)
-    {
-        return slots[worker % tallySlots];
-    }
+    static void count(std::uint32_t& to, std::uint32_t value) { atomicAdd(&to, value); }
+    static Tally& slotOf(Tally* slots, int worker) { return slots[worker % tallySlots]; }
 
     static void add(Tally* slots, int worker, const Tally& part)
     {

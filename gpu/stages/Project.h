@@ -60,10 +60,11 @@ void clear(System& system, const Project& stage)
     const std::int64_t keys = std::int64_t(stage.layers) * stage.lens.pixels();
 
     const int ceilings = stage.ceilings ? ceilingRounds * ceilingsFor(stage.lens.pixels()) : 0;
-    const auto workers = int((keys + System::lanes - 1) / System::lanes);
+    constexpr int each = System::teamSize == 1 ? System::lanes : 1; // a team's stores lie side by side
+    const auto workers = int((keys + each - 1) / each);
     system.forEachWorker(workers, [stage, keys, ceilings, workers] RL_DEVICE(int worker) {
-        Key* own = stage.keys + std::int64_t(worker) * System::lanes;
-        const auto count = int(lesser<std::int64_t>(System::lanes, stage.keys + keys - own));
+        Key* own = stage.keys + std::int64_t(worker) * each;
+        const int count = each == 1 ? 1 : int(lesser(std::int64_t(each), keys - std::int64_t(worker) * each));
         for (int i = 0; i < count; ++i)
             own[i] = emptyKey;
         for (int i = worker; i < 2 * tallySlots; i += workers)
@@ -138,7 +139,7 @@ void scatter(System& system, const Project& stage, Round round)
 template <class System>
 void scatterInRounds(System& system, const Project& stage)
 {
-    const int blocks = stage.points.blocks(), starts[ceilingRounds + 1] = {blocks / 32, blocks / 6, blocks};
+    const int blocks = stage.points.blocks(), starts[ceilingRounds + 1] = {blocks / 24, blocks / 5, blocks};
     scatter<LensKind::Even>(system, stage, {0, starts[0], nullptr});
     for (int round = 0; round < ceilingRounds; ++round) {
         constexpr int each = 8;
