@@ -12,6 +12,17 @@
 namespace rl {
 namespace {
 
+void drawFates(QPainter& painter, const QRect& area)
+{
+    QRect line(area.x() + 2, area.y(), area.width(), area.height() / 3);
+    for (const auto& [name, colour] : {std::pair("kept", keptColour), std::pair("hidden", hiddenColour),
+                                       std::pair("outside", outsideColour)}) {
+        painter.setPen(QColor(colour));
+        painter.drawText(line, QString("■ ") + name);
+        line.translate(0, line.height());
+    }
+}
+
 QString describe(const Pick& pick)
 {
     constexpr std::array fates{"kept", "hidden", "outside", "invalid"};
@@ -173,21 +184,21 @@ void CloudView::drawLegend(QPainter& painter)
     const bool fates = legend.channel == fateChannel;
     if (legend.ownColours && !fates)
         return;
-    const int line = painter.fontMetrics().height();
-    const QRect area(width() - colourBarWidth - 10, 10, colourBarWidth,
-                     fates ? 3 * line : std::min(130, height() - 20));
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(theme::card);
-    painter.drawRoundedRect(area.adjusted(-4, -4, 4, 4), 3, 3);
-    if (!fates)
-        return drawColourBar(painter, area, m_colouring, channelTitle(legend.channel));
-    int y = area.y();
-    for (const auto& [name, colour] : {std::pair("kept", keptColour), std::pair("hidden", hiddenColour),
-                                       std::pair("outside", outsideColour)}) {
-        painter.setPen(QColor(colour));
-        painter.drawText(QRect(area.x() + 2, std::exchange(y, y + line), area.width(), line),
-                         QString("■ ") + name);
+    const QSize size(colourBarWidth + 8,
+                     8 + (fates ? 3 * fontMetrics().height() : std::min(130, height() - 20)));
+    const std::tuple wanted(legend.channel, m_colouring, size * devicePixelRatioF());
+    if (std::exchange(m_legendOf, wanted) != wanted) { // drawn once, as text is slow to draw with OpenGL
+        m_legend = QPixmap(std::get<QSize>(wanted));
+        m_legend.setDevicePixelRatio(devicePixelRatioF());
+        m_legend.fill(Qt::transparent);
+        QPainter card(&m_legend);
+        card.setPen(Qt::NoPen);
+        card.setBrush(theme::card);
+        card.drawRoundedRect(QRect({}, size), 3, 3);
+        const QRect area = QRect({}, size).adjusted(4, 4, -4, -4);
+        fates ? drawFates(card, area) : drawColourBar(card, area, m_colouring, channelTitle(legend.channel));
     }
+    painter.drawPixmap(width() - size.width() - 6, 6, m_legend);
 }
 
 void CloudView::resizeGL(int, int)

@@ -51,6 +51,8 @@ private:
     std::optional<Frame> m_frame;
     std::optional<Pick> m_pick;
     Colouring m_colouring;
+    QPixmap m_legend;
+    std::tuple<std::string, Colouring, QSize> m_legendOf;
     bool m_lighting = true;
     QPointF m_pressedAt, m_mouseAt;
     SensorGizmo::Handle m_handle = SensorGizmo::None;

@@ -128,6 +128,8 @@ void PictureWidget::paintGL()
     glFlush();
     glDeleteSync(static_cast<GLsync>(m_picture.drawn->exchange(fence)));
 
+    if (!hasOverlay())
+        return;
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     drawOverlay(painter);

@@ -32,6 +32,7 @@ signals:
 protected:
     virtual void drawPictures(QOpenGLShaderProgram& program) = 0;
     virtual void drawOverlay(QPainter& painter) = 0;
+    virtual bool hasOverlay() const { return true; } // starting a painter is not free
 
     void showPicture(const Picture& picture);
     const Picture& picture() const { return m_picture; }

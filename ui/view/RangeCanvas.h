@@ -28,6 +28,7 @@ signals:
 private:
     void drawPictures(QOpenGLShaderProgram& program) override;
     void drawOverlay(QPainter& painter) override;
+    bool hasOverlay() const override { return m_bands > 1 || m_marked; }
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
