@@ -17,7 +17,8 @@ ColourControls::ColourControls(const QString& name)
     QLabel* title = plainLabel(name);
     title->setStyleSheet("font-weight: bold");
     title->setMinimumWidth(42);
-    m_channel->setMinimumContentsLength(8);
+    m_channel->setMinimumContentsLength(14);
+    m_channel->setMinimumWidth(90); // it gives way in a narrow window
     m_colormap->setToolTip(tr("The colour map"));
     m_automatic->setToolTip(tr("Take the colour limits from the data"));
     m_automatic->setChecked(true);
