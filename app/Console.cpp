@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <ctime>
 #include <mutex>
 
 namespace rl {
@@ -45,8 +46,15 @@ void showProgress(std::string_view what, double fraction)
 Progress consoleProgress()
 {
     struct sigaction action {};
-    action.sa_handler = [](int) { interrupted = true; };
-    action.sa_flags = int(SA_RESETHAND | SA_RESTART);
+    action.sa_handler = [](int number) {
+        // Wrappers such as timeout send the first signal twice over, so only a later one kills.
+        static std::atomic<std::time_t> firstS = 0;
+        if (!interrupted.exchange(true))
+            firstS = std::time(nullptr);
+        else if (firstS != 0 && std::time(nullptr) > firstS + 1)
+            _exit(128 + number);
+    };
+    action.sa_flags = SA_RESTART;
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
     return {showProgress, &interrupted};

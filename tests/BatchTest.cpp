@@ -95,7 +95,8 @@ private slots:
         for (const QDeadlineTimer patience(60'000);
              !std::filesystem::exists(folder / "out/3.png") && !patience.hasExpired();)
             QThread::usleep(200);
-        running.signal(signal);
+        for (int sent = 0; sent < 2; ++sent, QThread::usleep(100)) // as timeout does
+            running.signal(signal);
         VERIFY_ENDS(running.wait(), signal == SIGINT ? 1 : -1, signal == SIGINT ? "cancelled" : "");
 
         arguments.emplace_back("--skip-existing");

@@ -23,16 +23,22 @@ struct Extent {
 // Returns how many of a block's values are NaN.
 RL_SHARED int boundAxis(const float* values, float& low, float& high)
 {
-    const auto* aligned = static_cast<const float*>(__builtin_assume_aligned(values, 16));
     Span span{};
     int invalid = 0;
+    const auto take = [&](float value) {
+        span.include(value, value == value);
+        invalid += value != value;
+    };
 #ifdef __CUDA_ARCH__
-#pragma unroll 64 // wide loads, and many in flight
-#endif
-    for (int i = 0; i < blockPoints; ++i) {
-        span.include(aligned[i], aligned[i] == aligned[i]);
-        invalid += aligned[i] != aligned[i];
+#pragma unroll 16 // wide loads, and many in flight
+    for (int i = 0; i < blockPoints / 4; ++i) {
+        const float4 run = __ldg(reinterpret_cast<const float4*>(values) + i);
+        take(run.x), take(run.y), take(run.z), take(run.w);
     }
+#else
+    for (int i = 0; i < blockPoints; ++i)
+        take(values[i]);
+#endif
     low = span.empty() ? infinity : span.low();
     high = span.empty() ? -infinity : span.high();
     return invalid;
