@@ -13,8 +13,8 @@ using Json = nlohmann::ordered_json;
 // A command has reported its failures itself, and exits with 1.
 struct PartlyFailed {};
 
-// Draws a bar on a terminal and a line every few seconds elsewhere. Ctrl-C cancels the work; a second kills
-// it.
+// Draws a bar on a terminal and a line every few seconds elsewhere. Ctrl-C cancels the work; another, two
+// seconds on, kills it.
 Progress consoleProgress();
 
 void printNote(const std::string& text);
