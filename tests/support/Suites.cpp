@@ -9,6 +9,10 @@
 
 #include <map>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace rl::test {
 namespace {
 
@@ -50,7 +54,11 @@ int runSuite(const Listed& suite, int argc, char** argv)
         suite.needs & Display ? startApplication() : std::make_unique<QCoreApplication>(argc, argv);
     if ((suite.needs & NvidiaGl) && !glRenderer().contains(cudaFacts().devices[0].name.c_str()))
         return lackGpu("OpenGL draws on " + glRenderer().toStdString() + ", not on the CUDA GPU");
-    return QTest::qExec(suite.make().get(), argc - 1, argv + 1) == 0 ? 0 : 1;
+    const int failures = QTest::qExec(suite.make().get(), argc - 1, argv + 1);
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_do_leak_check(); // now, as closing the display unloads Mesa, whose globals then look like leaks
+#endif
+    return failures == 0 ? 0 : 1;
 }
 
 } // namespace

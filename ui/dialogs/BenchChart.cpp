@@ -57,8 +57,9 @@ void BenchChart::paintEvent(QPaintEvent*)
     painter.setRenderHint(QPainter::Antialiasing);
     drawSeries(painter);
     drawSpeedUps(painter);
+    painter.setPen(theme::dimText);
     if (m_rows.empty())
-        painter.drawText(plot(), Qt::AlignCenter, tr("No results for this cloud yet."));
+        painter.drawText(plot(), Qt::AlignCenter, tr("No results for this cloud yet. Run times them all."));
 }
 
 void BenchChart::drawGrid(QPainter& painter) const
