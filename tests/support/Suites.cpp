@@ -11,6 +11,12 @@
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
+
+// Qt's start-up leaves a few hundred bytes in each of these.
+extern "C" const char* __lsan_default_suppressions()
+{
+    return "leak:libdbus-1\nleak:libfontconfig\n";
+}
 #endif
 
 namespace rl::test {
