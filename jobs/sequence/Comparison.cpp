@@ -23,7 +23,7 @@ std::string describeContent(const Sequence& sequence, const SequenceImageOptions
                        what.map.empty() ? "" : " --map " + what.map.filename().string());
 }
 
-// The scan's image, with the comparison as its one field. Pixels without both have `missing`.
+// The scan's image, with the comparison as its one field. A pixel without both is 0 in a residual, else NaN.
 RangeImage compare(Projector& scan, Projector& other, SequenceView view)
 {
     Backend& backend = scan.cloud().backend();
