@@ -73,11 +73,14 @@ std::optional<TitledColumns> titledColumns(Words titles)
 
 Words inTumOrder(const Words& row, const TitledColumns& columns)
 {
-    if (row.size() != columns.count)
+    // Other words may stand around the eight titles, as in "# format: t x y z qx qy qz qw".
+    const auto [first, last] = std::minmax_element(columns.places.begin(), columns.places.end());
+    const bool justThose = row.size() == columns.places.size() && *last - *first + 1 == row.size();
+    if (row.size() != columns.count && !justThose)
         fail("it has {} values under {} titles", row.size(), columns.count);
     Words ordered;
     for (const size_t place : columns.places)
-        ordered.push_back(row[place]);
+        ordered.push_back(row[place - (justThose ? *first : 0)]);
     return ordered;
 }
 

@@ -86,7 +86,8 @@ private slots:
         const Scratch folder;
         writeScans(folder, {"0.pcd"});
         for (const char* text :
-             {"#timestamp [ns],p_x [m],p_y [m],p_z [m],q_w [],q_x [],q_y [],q_z [],v_x\r5,7,0,0,1,0,0,0,9\r",
+             {"# format: timestamp tx ty tz qx qy qz qw in metres\n5 7 0 0 0 0 0 1\n",
+              "#timestamp [ns],p_x [m],p_y [m],p_z [m],q_w [],q_x [],q_y [],q_z [],v_x\r5,7,0,0,1,0,0,0,9\r",
               "\"note\";\"qw\";\"qx\";\"qy\";\"qz\";\"X\";\"Y\";\"Z\";\"t\"\r\nfine;1;0;0;0;\"7\";0;0;5\r\n"})
             QVERIFY2(openSequence(folder.path(), {folder.write("run.csv", text)}).poses[0] ==
                          Pose::fromEuler({7, 0, 0}, {}),
