@@ -1,57 +1,69 @@
 #include "app/Arguments.h"
 
 #include "app/CommandOptions.h"
-#include "io/Metadata.h"
+#include "io/clouds/CloudFormats.h"
+#include "io/images/ImageFormats.h"
+#include "pipeline/scans/SimulatedDrive.h"
+#include "sensor/FitSensor.h"
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
-void describeCommands(CLI::App& app, Arguments& to, Loose& loose)
+void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
 {
     const auto add = [&](const char* name, const char* help, void (*run)(const Arguments&)) {
-        return Command(*app.add_subcommand(name, help), to, loose, run);
+        return Command(*app.add_subcommand(name, help), to, pending, run);
     };
-    Command(app, to, loose, runWindow)
+    const std::string clouds = extensionsText(cloudFormats()), images = extensionsText(imageFormats());
+    std::vector<std::string> formatNames;
+    for (const ImageFormat& format : imageFormatTable())
+        formatNames.push_back(format.name());
+
+    Command(app, to, pending, runWindow)
         .inputs("INPUT", "A cloud, or the folder of a sequence, to open in the window", 0, 1)
         .flag("--no-interop", to.noInterop,
               "Copy each frame through the host, even where CUDA could share it with OpenGL")
         .flag("--continuous", to.continuous, "Repeat the pipeline every frame, for measuring")
-        .generating(true)
+        .cloudOrDrive()
         .reading()
-        .sequences(true)
+        .sequences()
+        .map()
         .image()
         .colours();
 
     add("project", "Write the range images of clouds, folders or sequences", runProject)
-        .inputs("INPUT", "Clouds (.pcd, .ply, .bin), or folders of them", 0, limits::scans)
-        .output("An image (.npy, .npz, .png, .tif, .pcd), or a folder for several")
-        .generating(true)
+        .inputs("INPUT", "Clouds (" + clouds + "), or folders of them", 0, limits::scans)
+        .output("An image (" + images + "), or a folder for several")
+        .cloudOrDrive()
         .reading()
         .image()
-        .sequences(true)
+        .sequences()
+        .map()
         .choice(settings::view, to.view)
-        .number(settings::gap, to.sequenceImages.gap)
+        .number(settings::gap, to.gap)
         .colours()
-        .choice(settings::format, to.format)
-        .flag("--skip-existing", to.skipExisting, "Resume: leave the images that are in the folder already")
+        .emptyValue()
+        .text("--format", joined(formatNames, "|"), "The format of images written to a folder",
+              [&to](auto& value) { to.format = value; })
+        .flag("--skip-existing", to.skipExisting, "Resume: leave the images that are up to date")
         .path("--save-sensor", to.saveSensor, "Also write the sensor model, as a .json for --sensor");
     add("unproject", "Turn an exported range image back into points", runUnproject)
         .inputs("IMAGE", "A range image that Rangeloom wrote", 1, 1)
-        .output("The cloud (.pcd, .ply, .bin)");
+        .output("The cloud (" + clouds + ")");
     add("info", "Say what a file holds", runInfo).inputs("FILE", "A cloud", 1, 1).reading();
     add("devices", "List the GPUs, and say which backend runs and why", runDevices);
     add("bench", "Time the stages against the number of points, beside baselines", runBench)
         .inputs("SCAN", "The scan that is repeated to make the map; by default a simulated one", 0, 1)
-        .output("Also write the results, as .json or .csv", false)
-        .number(settings::benchPoints, loose.benchPoints)
+        .optionalOutput("Also write the results, as .json or .csv")
+        .number(benchPoints, pending.benchPoints)
         .text("--sizes", "N,N", "Time just these numbers of points",
               [&to](auto& list) {
-                  Setting size = settings::benchPoints;
-                  size.flag = "--sizes";
+                  Setting size = benchPoints;
+                  size.name = "BenchOptions::sizes";
                   for (const std::string_view word : words(list, ", "))
-                      to.bench.sizes.push_back(std::int64_t(size.parse(word)));
+                      to.bench.sizes.push_back(std::int64_t(parseSetting(size, word)));
               })
-        .text(benchClouds.flag, joined(benchClouds.names, ","), benchClouds.help,
+        .text(flagFor(benchClouds.name), joined(benchClouds.names, ","), benchClouds.help,
               [&to](auto& list) {
                   to.bench.clouds.clear();
                   for (const std::string_view word : words(list, ", "))
@@ -62,50 +74,56 @@ void describeCommands(CLI::App& app, Arguments& to, Loose& loose)
         .path("--save-map", to.saveMap, "Write the map of the last size as a cloud, and time nothing");
     add("merge", "Join the scans of a sequence into one map", runMerge)
         .inputs("SEQUENCE", "A folder of scans with poses", 0, 1)
-        .output("The map (.pcd, .ply, .bin)")
+        .output("The map (" + clouds + ")")
         .number(settings::voxel, to.voxelM)
-        .generating(false)
+        .drive()
         .reading()
-        .sequences(false);
+        .sequences();
     add("clean", "Write a map without the things that moved", runClean)
         .inputs("SEQUENCE", "A folder of scans with poses", 0, 1)
         .output("The folder for static.pcd, dynamic.pcd and labels/")
         .number(settings::margin, to.thresholds.marginM)
         .number(settings::reach, to.thresholds.reachM)
         .number(settings::vote, to.thresholds.votePercent)
-        .generating(false)
+        .drive()
         .reading()
-        .sequences(false)
-        .image(false);
+        .sequences()
+        .sensor();
     add("simulate", "Save a simulated drive, with true labels, in the KITTI layout", runSimulate)
         .output("A new folder")
-        .generating(false);
+        .drive();
 }
 
-void settleSource(Arguments& arguments, Loose& loose)
+void settleSource(Arguments& arguments, PendingValues& pending)
 {
     const auto is = [&](auto... commands) { return ((arguments.command == commands) || ...); };
-    const bool generates = loose.scene || loose.seed || loose.still;
-    if (!loose.points && !loose.driveScans && arguments.inputs.empty()) {
+    const bool generates = pending.scene || pending.seed || pending.still;
+    if (!pending.points && !pending.driveScans && arguments.inputs.empty()) {
         if (is(runSimulate) || (generates && is(runMerge, runClean)))
-            loose.driveScans = DriveSpec().scans;
+            pending.driveScans = DriveSpec().scans;
         else if (is(runWindow))
-            loose.points = SceneSpec().points;
+            pending.points = SceneSpec().points;
         else if (is(runProject, runMerge, runClean))
             fail<UsageError>("name an input, or generate one with {}--drive N",
                              is(runProject) ? "--random N or " : "");
     }
-    if (loose.points.has_value() + loose.driveScans.has_value() + !arguments.inputs.empty() > 1 ||
+    if (pending.points.has_value() + pending.driveScans.has_value() + !arguments.inputs.empty() > 1 ||
         (generates && !arguments.inputs.empty()))
         fail<UsageError>("give either an input, or --random, or --drive; --scene, --seed and --still go with "
                          "the last two");
-    if (loose.driveScans && loose.scene == Scene::Cube)
+    if (pending.driveScans && pending.scene == Scene::Cube)
         fail<UsageError>("a drive runs down the street, not through the cube");
-    const std::uint64_t seed = loose.seed.value_or(SceneSpec().seed);
-    if (loose.points)
-        arguments.scene = {loose.scene.value_or(Scene::Street), *loose.points, seed};
-    if (loose.driveScans)
-        arguments.drive = {*loose.driveScans, seed, !loose.still};
+    const ScanOptions& files = arguments.scans;
+    if ((pending.points || pending.driveScans) &&
+        (!files.poses.empty() || files.poseFrame != PoseFrame::Auto || files.reading.binFloats ||
+         !files.reading.labels.empty()))
+        fail<UsageError>(
+            "--poses, --poses-in, --labels and --bin-floats say how files are read, and there are none");
+    const std::uint64_t seed = pending.seed.value_or(SceneSpec().seed);
+    if (pending.points)
+        arguments.scene = {pending.scene.value_or(Scene::Street), *pending.points, seed};
+    if (pending.driveScans)
+        arguments.drive = {*pending.driveScans, seed, !pending.still};
 }
 
 } // namespace
@@ -113,13 +131,13 @@ void settleSource(Arguments& arguments, Loose& loose)
 Arguments parseArguments(int argc, char** argv)
 {
     Arguments arguments;
-    Loose loose;
+    PendingValues pending;
     CLI::App app(
         "Rangeloom turns point clouds into spherical range images. With no command, it opens the window.",
         "rangeloom");
     app.require_subcommand(0, 1);
     app.get_formatter()->column_width(32);
-    describeCommands(app, arguments, loose);
+    describeCommands(app, arguments, pending);
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& done) {
@@ -129,26 +147,21 @@ Arguments parseArguments(int argc, char** argv)
         fail<UsageError>("{}; see rangeloom {}--help", error.what(),
                          app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ");
     }
-    settleSource(arguments, loose);
-    if (!loose.sensor.empty()) {
-        arguments.image.sensor = loadSensor(loose.sensor);
-        arguments.image.sensorName = Path(loose.sensor).filename();
-        arguments.sensorFile = loose.sensor;
-    }
+    settleSource(arguments, pending);
+    if (!pending.sensor.empty())
+        arguments.image.sensor = parseSensorOption(pending.sensor);
     checkOptions(arguments.image);
     arguments.bench.backend = arguments.backend;
     if (arguments.bench.sizes.empty())
-        arguments.bench.sizes = benchSizes(loose.benchPoints);
+        arguments.bench.sizes = benchSizes(pending.benchPoints);
     return arguments;
 }
 
 Sequence sequenceOf(const Arguments& arguments, const Progress& progress)
 {
-    Sequence sequence = arguments.drive ? simulateDrive(*arguments.drive)
-                                        : openSequence(arguments.inputs.at(0), arguments.sequence, progress);
-    if (arguments.frames)
-        sequence.keep(*arguments.frames);
-    return sequence;
+    const Sequence scans = arguments.drive ? Sequence(simulateDrive(*arguments.drive))
+                                           : openScans(arguments.inputs, arguments.scans, progress);
+    return arguments.frames ? scans.frames(arguments.frames->first, arguments.frames->second) : scans;
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "bench/Benchmark.h"
-#include "jobs/sequence/Clean.h"
-#include "jobs/sequence/Comparison.h"
-#include "jobs/sequence/Drive.h"
-#include "jobs/sequence/OpenSequence.h"
+#include "rangeloom/rangeloom.h"
+#include "sim/Drive.h"
+#include "sim/Scene.h"
 
-namespace rl {
+namespace rangeloom {
+
+// The places of the first scan, and of the one after the last.
+using Frames = std::pair<std::int64_t, std::int64_t>;
 
 struct Arguments {
     void (*command)(const Arguments&) = nullptr; // null once help or the version has been printed
@@ -18,16 +20,16 @@ struct Arguments {
 
     std::optional<SceneSpec> scene; // --random
     std::optional<DriveSpec> drive; // --drive
-    SequenceOptions sequence;       // and how single files are read
+    ScanOptions scans;              // also for single files
     std::optional<Frames> frames;
 
     ImageOptions image;
-    Path sensorFile, saveSensor;
     ExportOptions exported;
-    std::optional<ImageFormat> format;
-    bool skipExisting = false;
+    Path saveSensor, map;
+    std::optional<std::string> format;
     std::optional<SequenceView> view;
-    SequenceImageOptions sequenceImages;
+    std::optional<std::int64_t> gap;
+    bool skipExisting = false;
 
     double voxelM = 0;
     CleanThresholds thresholds;
@@ -41,7 +43,7 @@ struct Arguments {
 // Throws UsageError.
 Arguments parseArguments(int argc, char** argv);
 
-// The simulated drive, or the sequence named, cut to --frames.
+// The simulated drive, or the scans named, cut to --frames.
 Sequence sequenceOf(const Arguments& arguments, const Progress& progress);
 
 // One file each.
@@ -55,4 +57,4 @@ void runMerge(const Arguments& arguments);
 void runClean(const Arguments& arguments);
 void runSimulate(const Arguments& arguments);
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,9 +1,9 @@
 #include "app/Arguments.h"
 #include "app/Console.h"
-#include "gpu/Devices.h"
-#include "io/InputFile.h"
+#include "gpu/runtime/Devices.h"
+#include "io/clouds/CloudFile.h"
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 Json resultsJson(const std::vector<BenchRow>& rows, const std::vector<std::string>& skipped)
@@ -48,15 +48,16 @@ std::string tableLine(const BenchRow& row, double floorMs)
 void runBench(const Arguments& arguments)
 {
     const Progress progress = consoleProgress();
-    const std::string ending = endingOf(arguments.output);
-    if (!arguments.output.empty() && ending != ".json" && ending != ".csv")
+    const std::string extension = extensionOf(arguments.output);
+    if (!arguments.output.empty() && extension != ".json" && extension != ".csv")
         fail<UsageError>("the results are written as .json or .csv");
     BenchOptions options = arguments.bench;
     if (!arguments.inputs.empty())
-        options.scan = readCloud(arguments.inputs[0], arguments.sequence.reading, progress);
+        options.scan = readCloud(arguments.inputs[0], arguments.scans.reading, progress).data();
     if (!arguments.saveMap.empty()) {
         InputGuard(arguments.inputs).check(arguments.saveMap);
-        return writeCloud(arguments.saveMap, benchMap(options, options.sizes.back()).toTable());
+        return printNotes(
+            writeCloudFile(arguments.saveMap, benchMap(options, options.sizes.back()).toTable()));
     }
     if (!arguments.output.empty())
         OutputFile::checkWritable(arguments.output);
@@ -75,9 +76,10 @@ void runBench(const Arguments& arguments)
     runBenchmark(options, {onRow, [&](const std::string& why) { printNote(skipped.emplace_back(why)); }},
                  progress);
     if (!arguments.output.empty())
-        writeText(arguments.output, ending == ".csv" ? benchCsv(rows) : jsonText(resultsJson(rows, skipped)));
+        writeText(arguments.output,
+                  extension == ".csv" ? benchCsv(rows) : jsonText(resultsJson(rows, skipped)));
     if (arguments.json)
         printJson(resultsJson(rows, skipped));
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,53 +1,51 @@
 #include "app/Arguments.h"
 #include "app/Console.h"
+#include "core/Stopwatch.h"
 
-namespace rl {
+namespace rangeloom {
 
 void runClean(const Arguments& arguments)
 {
     const Progress progress = consoleProgress();
-    Stopwatch watch;
+    const Stopwatch opening;
     const Sequence sequence = sequenceOf(arguments, progress);
-    printNotes(sequence.notes);
-    sequence.requirePoses();
-    prepareCleanFolder(sequence, arguments.output);
-    const auto chosen = chooseBackend(arguments.backend, coreSecondsToClean(sequence));
-    const double startMs = watch.lapMs();
-    const Cleaning cleaning =
-        cleanSequence(sequence, {arguments.thresholds, arguments.image}, *chosen.backend, progress);
-    const double readMs = watch.lapMs() - cleaning.computeMs;
-    saveCleaning(sequence, cleaning, arguments.output, progress);
+    const double openMs = opening.ms();
+    std::vector<std::string> notes = sequence.notes();
+    printNotes(notes);
+    const CleanSummary summary = cleanInto(
+        sequence, arguments.output, {arguments.thresholds, arguments.image, arguments.backend}, progress);
+    printNotes(summary.notes);
+    append(notes, summary.notes);
 
-    const Partition& partition = cleaning.partition;
-    const std::int64_t kept = partition.count(Cleaning::staticPart),
-                       removed = partition.count(Cleaning::movingPart),
-                       invalid = partition.count(Partition::nowhere);
-    const auto& score = cleaning.score;
+    const auto& score = summary.score;
     if (arguments.json) {
         Json json{{"scans", sequence.size()},
-                  {"points", kept + removed + invalid},
-                  {"static", kept},
-                  {"dynamic", removed},
-                  {"invalid", invalid}};
+                  {"points", summary.staticPoints + summary.movingPoints + summary.invalidPoints},
+                  {"static", summary.staticPoints},
+                  {"dynamic", summary.movingPoints},
+                  {"invalid", summary.invalidPoints}};
         if (score)
             json.update({{"SA", score->staticAccuracy()},
                          {"DA", score->dynamicAccuracy()},
                          {"AA", score->associatedAccuracy()}});
-        json.update(
-            {{"backend", chosen.backend->name()},
-             {"working_memory_bytes", cleaning.workingBytes},
-             {"timings_ms",
-              {{"start", startMs}, {"read", readMs}, {"compute", cleaning.computeMs}, {"write", watch.ms()}}},
-             {"notes", sequence.notes},
-             {"output", arguments.output.string()}});
+        const Json timings{{"start", openMs + summary.startMs},
+                           {"read", summary.readMs},
+                           {"compute", summary.computeMs},
+                           {"write", summary.writeMs}};
+        json.update({{"backend", summary.backend},
+                     {"working_memory_bytes", summary.workingBytes},
+                     {"timings_ms", timings},
+                     {"notes", notesJson(notes)},
+                     {"output", arguments.output.string()}});
         return printJson(json);
     }
     printLine(fmt::format("{}: {} static points, {} dynamic, {} invalid", counted(sequence.size(), "scan"),
-                          countText(kept), countText(removed), countText(invalid)));
+                          countText(summary.staticPoints), countText(summary.movingPoints),
+                          countText(summary.invalidPoints)));
     if (score)
         printLine("against the true labels: " + score->text());
     printLine(fmt::format("wrote static.pcd, dynamic.pcd and labels/ to {}; {:.2f} s computing on {}",
-                          arguments.output.string(), cleaning.computeMs / 1000, chosen.backend->name()));
+                          arguments.output.string(), summary.computeMs / 1000, summary.backend));
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,63 +1,28 @@
-// The groups of options that commands share, and how their values are read.
+// The groups of options that commands share.
 #pragma once
 
-#include "app/Arguments.h"
-#include "io/Metadata.h"
+#include "app/Flags.h"
+#include "app/OptionValues.h"
 
 #include <CLI/CLI.hpp>
-#include <glm/glm.hpp>
 
-namespace rl {
-
-inline std::vector<double> numberList(const std::string& text, size_t count, const char* usage)
-{
-    std::vector<double> numbers;
-    for (const std::string_view word : words(text, ", \t"))
-        numbers.push_back(parseNumber<double>(word).value_or(NAN));
-    if (numbers.size() != count ||
-        !std::all_of(numbers.begin(), numbers.end(), [](double n) { return std::isfinite(n); }))
-        fail<UsageError>("{}, not {}", usage, excerpt(text));
-    return numbers;
-}
-
-inline Pose parsePose(const std::string& text)
-{
-    const std::vector<double> v = numberList(text, 6, "--pose takes six numbers, x,y,z,roll,pitch,yaw");
-    if (glm::length(glm::dvec3(v[0], v[1], v[2])) > limits::distanceM)
-        fail<UsageError>("--pose must lie within {:g} m of the origin", limits::distanceM);
-    return Pose::fromEuler({v[0], v[1], v[2]}, {v[3], v[4], v[5]});
-}
-
-inline Frames parseFrames(const std::string& text)
-{
-    const size_t colon = text.find(':');
-    const auto part = [](const std::string& digits, std::int64_t otherwise) {
-        return digits.empty() ? otherwise : parseNumber<std::int64_t>(digits).value_or(-1);
-    };
-    const std::pair frames(part(text.substr(0, colon), 0),
-                           colon == std::string::npos ? -1 : part(text.substr(colon + 1), INT64_MAX));
-    if (frames.first < 0 || frames.second <= frames.first)
-        fail<UsageError>(
-            "--frames takes A:B, from the scan at place A (the first is 0) up to but not including B, not {}",
-            excerpt(text));
-    return frames;
-}
+namespace rangeloom {
 
 // What is parsed before it can go into Arguments.
-struct Loose {
+struct PendingValues {
     std::optional<std::int64_t> points, driveScans;
     std::optional<Scene> scene;
     std::optional<std::uint64_t> seed;
     bool still = false;
     std::string sensor;
-    std::int64_t benchPoints = std::int64_t(settings::benchPoints.initial);
+    std::int64_t benchPoints = std::int64_t(rangeloom::benchPoints.initial);
 };
 
 // Adds groups of options to one command.
 class Command {
 public:
-    Command(CLI::App& app, Arguments& arguments, Loose& loose, void (*run)(const Arguments&))
-        : m_app(app), m_to(arguments), m_loose(loose)
+    Command(CLI::App& app, Arguments& arguments, PendingValues& pending, void (*run)(const Arguments&))
+        : m_app(app), m_to(arguments), m_pending(pending)
     {
         m_app.callback(
             [&arguments, run] { arguments.command = arguments.command ? arguments.command : run; });
@@ -66,7 +31,7 @@ public:
         m_app.set_version_flag("--version", "rangeloom " RANGELOOM_VERSION);
     }
 
-    Command& inputs(const char* name, const char* help, int fewest, int most)
+    Command& inputs(const char* name, const std::string& help, int fewest, int most)
     {
         m_app
             .add_option_function<std::vector<std::string>>(
@@ -78,46 +43,60 @@ public:
         return *this;
     }
 
-    Command& output(const char* help, bool required = true)
+    Command& output(const std::string& help)
     {
-        path("-o,--output", m_to.output, help)->required(required);
+        path("-o,--output", m_to.output, help)->required();
+        return *this;
+    }
+
+    Command& optionalOutput(const std::string& help)
+    {
+        path("-o,--output", m_to.output, help);
         return *this;
     }
 
     Command& reading()
     {
         m_group = "Reading";
-        number(settings::binFloats, m_to.sequence.reading.binFloats);
-        path("--labels", m_to.sequence.reading.labels,
+        number(settings::binFloats, m_to.scans.reading.binFloats);
+        path("--labels", m_to.scans.reading.labels,
              "A .label file, or a folder of them; by default they are looked for beside the scans");
         return *this;
     }
 
-    Command& generating(bool clouds)
+    Command& cloudOrDrive()
     {
         m_group = "In place of an input";
-        if (clouds)
-            number(settings::points, m_loose.points);
-        number(settings::drive, m_loose.driveScans);
-        choice(settings::scene, m_loose.scene);
-        number(settings::seed, m_loose.seed);
-        return flag("--still", m_loose.still, "Nothing moves in the simulated drive");
+        return number(settings::points, m_pending.points).drive();
     }
 
-    Command& sequences(bool withMap)
+    Command& drive()
+    {
+        m_group = "In place of an input";
+        number(settings::drive, m_pending.driveScans);
+        choice(settings::scene, m_pending.scene);
+        number(settings::seed, m_pending.seed);
+        return flag("--still", m_pending.still, "Nothing moves in the simulated drive");
+    }
+
+    Command& sequences()
     {
         m_group = "Sequences";
-        path("--poses", m_to.sequence.poses,
+        path("--poses", m_to.scans.poses,
              "KITTI or TUM poses; by default they are looked for beside the scans");
-        choice(settings::poseFrame, m_to.sequence.poseFrame);
+        choice(settings::poseFrame, m_to.scans.poseFrame);
         text("--frames", "A:B", "Only the scans from place A (the first is 0) up to but not including B",
              [&to = m_to](auto& value) { to.frames = parseFrames(value); });
-        if (withMap)
-            path("--map", m_to.sequenceImages.map, "Compare the scans with this map, not with their own");
         return *this;
     }
 
-    Command& image(bool withPose = true)
+    Command& map()
+    {
+        path("--map", m_to.map, "Compare the scans with this map, not with their own");
+        return *this;
+    }
+
+    Command& sensor()
     {
         m_group = "The image (what is not given is fitted to the data)";
         ImageOptions& to = m_to.image;
@@ -128,14 +107,17 @@ public:
         number(settings::minRange, to.minRangeM)
             .number(settings::maxRange, to.maxRangeM)
             .choice(settings::rows, to.rows);
-        text("--sensor", "NAME", "A sensor .json, or one of " + joined(sensorPresets()),
-             [&loose = m_loose](auto& value) { loose.sensor = value; });
-        if (withPose) {
-            choice(settings::outside, to.outside);
-            text("--pose", "x,y,z,roll,pitch,yaw", "Where the sensor stands, in metres and degrees",
-                 [&to](auto& value) { to.pose = parsePose(value); });
-        }
+        text("--sensor", "NAME", "A sensor .json, or one of " + joined(SensorModel::presetNames()),
+             [&pending = m_pending](auto& value) { pending.sensor = value; });
         return *this;
+    }
+
+    Command& image()
+    {
+        return sensor()
+            .choice(settings::outside, m_to.image.outside)
+            .text("--pose", "x,y,z,roll,pitch,yaw", "Where the sensor stands, in metres and degrees",
+                  [&to = m_to](auto& value) { to.image.pose = parsePose(value); });
     }
 
     Command& colours()
@@ -151,6 +133,16 @@ public:
         });
     }
 
+    Command& emptyValue()
+    {
+        return text("--empty", "X", "The value of empty pixels, in a file of one channel",
+                    [&to = m_to](auto& value) {
+                        to.exported.empty = parseNumber<double>(value);
+                        if (!to.exported.empty)
+                            fail<UsageError>("--empty takes a number or nan, not {}", excerpt(value));
+                    });
+    }
+
     Command& group(const char* name) { return m_group = name, *this; }
 
     template <class T>
@@ -159,14 +151,14 @@ public:
         std::string help = setting.help;
         if constexpr (std::is_arithmetic_v<T>) // the rest are fitted, or optional
             help += to > 0 ? fmt::format(" (default {})", to) : "";
-        return text(setting.flag, setting.decimals ? "X" : "N", help,
-                    [&setting, &to](auto& value) { store(to, setting.parse(value)); });
+        return text(flagFor(setting.name), setting.decimals ? "X" : "N", help,
+                    [&setting, &to](auto& value) { store(to, parseSetting(setting, value)); });
     }
 
     template <class Enum, size_t Count, class T>
     Command& choice(const Choice<Enum, Count>& choice, T& to)
     {
-        return text(choice.flag, joined(choice.names, "|"), choice.help,
+        return text(flagFor(choice.name), joined(choice.names, "|"), choice.help,
                     [&choice, &to](auto& value) { to = choice.parse(value); });
     }
 
@@ -176,14 +168,14 @@ public:
         return *this;
     }
 
-    Command& text(const char* name, const std::string& type, const std::string& help,
+    Command& text(const std::string& name, const std::string& type, const std::string& help,
                   const std::function<void(const std::string&)>& take)
     {
         m_app.add_option_function<std::string>(name, take, help)->type_name(type)->group(m_group);
         return *this;
     }
 
-    CLI::Option* path(const char* name, Path& to, const char* help)
+    CLI::Option* path(const char* name, Path& to, const std::string& help)
     {
         return m_app
             .add_option_function<std::string>(
@@ -207,8 +199,8 @@ private:
 
     CLI::App& m_app;
     Arguments& m_to;
-    Loose& m_loose;
+    PendingValues& m_pending;
     std::string m_group = "Options";
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,14 +1,18 @@
 #include "app/Console.h"
 
+#include "app/Flags.h"
+#include "core/Error.h"
 #include "core/Stopwatch.h"
+#include "core/Text.h"
 
 #include <unistd.h>
 
 #include <csignal>
 #include <ctime>
 #include <mutex>
+#include <utility>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 std::atomic<bool> interrupted = false;
@@ -62,7 +66,7 @@ Progress consoleProgress()
 
 void printNote(const std::string& text)
 {
-    write(stderr, "rangeloom: " + printable(text) + "\n");
+    write(stderr, "rangeloom: " + printable(inFlags(text)) + "\n");
 }
 
 void printNotes(const std::vector<std::string>& notes)
@@ -85,6 +89,14 @@ void printJson(const Json& json)
     write(stdout, jsonText(json));
 }
 
+Json notesJson(const std::vector<std::string>& notes)
+{
+    Json list = Json::array();
+    for (const std::string& note : notes)
+        list.push_back(inFlags(note));
+    return list;
+}
+
 Json toJson(const Counts& counts)
 {
     return {{"points", counts.points()},
@@ -94,4 +106,4 @@ Json toJson(const Counts& counts)
             {"invalid", counts.invalid}};
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,12 +1,13 @@
 // What the commands print. Results go to standard output; notes and progress go to standard error.
 #pragma once
 
-#include "core/Progress.h"
-#include "core/RangeImage.h"
+#include "core/NoteList.h"
+#include "rangeloom/Progress.h"
+#include "rangeloom/Views.h"
 
 #include <nlohmann/json.hpp>
 
-namespace rl {
+namespace rangeloom {
 
 using Json = nlohmann::ordered_json;
 
@@ -17,6 +18,7 @@ struct PartlyFailed {};
 // seconds on, kills it.
 Progress consoleProgress();
 
+// These two spell the library's options as flags.
 void printNote(const std::string& text);
 void printNotes(const std::vector<std::string>& notes);
 void printLine(const std::string& text);
@@ -25,5 +27,6 @@ std::string jsonText(const Json& json);
 void printJson(const Json& json);
 
 Json toJson(const Counts& counts);
+Json notesJson(const std::vector<std::string>& notes); // with flags too
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,8 +1,9 @@
 #include "app/Arguments.h"
 #include "app/Console.h"
-#include "gpu/Devices.h"
+#include "gpu/runtime/Backend.h"
+#include "gpu/runtime/Devices.h"
 
-namespace rl {
+namespace rangeloom {
 
 void runDevices(const Arguments& arguments)
 {
@@ -42,4 +43,4 @@ void runDevices(const Arguments& arguments)
                           bytesText(double(memory.totalBytes))));
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,12 +1,15 @@
 #include "app/Arguments.h"
 #include "app/Console.h"
+#include "io/clouds/CloudFile.h"
+#include "io/clouds/Labels.h"
 
-namespace rl {
+namespace rangeloom {
 
 void runInfo(const Arguments& arguments)
 {
     const Path& path = arguments.inputs[0];
-    const Table table = readTable(path, arguments.sequence.reading, consoleProgress());
+    Table table = readTable(path, arguments.scans.reading, consoleProgress());
+    append(table.notes, addLabels(table.fields, table.rows, path, arguments.scans.reading.labels));
     const FiniteBounds bounds = finiteBounds(table);
     for (const std::string& note : table.notes)
         printNote(path.string() + ": " + note);
@@ -28,7 +31,7 @@ void runInfo(const Arguments& arguments)
                           {"fields", namesOf(table.fields)},
                           {"types", types},
                           {"viewpoint", table.viewpoint ? Json(table.viewpoint->rows()) : Json()},
-                          {"notes", table.notes}});
+                          {"notes", notesJson(table.notes)}});
     }
     printLine("format     " + table.format);
     printLine(fmt::format("points     {} ({} finite)", countText(table.rows), countText(bounds.count)));
@@ -37,11 +40,11 @@ void runInfo(const Arguments& arguments)
         printLine(
             fmt::format("{}          {:.3f} to {:.3f} m", "xyz"[axis], bounds.min[axis], bounds.max[axis]));
     if (table.viewpoint) {
-        const glm::dvec3 at = table.viewpoint->position, turn = table.viewpoint->rollPitchYawDeg();
+        const Vector3 at = table.viewpoint->position, turn = table.viewpoint->rollPitchYawDeg();
         printLine(
             fmt::format("viewpoint  ({:.3f}, {:.3f}, {:.3f}) m; roll {:.2f}°, pitch {:.2f}°, yaw {:.2f}°",
                         at.x, at.y, at.z, turn.x, turn.y, turn.z));
     }
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,29 +1,25 @@
 #include "app/Arguments.h"
 #include "app/Console.h"
 
-namespace rl {
+namespace rangeloom {
 
 void runMerge(const Arguments& arguments)
 {
     const Progress progress = consoleProgress();
-    CloudWriter::checkEnding(arguments.output);
     const Sequence sequence = sequenceOf(arguments, progress);
-    printNotes(sequence.notes);
-    constexpr double coreSecondsToThinScan = 0.02;
-    const auto chosen = chooseBackend(
-        arguments.backend, arguments.voxelM > 0 ? coreSecondsToThinScan * double(sequence.size()) : 0);
+    std::vector<std::string> notes = sequence.notes();
+    printNotes(notes);
     const MergeSummary summary =
-        mergeSequence(sequence, arguments.output, arguments.voxelM, *chosen.backend, progress);
+        merge(sequence, arguments.output, {arguments.voxelM, arguments.backend}, progress);
     printNotes(summary.notes);
-    std::vector<std::string> notes = sequence.notes;
-    notes.insert(notes.end(), summary.notes.begin(), summary.notes.end());
+    append(notes, summary.notes);
     if (arguments.json) {
         return printJson({{"scans", sequence.size()},
                           {"points", summary.points},
                           {"invalid", summary.invalid},
                           {"written", summary.written},
-                          {"backend", chosen.backend->name()},
-                          {"notes", notes},
+                          {"backend", summary.backend},
+                          {"notes", notesJson(notes)},
                           {"output", arguments.output.string()}});
     }
     printLine(fmt::format("wrote {} points to {}, from {} of {} points ({} invalid)",
@@ -32,4 +28,4 @@ void runMerge(const Arguments& arguments)
                           countText(summary.invalid)));
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,13 +1,14 @@
 #include "app/Arguments.h"
 #include "app/Console.h"
+#include "pipeline/scans/SimulatedDrive.h"
 
-namespace rl {
+namespace rangeloom {
 
 void runSimulate(const Arguments& arguments)
 {
     const Progress progress = consoleProgress();
     const Sequence drive = sequenceOf(arguments, progress);
-    saveDrive(drive, arguments.output, progress);
+    saveDrive(drive.source(), arguments.output, progress);
     if (arguments.json)
         printJson({{"scans", drive.size()}, {"output", arguments.output.string()}});
     else
@@ -15,4 +16,4 @@ void runSimulate(const Arguments& arguments)
                               arguments.output.string()));
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,22 +1,23 @@
 #include "app/Arguments.h"
 #include "app/Console.h"
-#include "io/ImageImport.h"
+#include "io/clouds/CloudFile.h"
+#include "io/images/ImageFile.h"
 
-namespace rl {
+namespace rangeloom {
 
 void runUnproject(const Arguments& arguments)
 {
     const Progress progress = consoleProgress();
-    CloudWriter::checkEnding(arguments.output);
+    CloudWriter::formatOf(arguments.output);
     InputGuard(arguments.inputs).check(arguments.output);
-    const Table table = unproject(arguments.inputs[0]);
+    const Table table = readImagePoints(arguments.inputs[0]);
     progress.check();
-    writeCloud(arguments.output, table);
-    printNotes(CloudWriter::losses(arguments.output, table.fields));
+    printNotes(table.notes);
+    printNotes(writeCloudFile(arguments.output, table));
     if (arguments.json)
         printJson({{"points", table.rows}, {"output", arguments.output.string()}});
     else
         printLine(fmt::format("wrote {} points to {}", countText(table.rows), arguments.output.string()));
 }
 
-} // namespace rl
+} // namespace rangeloom

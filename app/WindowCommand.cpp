@@ -1,6 +1,5 @@
 #include "app/Arguments.h"
 #include "app/Console.h"
-#include "io/InputFile.h"
 #include "ui/MainWindow.h"
 #include "ui/Startup.h"
 #include "ui/panels/DevicePanel.h"
@@ -9,7 +8,7 @@
 
 #include <QTimer>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 // How the window stood when it closed.
@@ -43,10 +42,12 @@ void runWindow(const Arguments& arguments)
     if (arguments.backend == BackendChoice::Cuda)
         makeCudaBackend();
     const auto application = startApplication();
-    MainWindow window({.backend = arguments.backend,
-                       .forceCopy = arguments.noInterop,
-                       .imageChannel = arguments.exported.channel,
-                       .continuous = arguments.continuous});
+    LiveRequest first;
+    first.backend = arguments.backend;
+    first.forceCopy = arguments.noInterop;
+    first.imageChannel = arguments.exported.channel;
+    first.continuous = arguments.continuous;
+    MainWindow window(first);
     if (arguments.exported.colormap)
         window.views().rangeControls()->setColormap(*arguments.exported.colormap);
     if (arguments.exported.limits)
@@ -54,10 +55,10 @@ void runWindow(const Arguments& arguments)
     QObject::connect(&window.session(), &Session::failed,
                      [](const QString& message) { printNote(message.toStdString()); });
     if (arguments.scene) {
-        window.session().show(sceneSubject(*arguments.scene), arguments.image);
+        window.session().show(sceneDocument(*arguments.scene), arguments.image);
     } else {
         window.opener().open({arguments.drive ? Path() : arguments.inputs[0], arguments.drive,
-                              arguments.sequence, arguments.frames, arguments.sequenceImages.map},
+                              arguments.scans, arguments.frames, arguments.map},
                              arguments.image);
     }
     window.show();
@@ -73,4 +74,4 @@ void runWindow(const Arguments& arguments)
         printJson(measurements(window));
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,13 +1,16 @@
 #include "bench/Benchmark.h"
 
+#include "bench/BaselinesStage.h"
 #include "bench/ColdTimer.h"
-#include "jobs/Projector.h"
-#include "jobs/sequence/Drive.h"
+#include "bench/ScalarLoop.h"
+#include "gpu/projection/ReferenceProjector.h"
+#include "pipeline/image/CloudProjector.h"
+#include "sim/Drive.h"
 
 #include <map>
 #include <numeric>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 constexpr float mapLengthM = 100;
@@ -27,7 +30,7 @@ SensorModel modelFor(BenchCloud cloud)
 
 PointCloud scanOf(const BenchOptions& options)
 {
-    PointCloud scan = options.scan ? inSensorFrame(*options.scan) : simulateDrive({.scans = 1}).read(0);
+    PointCloud scan = options.scan ? inSensorFrame(*options.scan) : driveScan({}, 0);
     if (scan.size == 0)
         fail("the scan to repeat has no points");
     return scan;
@@ -40,7 +43,7 @@ public:
         : m_backend(backend), m_listener(listener), m_timer(backend, progress), m_scan(backend)
     {
         m_scan.upload(scan);
-        if (const auto sweep = findSweep(scan, {}, false))
+        if (const auto sweep = findSweep(scan, {}, RingField::IfItFits))
             m_beams = sweep->beams;
     }
 
@@ -91,49 +94,49 @@ private:
     void timeCloud(BenchCloud kind, std::int64_t points)
     {
         const std::int64_t before = m_backend.allocatedBytes();
-        DeviceCloud cloud(m_backend);
-        DepthBuffer depth(m_backend);
-        SensorLens tables(m_backend);
-        const auto generate = [&] {
-            if (kind == BenchCloud::Map)
-                cloud.repeat(m_scan, points, mapLengthM);
-            else
-                cloud.generate({kind == BenchCloud::Cube ? Scene::Cube : Scene::Street, points});
-        };
-        if (kind == BenchCloud::Cube) {
-            generate();
-            time("write floor", [&] { runBaseline(m_backend, WriteFloor{cloud.points()}); });
-        }
-        time("generate", generate);
-        time("bounds", [&] { cloud.measure(); });
-        time("floor", [&] { runBaseline(m_backend, ReadFloor{cloud.points(), m_timer.sink()}); });
+        CloudProjector projector(m_backend);
+        projector.load([&](DeviceCloud& cloud) {
+            const auto generate = [&] {
+                if (kind == BenchCloud::Map)
+                    repeatScan(m_scan, points, mapLengthM, cloud);
+                else
+                    generateScene({kind == BenchCloud::Cube ? Scene::Cube : Scene::Street, points}, cloud);
+            };
+            if (kind == BenchCloud::Cube) {
+                generate();
+                time("write floor", [&] { m_backend.run(WriteFloor{cloud.points()}); });
+            }
+            time("generate", generate);
+        });
+        const DeviceCloud& cloud = projector.cloud().device().cloud();
+        time("bounds",
+             [&] { projector.load([](DeviceCloud&) {}); }); // the points stay, so only their boxes are found
+        time("floor", [&] { m_backend.run(ReadFloor{cloud.points(), m_timer.sink()}); });
 
-        Lens lens{};
-        const auto project = [&] {
-            depth.project(cloud, lens);
-            depth.resolveForHost();
-        };
+        const auto project = [&] { projector.project(); };
         if (kind == BenchCloud::Map && !m_beams.empty()) {
             SensorModel model = modelFor(kind);
             model.setBeams(m_beams);
-            lens = tables.make(model, benchPose(), {});
+            projector.setView(ViewPlan{model, benchPose()});
             time("project beams", project);
         }
-        lens = tables.make(modelFor(kind), benchPose(), {});
+        projector.setView(ViewPlan{modelFor(kind), benchPose()});
         time("project", project,
              [&](BenchRow& row) { row.memoryBytes = m_backend.allocatedBytes() - before; });
-        RangeImage image;
-        time("copy to host", [&] { image = depth.download(cloud, {}); });
+        HostImage image;
+        time("copy to host", [&] { image = projector.download({}); });
         if (points <= mostBaselinePoints)
-            timeBaselines(cloud.points(), lens, image.index);
+            timeBaselines(cloud, projector.projection(), image.index);
     }
 
-    void timeBaselines(const Points& points, const Lens& lens, const Buffer<std::int32_t>& ours)
+    void timeBaselines(const DeviceCloud& cloud, const Projection& projection,
+                       const SharedArray<std::int32_t>& ours)
     {
-        const auto check = [&](BenchRow& row, double least, const auto& indexAt) {
+        const PointArrays points = cloud.points();
+        const auto check = [&](BenchRow& row, double least, const SharedArray<Key>& theirs) {
             std::int64_t same = 0;
             for (std::int64_t i = 0; i < ours.size(); ++i)
-                same += indexAt(i) == ours[i];
+                same += indexOf(theirs[i]) == ours[i];
             row.agreement = double(same) / double(ours.size());
             if (*row.agreement < least)
                 fail("the baseline '{}' agrees with Rangeloom in only {:.3f}% of pixels", row.stage,
@@ -141,39 +144,26 @@ private:
         };
         if (!tooSlow("textbook")) {
             DeviceArray<PixelPair> pixels(m_backend);
-            const Buffer<PixelPair> host(points.count);
+            const SharedArray<PixelPair> host(points.count);
             pixels.resize(points.count);
             time("textbook", [&] {
-                runBaseline(m_backend, Textbook{points, lens, pixels.data()});
+                m_backend.run(Textbook{points, projection, pixels.data()});
                 m_backend.download(host.data(), pixels.data(), host.bytes());
             });
         }
         if (!tooSlow("sort")) {
-            DeviceArray<Key> order(m_backend);
-            DeviceArray<int> indices(m_backend), image(m_backend);
-            DeviceArray<char> scratch(m_backend);
-            const std::int64_t scratchBytes = m_backend.isCuda() ? 14 * points.count + (16 << 20) : 0;
-            m_backend.requireMemory(26 * points.count);
-            const SortBased sort{points,
-                                 lens,
-                                 order.resize(points.count),
-                                 indices.resize(points.count),
-                                 image.resize(lens.pixels()),
-                                 scratch.resize(scratchBytes),
-                                 scratchBytes};
+            ReferenceProjector reference(m_backend);
             time(
-                "sort", [&] { runBaseline(m_backend, sort); },
-                [&](BenchRow& row) {
-                    check(row, 1, [theirs = image.download()](std::int64_t i) { return theirs[i]; });
-                });
+                "sort", [&] { reference.project(cloud, projection); },
+                [&](BenchRow& row) { check(row, 1, reference.keys()); });
         }
         if (!m_backend.isCuda() && !tooSlow("scalar loop")) {
-            const int threads = m_backend.teamsFor(points.count, lens.pixels());
-            const Buffer<Key> keys(std::int64_t(threads) * lens.pixels());
-            // Its other rounding moves the points on a pixel's border.
+            const int threads = m_backend.teamsFor(points.count, projection.pixels(), 1);
+            const SharedArray<Key> keys(std::int64_t(threads) * projection.pixels());
+            // It rounds differently, so points on the border of a pixel may land in the next.
             time(
-                "scalar loop", [&] { scalarLoop(points, lens, keys.data(), threads); },
-                [&](BenchRow& row) { check(row, 0.99, [&](std::int64_t i) { return indexOf(keys[i]); }); });
+                "scalar loop", [&] { scalarLoop(points, projection, keys.data(), threads); },
+                [&](BenchRow& row) { check(row, 0.99, keys); });
         }
     }
 
@@ -184,16 +174,11 @@ private:
         model.maxRangeM = 80;
         const double pointsPerM = double(m_row.points) / mapLengthM;
         for (const float lengthM : {200.f, 2000.f}) {
-            DeviceCloud cloud(m_backend);
-            DepthBuffer depth(m_backend);
+            CloudProjector projector(m_backend);
             m_row.points = std::int64_t(pointsPerM * lengthM);
-            cloud.repeat(m_scan, m_row.points, lengthM);
-            cloud.measure();
-            const Lens lens = SensorLens(m_backend).make(model, benchPose(), {});
-            time(fmt::format("80 m of {:g} m", lengthM), [&] {
-                depth.project(cloud, lens);
-                depth.resolveForHost();
-            });
+            projector.load([&](DeviceCloud& cloud) { repeatScan(m_scan, m_row.points, lengthM, cloud); });
+            projector.setView(ViewPlan{model, benchPose()});
+            time(fmt::format("80 m of {:g} m", lengthM), [&] { projector.project(); });
         }
     }
 
@@ -245,9 +230,10 @@ void runBenchmark(const BenchOptions& options, const BenchListener& listener, co
 PointCloud benchMap(const BenchOptions& options, std::int64_t points)
 {
     const auto backend = makeCpuBackend();
-    DeviceCloud scan(*backend), map(*backend);
+    DeviceCloud scan(*backend);
     scan.upload(scanOf(options));
-    map.repeat(scan, points, mapLengthM);
+    LoadedCloud map(*backend);
+    map.load([&](DeviceCloud& cloud) { repeatScan(scan, points, mapLengthM, cloud); });
     return map.gather(indicesWhere(points, [](std::int64_t) { return true; }));
 }
 
@@ -263,4 +249,4 @@ std::string benchCsv(const std::vector<BenchRow>& rows)
     return text;
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -2,15 +2,24 @@
 #pragma once
 
 #include "core/PointCloud.h"
-#include "core/Progress.h"
 #include "core/Settings.h"
+#include "rangeloom/Progress.h"
 
-namespace rl {
+namespace rangeloom {
 
 enum class BenchCloud { Cube, Street, Map };
 
 constexpr Choice<BenchCloud, 3> benchClouds{
-    "--clouds", "Cloud", "Which clouds to time, as a list", {"cube", "street", "map"}};
+    "BenchOptions::clouds", "Cloud", "Which clouds to time, as a list", {"cube", "street", "map"}};
+
+constexpr Setting benchPoints{"BenchOptions::mostPoints",
+                              "Up to",
+                              "",
+                              "The largest cloud to time; less where memory is short",
+                              1000,
+                              limits::points,
+                              1e9,
+                              0};
 
 struct BenchOptions {
     BackendChoice backend = BackendChoice::Auto; // both, where there is a GPU
@@ -43,4 +52,4 @@ PointCloud benchMap(const BenchOptions& options, std::int64_t points);
 
 std::string benchCsv(const std::vector<BenchRow>& rows);
 
-} // namespace rl
+} // namespace rangeloom

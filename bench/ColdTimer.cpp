@@ -1,18 +1,14 @@
 #include "bench/ColdTimer.h"
 
+#include "bench/BaselinesStage.h"
 #include "core/Stopwatch.h"
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 constexpr std::int64_t fillerPoints = 1 << 24; // 192 MiB, several times any last-level cache measured
 
 } // namespace
-
-void runBaseline(Backend& backend, const Baseline& baseline)
-{
-    backend.isCuda() ? runBaselineOnCuda(baseline, backend.stream()) : runBaselineOnCpu(baseline);
-}
 
 ColdTimer::ColdTimer(Backend& backend, Progress progress)
     : m_backend(backend), m_progress(std::move(progress)), m_filler(backend), m_sink(backend)
@@ -33,8 +29,7 @@ void ColdTimer::measure(BenchRow& row, const std::function<void()>& work)
          times.size() < fewestRuns || (times.size() < mostRuns && watch.ms() < enoughMs);) {
         m_progress.check();
         // Reading evicts as well as writing does, and leaves nothing to be written back during the run.
-        runBaseline(
-            m_backend,
+        m_backend.run(
             ReadFloor{{filler, filler + fillerPoints, filler + 2 * fillerPoints, fillerPoints}, sink()});
         times.push_back(m_backend.timeMs(work));
     }
@@ -45,4 +40,4 @@ void ColdTimer::measure(BenchRow& row, const std::function<void()>& work)
     row.highMs = times[times.size() - 1 - times.size() / 4];
 }
 
-} // namespace rl
+} // namespace rangeloom

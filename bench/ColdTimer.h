@@ -1,13 +1,10 @@
 // Times work on a backend: after a warm-up, with the caches flushed before each run.
 #pragma once
 
-#include "bench/Baselines.h"
 #include "bench/Benchmark.h"
-#include "gpu/DeviceArray.h"
+#include "gpu/runtime/DeviceArray.h"
 
-namespace rl {
-
-void runBaseline(Backend& backend, const Baseline& baseline);
+namespace rangeloom {
 
 class ColdTimer {
 public:
@@ -24,4 +21,4 @@ private:
     DeviceArray<float> m_filler, m_sink;
 };
 
-} // namespace rl
+} // namespace rangeloom

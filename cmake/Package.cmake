@@ -1,24 +1,16 @@
-# `cmake --install`, and a .deb through `cpack`. Shaders and assets are inside the program.
-include(GNUInstallDirs)
-install(TARGETS rangeloom)
-install(FILES assets/desktop/rangeloom.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
-install(FILES assets/desktop/rangeloom.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
-install(FILES assets/icon.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps RENAME rangeloom.svg)
-set(documents ${CMAKE_INSTALL_DATADIR}/doc/rangeloom)
-install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${documents})
-install(FILES assets/README.md DESTINATION ${documents}/assets)
-install(DIRECTORY docs DESTINATION ${documents})
-
+# A .deb through `cpack`, with all that `cmake --install` installs.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME rangeloom)
 set(CPACK_PACKAGE_CONTACT "The Rangeloom developers")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
-set(CPACK_PACKAGE_DESCRIPTION "A window and a command line that project LiDAR scans and maps,\nexport data sets, and remove what moved from a map.")
+set(CPACK_PACKAGE_DESCRIPTION "A program and a C++ library that project LiDAR scans and maps,\nexport data sets, and remove what moved from a map.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Loaded at run time, so the linker does not know of them. The NVIDIA driver is optional.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libgl1, libgl1-mesa-dri, fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "shared-mime-info, hicolor-icon-theme")
+if(RANGELOOM_PROGRAM AND RANGELOOM_WINDOW)
+    # Loaded at run time, so the linker does not know of them. The NVIDIA driver is optional.
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libgl1, libgl1-mesa-dri, fonts-dejavu-core")
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, shared-mime-info, hicolor-icon-theme")
+endif()
 include(CPack)

@@ -2,7 +2,7 @@
 
 #include "core/Error.h"
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 struct Asset {
@@ -34,4 +34,4 @@ std::vector<std::string> assetNames(std::string_view folder)
     return names;
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -5,11 +5,11 @@
 #include <string_view>
 #include <vector>
 
-namespace rl {
+namespace rangeloom {
 
 std::string_view asset(std::string_view path);
 
-// The names in a folder of assets, without their endings.
+// The names in a folder of assets, without their extensions.
 std::vector<std::string> assetNames(std::string_view folder);
 
-} // namespace rl
+} // namespace rangeloom

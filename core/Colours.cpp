@@ -3,7 +3,7 @@
 #include "core/Assets.h"
 #include "core/Portable.h"
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 constexpr std::array componentNames{"red", "green", "blue"};
@@ -21,7 +21,7 @@ void putColour(const Field& picture, std::int64_t row, std::uint32_t colour)
         picture.data<std::uint8_t>()[3 * row + i] = std::uint8_t(colour >> (16 - 8 * i));
 }
 
-ColourLimits limitsOf(const Field& channel, const Buffer<std::int32_t>& mask)
+ColourLimits limitsOf(const Field& channel, const SharedArray<std::int32_t>& mask)
 {
     ColourLimits limits{INFINITY, -INFINITY};
     for (std::int64_t i = 0; i < channel.rows; ++i) {
@@ -42,9 +42,9 @@ std::uint32_t normalColour(const Field& normals, std::int64_t row)
 
 } // namespace
 
-ColourLimits ColourLimits::symmetric() const
+ColourLimits symmetric(const ColourLimits& limits)
 {
-    const double reach = std::max(std::abs(low), std::abs(high));
+    const double reach = std::max(std::abs(limits.low), std::abs(limits.high));
     return {-reach, reach};
 }
 
@@ -68,7 +68,7 @@ std::uint32_t classColour(int label)
     static const auto colours = [] {
         std::array<std::uint32_t, 512> all{};
         for (size_t i = 0; i < all.size(); ++i)
-            all[i] = (scramble(i) & 0xffffff) | 0x404040;
+            all[i] = (hashBits(i) & 0xffffff) | 0x404040;
         for (std::string_view text = asset("classes.txt"); !text.empty();) {
             const auto row = words(takeLine(text));
             all.at(parseNumber<int>(row.at(0)).value()) = parseColour(row.at(1));
@@ -125,12 +125,12 @@ Field joinColourComponents(const std::vector<Field>& fields)
     return colour;
 }
 
-std::optional<Buffer<std::uint32_t>> ownColours(const Field& field)
+std::optional<SharedArray<std::uint32_t>> ownColours(const Field& field)
 {
     const bool classes = isClassLabel(field);
     if (!classes && !isColour(field))
         return std::nullopt;
-    Buffer<std::uint32_t> colours(field.rows);
+    SharedArray<std::uint32_t> colours(field.rows);
     const auto* bytes = field.data<std::uint8_t>();
     for (std::int64_t i = 0; i < field.rows; ++i) {
         colours[i] = classes ? classColour(int(std::fmod(field.at(i), 65536)))
@@ -139,14 +139,14 @@ std::optional<Buffer<std::uint32_t>> ownColours(const Field& field)
     return colours;
 }
 
-Field colourise(const Field& channel, const Buffer<std::int32_t>& mask, Colormap colormap,
+Field colourise(const Field& channel, const SharedArray<std::int32_t>& mask, Colormap colormap,
                 std::optional<ColourLimits>& limits)
 {
     const auto own = ownColours(channel);
     const bool normals = channel.name == "normal";
     if (!limits)
         limits =
-            colormap == Colormap::Diverging ? limitsOf(channel, mask).symmetric() : limitsOf(channel, mask);
+            colormap == Colormap::Diverging ? symmetric(limitsOf(channel, mask)) : limitsOf(channel, mask);
     const ColourTable& table = colourTable(colormap);
     const auto mapped = [&](double value) {
         const double place =
@@ -164,4 +164,4 @@ Field colourise(const Field& channel, const Buffer<std::int32_t>& mask, Colormap
     return picture;
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -4,18 +4,12 @@
 #include "core/Field.h"
 #include "core/Settings.h"
 
-namespace rl {
+namespace rangeloom {
 
 using ColourTable = std::array<std::uint32_t, 256>;
 
-// The values at the two ends of a colour map.
-struct ColourLimits {
-    double low = 0;
-    double high = 1;
-
-    ColourLimits symmetric() const; // about zero, for signed values
-    bool operator==(const ColourLimits&) const = default;
-};
+// The smallest limits about zero that hold the given ones, for signed values.
+ColourLimits symmetric(const ColourLimits& limits);
 
 // An empty pixel: a dark slate that no colour map contains.
 constexpr std::uint32_t emptyColour = 0x141a26;
@@ -33,10 +27,10 @@ Field unpackColour(const Field& packed);
 Field joinColourComponents(const std::vector<Field>& fields);
 
 // The colours of a field that has its own (classes, rgb), or nothing for one that needs a colour map.
-std::optional<Buffer<std::uint32_t>> ownColours(const Field& field);
+std::optional<SharedArray<std::uint32_t>> ownColours(const Field& field);
 
 // An 8-bit picture of a channel, three bytes to a pixel. Unset limits become those of the values.
-Field colourise(const Field& channel, const Buffer<std::int32_t>& mask, Colormap colormap,
+Field colourise(const Field& channel, const SharedArray<std::int32_t>& mask, Colormap colormap,
                 std::optional<ColourLimits>& limits);
 
-} // namespace rl
+} // namespace rangeloom

@@ -2,12 +2,12 @@
 
 #include "core/Text.h"
 
-namespace rl {
+namespace rangeloom {
 
-OutOfMemory::OutOfMemory(const char* kind, double neededBytes, double freeBytes)
-    : Error(fmt::format("not enough {}: {} needed, {} free", kind, bytesText(neededBytes),
-                        bytesText(freeBytes)))
+void failOutOfMemory(const char* kind, double neededBytes, double freeBytes)
 {
+    fail<OutOfMemory>("not enough {}: {} needed, {} free", kind, bytesText(neededBytes),
+                      bytesText(freeBytes));
 }
 
 std::string messageOf(const std::exception& error)
@@ -15,4 +15,4 @@ std::string messageOf(const std::exception& error)
     return dynamic_cast<const std::bad_alloc*>(&error) ? "not enough memory" : printable(error.what());
 }
 
-} // namespace rl
+} // namespace rangeloom

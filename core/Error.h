@@ -1,51 +1,25 @@
-// What the libraries throw. A message is one line that names the cause; each front end catches once.
+// Throwing the errors of rangeloom/Error.h. Nothing below the front ends prints; each of those catches once.
 #pragma once
+
+#include "rangeloom/Error.h"
 
 #include <fmt/core.h>
 
-#include <filesystem>
-#include <stdexcept>
-#include <string>
 #include <utility>
 
-namespace rl {
+namespace rangeloom {
 
-using Path = std::filesystem::path;
-
-class Error : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
-};
-
-// The options contradict each other or their limits.
-class UsageError : public Error {
-public:
-    using Error::Error;
-};
-
-class OutOfMemory : public Error {
-public:
-    OutOfMemory(const char* kind, double neededBytes, double freeBytes);
-};
-
-// Its message starts with the file's name.
-class FileError : public Error {
-public:
-    FileError(const Path& path, const std::string& cause) : Error(path.string() + ": " + cause) {}
-};
-
-class Cancelled : public Error {
-public:
-    Cancelled() : Error("cancelled") {}
-};
-
-template <class E = Error, class... Args>
+template <class E = DataError, class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args)
 {
     throw E(fmt::format(format, std::forward<Args>(args)...));
 }
 
-// Runs `work`, and puts the file's name before any error that does not yet name a file.
+// `kind` is "memory" or "GPU memory".
+[[noreturn]] void failOutOfMemory(const char* kind, double neededBytes, double freeBytes);
+
+// Runs `work`, and blames the file for any fault in the data that does not yet name one. Other errors, such
+// as a lack of memory, are not the file's and pass unchanged.
 template <class Work>
 auto withFile(const Path& path, const Work& work)
 {
@@ -53,11 +27,7 @@ auto withFile(const Path& path, const Work& work)
         return work();
     } catch (const FileError&) {
         throw;
-    } catch (const UsageError&) {
-        throw;
-    } catch (const Cancelled&) {
-        throw;
-    } catch (const Error& error) {
+    } catch (const DataError& error) {
         throw FileError(path, error.what());
     }
 }
@@ -65,4 +35,4 @@ auto withFile(const Path& path, const Work& work)
 // One printable line for anything that was thrown.
 std::string messageOf(const std::exception& error);
 
-} // namespace rl
+} // namespace rangeloom

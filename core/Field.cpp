@@ -5,7 +5,7 @@
 
 #include <limits>
 
-namespace rl {
+namespace rangeloom {
 
 bool Scalar::exists() const
 {
@@ -39,7 +39,7 @@ void Field::clear(std::int64_t first, std::int64_t end) const
     });
 }
 
-Field Field::gathered(const Buffer<std::int32_t>& indices) const
+Field Field::gathered(const SharedArray<std::int32_t>& indices) const
 {
     Field result = withRows(indices.size());
     type.visit([&](auto zero) {
@@ -96,4 +96,4 @@ void addUnique(std::vector<Field>& fields, Field field)
     fields.push_back(std::move(field));
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,13 +1,13 @@
 // A named column of values, one or several to a row, in the type that its file gave it.
 #pragma once
 
-#include "core/Buffer.h"
+#include "core/SharedArray.h"
 
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace rl {
+namespace rangeloom {
 
 struct Scalar {
     char kind = 'F'; // F(loat), I(nteger) or U(nsigned), as in a PCD header
@@ -54,7 +54,7 @@ struct Field {
     }
 
     template <class T>
-    static Field wrap(std::string name, const Buffer<T>& values, int count = 1)
+    static Field wrap(std::string name, const SharedArray<T>& values, int count = 1)
     {
         return {std::move(name), Scalar::of<T>(), count, values.size() / count, values.storage()};
     }
@@ -69,6 +69,13 @@ struct Field {
     std::int64_t bytes() const { return rows * rowBytes(); }
     double at(std::int64_t row, int component = 0) const;
 
+    template <class T>
+    std::vector<T> values() const
+    {
+        const Field typed = converted(Scalar::of<T>());
+        return {typed.data<T>(), typed.data<T>() + rows * count};
+    }
+
     // A field of the same shape with new, uninitialised rows.
     Field withRows(std::int64_t newRows) const;
 
@@ -76,7 +83,7 @@ struct Field {
     void clear(std::int64_t first, std::int64_t end) const;
 
     // The named rows; -1 gives an empty one.
-    Field gathered(const Buffer<std::int32_t>& indices) const;
+    Field gathered(const SharedArray<std::int32_t>& indices) const;
 
     Field converted(Scalar newType) const;
 };
@@ -89,4 +96,4 @@ std::vector<std::string> namesOf(const std::vector<Field>& fields);
 // Appends `field`, with "field_" before its name for as long as that is taken.
 void addUnique(std::vector<Field>& fields, Field field);
 
-} // namespace rl
+} // namespace rangeloom

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace rl::limits {
+namespace rangeloom::limits {
 
 constexpr std::int64_t points = 2'147'483'647;
 constexpr int imageWidth = 65'536;
@@ -17,6 +17,7 @@ constexpr int fields = 1024;
 constexpr int valuesPerPoint = 65'536;
 constexpr int scans = 1'000'000;
 constexpr std::int64_t poseFileBytes = 1 << 29;
+constexpr std::int64_t exportRecordBytes = std::int64_t(1) << 31;
 constexpr double distanceM = 1e9;
 
-} // namespace rl::limits
+} // namespace rangeloom::limits

@@ -1,16 +1,27 @@
 #include "core/Parallel.h"
 
+#include "core/Container.h"
+
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <cstring>
 
-namespace rl {
+namespace rangeloom {
 
 int threadCount()
 {
-    return tbb::this_task_arena::max_concurrency();
+    static const int quota = Container().cores().value_or(INT32_MAX); // TBB knows only of the affinity
+    return std::min(quota, tbb::this_task_arena::max_concurrency());
+}
+
+void withinThreadLimit(const std::function<void()>& work)
+{
+    if (threadCount() == tbb::this_task_arena::max_concurrency())
+        return work();
+    static tbb::task_arena limited(threadCount());
+    limited.execute(work);
 }
 
 void parallelChunks(std::int64_t count, std::int64_t chunk,
@@ -22,10 +33,12 @@ void parallelChunks(std::int64_t count, std::int64_t chunk,
         return work(0, count);
     // Its own context: inside a loop that another thread's error has cancelled, this one must still
     // finish, or its caller would go on with half-written data.
-    tbb::task_group_context context(tbb::task_group_context::isolated);
-    tbb::parallel_for(
-        std::int64_t(0), (count + chunk - 1) / chunk,
-        [&](std::int64_t i) { work(i * chunk, std::min(count, (i + 1) * chunk)); }, context);
+    withinThreadLimit([&] {
+        tbb::task_group_context context(tbb::task_group_context::isolated);
+        tbb::parallel_for(
+            std::int64_t(0), (count + chunk - 1) / chunk,
+            [&](std::int64_t i) { work(i * chunk, std::min(count, (i + 1) * chunk)); }, context);
+    });
 }
 
 void parallelCopy(void* to, const void* from, std::size_t bytes)
@@ -40,4 +53,4 @@ void singleThreaded(const std::function<void()>& work)
     tbb::task_arena(1).execute(work);
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -6,7 +6,7 @@
 
 #include <glm/common.hpp>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 constexpr double farM = 2048; // float32 steps are a quarter of a millimetre from here on
@@ -19,37 +19,8 @@ std::int64_t padded(std::int64_t size)
 
 void padWithNaN(const PointCloud& cloud)
 {
-    for (const Buffer<float>& axis : cloud.axes)
+    for (const SharedArray<float>& axis : cloud.axes)
         std::fill(axis.begin() + cloud.size, axis.end(), notANumber);
-}
-
-// Whole metres between zero and the bulk of the points, so that subtracting them from float32 values
-// is exact. It comes from a sample's percentiles: one wild point must not decide it.
-glm::dvec3 originOf(const Table& table)
-{
-    constexpr std::int64_t samples = 256;
-    const auto columns = table.coordinates();
-    const std::int64_t step = table.rows / samples + 1;
-    std::array<std::vector<double>, 3> values;
-    for (std::int64_t start = 0; start < table.rows; start += step) {
-        for (std::int64_t i = start; i < std::min(start + step, table.rows); ++i) {
-            const glm::dvec3 p(columns[0]->at(i), columns[1]->at(i), columns[2]->at(i));
-            const double size = std::abs(p.x) + std::abs(p.y) + std::abs(p.z);
-            if (size > 0 && size < limits::distanceM) {
-                for (int axis = 0; axis < 3; ++axis)
-                    values[axis].push_back(p[axis]);
-                break;
-            }
-        }
-    }
-    glm::dvec3 nearest(0.0);
-    for (int axis = 0; axis < 3 && !values[0].empty(); ++axis) {
-        std::vector<double>& sorted = values[axis];
-        std::sort(sorted.begin(), sorted.end());
-        nearest[axis] =
-            std::clamp(0.0, sorted[sorted.size() / 10], sorted[sorted.size() - 1 - sorted.size() / 10]);
-    }
-    return originNear(nearest);
 }
 
 void adoptFloats(PointCloud& cloud, const std::array<const Field*, 3>& columns)
@@ -105,6 +76,42 @@ void convertToFloats(PointCloud& cloud, const std::array<const Field*, 3>& colum
 
 } // namespace
 
+// Whole metres between zero and the bulk of the points, so that subtracting them from float32 values
+// is exact. It comes from a sample's percentiles: one wild point must not decide it.
+glm::dvec3 originOf(const Table& table)
+{
+    constexpr std::int64_t samples = 256;
+    const auto columns = table.coordinates();
+    const std::int64_t step = table.rows / samples + 1;
+    std::array<std::vector<double>, 3> values;
+    for (std::int64_t start = 0; start < table.rows; start += step) {
+        for (std::int64_t i = start; i < std::min(start + step, table.rows); ++i) {
+            const glm::dvec3 p(columns[0]->at(i), columns[1]->at(i), columns[2]->at(i));
+            const double size = std::abs(p.x) + std::abs(p.y) + std::abs(p.z);
+            if (size > 0 && size < limits::distanceM) {
+                for (int axis = 0; axis < 3; ++axis)
+                    values[axis].push_back(p[axis]);
+                break;
+            }
+        }
+    }
+    glm::dvec3 nearest(0.0);
+    for (int axis = 0; axis < 3 && !values[0].empty(); ++axis) {
+        std::vector<double>& sorted = values[axis];
+        std::sort(sorted.begin(), sorted.end());
+        nearest[axis] =
+            std::clamp(0.0, sorted[sorted.size() / 10], sorted[sorted.size() - 1 - sorted.size() / 10]);
+    }
+    return originNear(nearest);
+}
+
+PointCloud inSensorFrame(const PointCloud& cloud)
+{
+    PointCloud scan = cloud.transformed(cloud.viewpoint.value_or(Pose()).inverse(), glm::dvec3(0.0));
+    scan.viewpoint.reset();
+    return scan;
+}
+
 glm::dvec3 originNear(const glm::dvec3& position)
 {
     const glm::dvec3 size = glm::abs(position);
@@ -116,8 +123,8 @@ PointCloud PointCloud::withSize(std::int64_t size)
     requireHostMemory(12 * size);
     PointCloud cloud;
     cloud.size = size;
-    for (Buffer<float>& axis : cloud.axes)
-        axis = Buffer<float>(padded(size));
+    for (SharedArray<float>& axis : cloud.axes)
+        axis = SharedArray<float>(padded(size));
     padWithNaN(cloud);
     return cloud;
 }
@@ -145,7 +152,7 @@ PointCloud PointCloud::fromTable(Table table)
     return cloud;
 }
 
-Table PointCloud::toTable(std::optional<bool> wide) const
+Table PointCloud::toTable(std::optional<Scalar> coordinates) const
 {
     Table table;
     table.rows = size;
@@ -163,7 +170,8 @@ Table PointCloud::toTable(std::optional<bool> wide) const
         table.fields.push_back(column);
     }
     for (Field& column : table.fields)
-        column = column.converted(wide.value_or(!floatsHoldIt) ? Scalar::of<double>() : Scalar::of<float>());
+        column =
+            column.converted(coordinates.value_or(floatsHoldIt ? Scalar::of<float>() : Scalar::of<double>()));
     for (const Field& field : fields)
         addUnique(table.fields, field);
     return table;
@@ -175,11 +183,11 @@ void PointCloud::setPoint(std::int64_t i, const glm::dvec3& point) const
         axes[axis][i] = float(point[axis] - origin[axis]);
 }
 
-PointCloud PointCloud::gathered(const Buffer<std::int32_t>& indices) const
+PointCloud PointCloud::gathered(const SharedArray<std::int32_t>& indices) const
 {
     PointCloud result = *this;
     result.size = indices.size();
-    for (Buffer<float>& axis : result.axes)
+    for (SharedArray<float>& axis : result.axes)
         axis = {Field::wrap("", axis).gathered(indices).storage, padded(result.size)};
     padWithNaN(result);
     for (Field& field : result.fields)
@@ -200,9 +208,9 @@ PointCloud PointCloud::transformed(const Pose& motion, const glm::dvec3& newOrig
         for (std::int64_t i = begin; i < end; ++i)
             result.setPoint(i, motion * point(i));
     });
-    turnNormals(result.fields, motion.rotation, {"normal_x", "normal_y", "normal_z"});
-    turnNormals(result.fields, motion.rotation, {"nx", "ny", "nz"});
+    turnNormals(result.fields, rotationOf(motion), {"normal_x", "normal_y", "normal_z"});
+    turnNormals(result.fields, rotationOf(motion), {"nx", "ny", "nz"});
     return result;
 }
 
-} // namespace rl
+} // namespace rangeloom

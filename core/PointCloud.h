@@ -4,11 +4,11 @@
 
 #include "core/Table.h"
 
-namespace rl {
+namespace rangeloom {
 
 struct PointCloud {
     std::int64_t size = 0;
-    std::array<Buffer<float>, 3> axes; // x, y and z, padded with NaN to whole blocks
+    std::array<SharedArray<float>, 3> axes; // x, y and z, padded with NaN to whole blocks
     glm::dvec3 origin{0.0};
     std::vector<Field> fields; // all but x, y and z
     std::optional<Pose> viewpoint;
@@ -21,21 +21,28 @@ struct PointCloud {
     // Takes over the table's storage. Points that are not finite, or exactly (0, 0, 0), become NaN.
     static PointCloud fromTable(Table table);
 
-    // Unless `wide` decides it, coordinates are float32 where that changes none of them, else float64.
-    Table toTable(std::optional<bool> wide = {}) const;
+    // Unless `coordinates` gives their type, it is float32 where that changes none of them, else float64.
+    Table toTable(std::optional<Scalar> coordinates = {}) const;
 
+    PointArrays arrays() const { return {axes[0].data(), axes[1].data(), axes[2].data(), size}; }
     bool isValid(std::int64_t i) const { return axes[0][i] == axes[0][i]; }
     glm::dvec3 point(std::int64_t i) const { return origin + glm::dvec3(axes[0][i], axes[1][i], axes[2][i]); }
     void setPoint(std::int64_t i, const glm::dvec3& point) const;
 
     // The named points with their fields; -1 gives an empty one.
-    PointCloud gathered(const Buffer<std::int32_t>& indices) const;
+    PointCloud gathered(const SharedArray<std::int32_t>& indices) const;
 
     // Normals turn with the points.
     PointCloud transformed(const Pose& motion, const glm::dvec3& newOrigin) const;
 };
 
+// The origin for a table's points: zero, or whole metres near the bulk of them if they are far from it.
+glm::dvec3 originOf(const Table& table);
+
+// The cloud with the sensor at the origin of its coordinates, and no viewpoint.
+PointCloud inSensorFrame(const PointCloud& cloud);
+
 // The origin for points around `position`: zero, unless float32 would lose millimetres there.
 glm::dvec3 originNear(const glm::dvec3& position);
 
-} // namespace rl
+} // namespace rangeloom

@@ -7,10 +7,10 @@
 #include <cstring>
 
 #ifdef __CUDACC__
-#define RL_SHARED __host__ __device__ __forceinline__
+#define RL_HOST_DEVICE __host__ __device__ __forceinline__
 #define RL_DEVICE __device__
 #else
-#define RL_SHARED inline
+#define RL_HOST_DEVICE inline
 #define RL_DEVICE
 #endif
 
@@ -20,7 +20,7 @@
 #define RL_UNROLL
 #endif
 
-namespace rl {
+namespace rangeloom {
 
 constexpr float infinity = INFINITY;
 constexpr float notANumber = NAN;
@@ -29,13 +29,13 @@ constexpr double pi = 3.14159265358979323846;
 // Coordinate arrays are padded with NaN to whole blocks, so that no stage has a ragged end.
 constexpr int blockPoints = 1024;
 
-RL_SHARED std::int64_t blocksFor(std::int64_t points)
+RL_HOST_DEVICE std::int64_t blocksFor(std::int64_t points)
 {
     return (points + blockPoints - 1) / blockPoints;
 }
 
 template <class To, class From>
-RL_SHARED To bitCast(From value)
+RL_HOST_DEVICE To bitCast(From value)
 {
     static_assert(sizeof(To) == sizeof(From));
     To result;
@@ -45,19 +45,19 @@ RL_SHARED To bitCast(From value)
 
 // Both give `a` when `b` is NaN.
 template <class T>
-RL_SHARED T lesser(T a, T b)
+RL_HOST_DEVICE T lesser(T a, T b)
 {
     return b < a ? b : a;
 }
 
 template <class T>
-RL_SHARED T greater(T a, T b)
+RL_HOST_DEVICE T greater(T a, T b)
 {
     return b > a ? b : a;
 }
 
 // atan(q) / pi for 0 <= q <= 1: a minimax polynomial, within 1.2e-8 before rounding.
-RL_SHARED float atanHalfTurns(float q)
+RL_HOST_DEVICE float atanHalfTurns(float q)
 {
     const float s = q * q;
     float p = -1.290605520e-03f;
@@ -71,12 +71,13 @@ RL_SHARED float atanHalfTurns(float q)
     return p * q;
 }
 
-// atan2(y, x) / pi, split so that two angles can share one division: take the angle with
-// `halfTurns(1 / larger)`. Half turns keep the axes exact: left is 0.5 and behind is 1.
-struct Bearing {
+// atan2(y, x) / pi, in half turns, so that the axes are exact: left is 0.5 and behind is 1.
+// It needs the division smaller / larger. That is left to the caller, who passes 1 / larger, so that azimuth
+// and elevation can share one division.
+struct SplitAtan2 {
     float y, x, smaller, larger;
 
-    RL_SHARED Bearing(float y, float x) : y(y), x(x)
+    RL_HOST_DEVICE SplitAtan2(float y, float x) : y(y), x(x)
     {
         constexpr float tiny = 1e-20f; // keeps 0 / 0 away from the poles
 #ifdef __CUDA_ARCH__
@@ -89,23 +90,23 @@ struct Bearing {
     }
 
     // For x >= 0.
-    RL_SHARED float forwardHalfTurns(float inverseLarger) const
+    RL_HOST_DEVICE float forwardHalfTurns(float inverseLarger) const
     {
         return copysignf(fromAxis(inverseLarger), y);
     }
 
-    RL_SHARED float halfTurns(float inverseLarger) const
+    RL_HOST_DEVICE float halfTurns(float inverseLarger) const
     {
         const float angle = fromAxis(inverseLarger);
         return copysignf(x < 0 ? 1 - angle : angle, y);
     }
 
-    RL_SHARED float halfTurns() const
+    RL_HOST_DEVICE float halfTurns() const
     {
         return halfTurns(1 / larger);
     }
 
-    RL_SHARED float fromAxis(float inverseLarger) const
+    RL_HOST_DEVICE float fromAxis(float inverseLarger) const
     {
         const float angle = atanHalfTurns(smaller * inverseLarger);
         return fabsf(y) > fabsf(x) ? 0.5f - angle : angle;
@@ -113,7 +114,7 @@ struct Bearing {
 };
 
 // sin(pi * t), within 4e-6.
-RL_SHARED float sinHalfTurns(float t)
+RL_HOST_DEVICE float sinHalfTurns(float t)
 {
     t -= 2 * floorf(t / 2 + 0.5f);
     const float x = float(pi) * (fabsf(t) > 0.5f ? copysignf(1, t) - t : t);
@@ -121,13 +122,13 @@ RL_SHARED float sinHalfTurns(float t)
     return x * (1 - s * (1 / 6.f) * (1 - s * (1 / 20.f) * (1 - s * (1 / 42.f) * (1 - s * (1 / 72.f)))));
 }
 
-RL_SHARED float cosHalfTurns(float t)
+RL_HOST_DEVICE float cosHalfTurns(float t)
 {
     return sinHalfTurns(t + 0.5f);
 }
 
-// Scrambles a counter into 64 random bits (the SplitMix64 mixing constants).
-RL_SHARED std::uint64_t scramble(std::uint64_t seed, std::uint64_t counter = 0)
+// Hashes a seed and a counter into 64 random bits (the SplitMix64 mixing constants).
+RL_HOST_DEVICE std::uint64_t hashBits(std::uint64_t seed, std::uint64_t counter = 0)
 {
     std::uint64_t bits = seed + (counter + 1) * 0x9E3779B97F4A7C15ULL;
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9ULL;
@@ -136,10 +137,10 @@ RL_SHARED std::uint64_t scramble(std::uint64_t seed, std::uint64_t counter = 0)
 }
 
 // One of three independent numbers in (0, 1) held by 64 random bits.
-RL_SHARED float uniform(std::uint64_t bits, int which = 0)
+RL_HOST_DEVICE float uniform(std::uint64_t bits, int which = 0)
 {
     constexpr int steps = 1 << 21;
     return (float(int(bits >> (21 * which)) & (steps - 1)) + 0.5f) * (1.f / steps);
 }
 
-} // namespace rl
+} // namespace rangeloom

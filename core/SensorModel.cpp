@@ -1,10 +1,14 @@
-#include "core/SensorModel.h"
+#include "rangeloom/SensorModel.h"
+
+#include "core/Settings.h"
 
 #include <glm/trigonometric.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <tuple>
 
-namespace rl {
+namespace rangeloom {
 
 double Beam::slope() const
 {
@@ -16,14 +20,33 @@ double Beam::elevationDegAt(double rhoM) const
     return glm::degrees(std::atan(slope() + offsetM / rhoM));
 }
 
+bool Beam::operator==(const Beam& other) const
+{
+    return elevationDeg == other.elevationDeg && offsetM == other.offsetM && ring == other.ring;
+}
+
+bool SensorModel::operator==(const SensorModel& other) const
+{
+    const auto values = [](const SensorModel& model) {
+        // Binding every member makes a new one a compile error here.
+        const auto& [columns, rows, up, down, nearest, farthest, rule, lasers, uncompared] = model;
+        return std::tie(columns, rows, up, down, nearest, farthest, rule, lasers);
+    };
+    return values(*this) == values(other);
+}
+
 void SensorModel::setBeams(std::vector<Beam> newBeams)
 {
+    if (newBeams.empty())
+        fail<UsageError>("a sensor with beam rows needs at least one beam");
     beams = std::move(newBeams);
+    std::stable_sort(beams.begin(), beams.end(),
+                     [](const Beam& a, const Beam& b) { return a.elevationDeg > b.elevationDeg; });
     height = int(beams.size());
     const auto halfSpacing = [&](int upper) {
-        constexpr double leastDeg = 0.1;
+        constexpr double leastDeg = 0.1, singleBeamDeg = 0.5;
         return height < 2
-                   ? 0.5
+                   ? singleBeamDeg
                    : std::max(leastDeg, (beams[upper].elevationDeg - beams[upper + 1].elevationDeg) / 2);
     };
     fovUpDeg = std::min(89.0, beams.front().elevationDeg + halfSpacing(0));
@@ -70,27 +93,4 @@ double SensorModel::elevationDeg(double row) const
     return beams[std::clamp(int(row), 0, height - 1)].elevationDeg;
 }
 
-Unprojector::Unprojector(const SensorModel& model)
-{
-    const auto direction = [](double degrees, double offsetM) {
-        return Direction{std::cos(glm::radians(degrees)), std::sin(glm::radians(degrees)), offsetM};
-    };
-    for (int row = 0; row < model.height; ++row)
-        m_rows.push_back(
-            direction(model.elevationDeg(row + 0.5), model.beams.empty() ? 0 : model.beams[row].offsetM));
-    for (int column = 0; column < model.width; ++column)
-        m_columns.push_back(direction(model.azimuthDeg(column + 0.5), 0));
-}
-
-glm::dvec3 Unprojector::point(int row, int column, double rangeM) const
-{
-    // The range is measured from the sensor's origin; `along` is the distance from the beam's own.
-    const Direction& beam = m_rows[row];
-    const double across = beam.offsetM * beam.cos;
-    const double along =
-        std::sqrt(std::max(0.0, rangeM * rangeM - across * across)) - beam.offsetM * beam.sin;
-    const double rho = along * beam.cos;
-    return {rho * m_columns[column].cos, rho * m_columns[column].sin, beam.offsetM + along * beam.sin};
-}
-
-} // namespace rl
+} // namespace rangeloom

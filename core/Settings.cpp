@@ -1,28 +1,49 @@
 #include "core/Settings.h"
 
-#include <cmath>
+#include <algorithm>
+#include <tuple>
 
-namespace rl {
+namespace rangeloom {
 
-double Setting::parse(std::string_view text) const
+void Setting::check(double value) const
 {
-    std::string digits = lowered(text);
-    if (digits.ends_with(unit)) // "30%"
-        digits.resize(digits.size() - std::string_view(unit).size());
-    double scale = 1;
-    if (decimals == 0 && !digits.empty()) {
-        const char suffix = digits.back();
-        scale = suffix == 'k' ? 1e3 : suffix == 'm' ? 1e6 : suffix == 'b' || suffix == 'g' ? 1e9 : 1;
-        if (scale > 1 && *unit == 0)
-            digits.pop_back();
-    }
-    const double value = parseNumber<double>(digits).value_or(NAN) * scale;
-    const double rounded = decimals == 0 ? std::round(value) : value;
-    if (!allows(rounded) || std::abs(value - rounded) > 1e-4) {
-        fail<UsageError>("{} takes a {}number from {:.10g} to {:.10g}, not {}", flag,
-                         decimals == 0 ? "whole " : "", min, max, excerpt(text));
-    }
-    return rounded;
+    if (!allows(value))
+        refuse(fmt::format("{}", value));
 }
 
-} // namespace rl
+void Setting::refuse(std::string_view given) const
+{
+    fail<UsageError>("{} takes a {}number from {:.10g} to {:.10g}, not {}", name,
+                     decimals == 0 ? "whole " : "", min, max, excerpt(given));
+}
+
+bool ImageOptions::operator==(const ImageOptions& other) const
+{
+    const auto values = [](const ImageOptions& options) {
+        // Binding every member makes a new one a compile error here.
+        const auto& [columns, evenRows, up, down, nearest, farthest, rule, kind, model, place] = options;
+        return std::tie(columns, evenRows, up, down, nearest, farthest, rule, kind, model, place);
+    };
+    return values(*this) == values(other) &&
+           (!sensor || !other.sensor || sensor->source == other.sensor->source);
+}
+
+std::string translated(std::string_view message, std::span<const Term> terms)
+{
+    // Only whole words are replaced. Paths and quoted text are the user's, and stay as they are.
+    std::string result;
+    size_t copied = 0;
+    for (const std::string_view word : words(message, " \n")) {
+        const std::string_view bare = word.substr(0, word.find_last_not_of(",;") + 1);
+        const auto term =
+            std::find_if(terms.begin(), terms.end(), [&](const Term& t) { return t.name == bare; });
+        if (term == terms.end())
+            continue;
+        const size_t start = word.data() - message.data();
+        result.append(message.substr(copied, start - copied)).append(term->spelling);
+        copied = start + bare.size();
+    }
+    return result.append(message.substr(copied));
+}
+
+} // namespace rangeloom

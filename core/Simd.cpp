@@ -1,6 +1,6 @@
 #include "core/Simd.h"
 
-namespace rl {
+namespace rangeloom {
 
 Isa bestIsa()
 {
@@ -25,4 +25,4 @@ std::atomic<Isa>& activeIsa()
     return isa;
 }
 
-} // namespace rl
+} // namespace rangeloom

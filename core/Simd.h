@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-namespace rl {
+namespace rangeloom {
 
 enum class Isa { Baseline, Avx2, Avx512 };
 
@@ -46,4 +46,4 @@ void vectorised(const Loop& loop)
     loop();
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -3,7 +3,7 @@
 
 #include <chrono>
 
-namespace rl {
+namespace rangeloom {
 
 class Stopwatch {
 public:
@@ -22,4 +22,4 @@ private:
     Clock::time_point m_start = Clock::now();
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <mutex>
 
-namespace rl {
+namespace rangeloom {
 
 std::array<const Field*, 3> Table::coordinates() const
 {
@@ -24,7 +24,7 @@ std::array<const Field*, 3> Table::coordinates() const
     return found;
 }
 
-Table Table::gathered(const Buffer<std::int32_t>& indices) const
+Table Table::gathered(const SharedArray<std::int32_t>& indices) const
 {
     Table result = *this;
     result.rows = indices.size();
@@ -57,4 +57,4 @@ FiniteBounds finiteBounds(const Table& table)
     return whole;
 }
 
-} // namespace rl
+} // namespace rangeloom

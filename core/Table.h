@@ -2,11 +2,11 @@
 #pragma once
 
 #include "core/Field.h"
-#include "core/Pose.h"
+#include "core/Geometry.h"
 
 #include <optional>
 
-namespace rl {
+namespace rangeloom {
 
 struct Table {
     std::int64_t rows = 0;
@@ -19,7 +19,7 @@ struct Table {
     // Throws, listing the fields, unless there are x, y and z.
     std::array<const Field*, 3> coordinates() const;
 
-    Table gathered(const Buffer<std::int32_t>& indices) const;
+    Table gathered(const SharedArray<std::int32_t>& indices) const;
 };
 
 struct FiniteBounds {
@@ -30,4 +30,4 @@ struct FiniteBounds {
 
 FiniteBounds finiteBounds(const Table& table);
 
-} // namespace rl
+} // namespace rangeloom

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-namespace rl {
+namespace rangeloom {
 
 std::string lowered(std::string_view text)
 {
@@ -53,6 +53,14 @@ std::string excerpt(std::string_view text)
     return fmt::format("'{}{}'", printable(text.substr(0, longest)), text.size() > longest ? "..." : "");
 }
 
+std::string alternatives(const std::vector<std::string>& names)
+{
+    std::string text;
+    for (size_t i = 0; i < names.size(); ++i)
+        text.append(i == 0 ? "" : i + 1 == names.size() ? " or " : ", ").append(names[i]);
+    return text;
+}
+
 std::string bytesText(double bytes)
 {
     constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB"};
@@ -84,4 +92,4 @@ std::string shortCount(double count)
     return fmt::format("{:.3g}{}", count, suffixes[suffix]);
 }
 
-} // namespace rl
+} // namespace rangeloom

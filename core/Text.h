@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace rl {
+namespace rangeloom {
 
 std::string lowered(std::string_view text);
 std::string_view withoutByteOrderMark(std::string_view text);
@@ -37,6 +37,9 @@ std::string joined(const Names& names, std::string_view separator = ", ")
     return text;
 }
 
+// "a, b or c"
+std::string alternatives(const std::vector<std::string>& names);
+
 // The whole word as a number, with an optional '+'.
 template <class T>
 std::optional<T> parseNumber(std::string_view word)
@@ -50,4 +53,4 @@ std::optional<T> parseNumber(std::string_view word)
     return value;
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,5 +1,5 @@
 #version 330 core
-// What both fragment shaders start with: reading a Texel (gpu/stages/Types.h), and colouring it.
+// What both fragment shaders start with: reading a Texel (gpu/render/Texel.h), and colouring it.
 uniform usamplerBuffer texels;
 uniform ivec2 size;
 uniform sampler2D colormap;

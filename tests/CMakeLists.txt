@@ -1,19 +1,27 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
+set(CMAKE_AUTOMOC ON)
+add_compile_options(-O1)
+file(COPY released DESTINATION ${PROJECT_BINARY_DIR})
 
-add_executable(rangeloom_tests
-    support/Fixtures.cpp support/Program.cpp support/Suites.cpp support/WindowDriver.cpp
-    BatchTest.cpp CleaningTest.cpp CommandsTest.cpp ExportTest.cpp FailuresTest.cpp GpuMemoryTest.cpp MonkeyTest.cpp
-    ParityTest.cpp ProjectionTest.cpp PublicDataTest.cpp ReadingTest.cpp ScreenPathTest.cpp SensorsTest.cpp
-    SequenceTest.cpp WindowTest.cpp)
-set_target_properties(rangeloom_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} AUTOMOC ON
-    UNITY_BUILD ${RANGELOOM_UNITY} UNITY_BUILD_BATCH_SIZE 10)
-target_compile_options(rangeloom_tests PRIVATE -O1)
-target_link_libraries(rangeloom_tests PRIVATE rangeloom_ui Qt6::Test PkgConfig::Codecs)
-add_dependencies(rangeloom_tests rangeloom)
+# What every suite uses. It calls only the public interface, so it can link with either form of the library.
+add_library(rangeloom_test_basics STATIC support/Basics.cpp support/Program.cpp support/Suites.cpp)
+set_target_properties(rangeloom_test_basics PROPERTIES UNITY_BUILD ${RANGELOOM_UNITY})
+target_link_libraries(rangeloom_test_basics PUBLIC rangeloom_headers Qt6::Test)
 
-# The program lists its own suites. One that cannot run here exits with 77, which CTest shows as skipped.
-file(GENERATE OUTPUT Suites.cmake CONTENT [[
-set(program "$<TARGET_FILE:rangeloom_tests>")
+add_library(rangeloom_test_fixtures STATIC support/Fixtures.cpp)
+target_link_libraries(rangeloom_test_fixtures PUBLIC rangeloom_test_basics rangeloom_internal)
+
+# Each folder is one program, rangeloom_FOLDER_tests, which lists its own suites. A suite that cannot run here
+# exits with 77, which CTest shows as skipped.
+function(rangeloom_add_tests folder)
+    set(target rangeloom_${folder}_tests)
+    add_executable(${target})
+    rangeloom_add_sources(${target} ${folder})
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_link_libraries(${target} PRIVATE ${ARGN})
+    add_dependencies(${target} rangeloom)
+    string(CONFIGURE [[
+set(program "$<TARGET_FILE:@target@>")
 execute_process(COMMAND "${program}" OUTPUT_VARIABLE suites COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "[^\n]+" suites "${suites}")
 foreach(suite ${suites})
@@ -23,5 +31,18 @@ foreach(suite ${suites})
         set_tests_properties(${suite} PROPERTIES RUN_SERIAL ON)
     endif()
 endforeach()
-]])
-set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/Suites.cmake)
+]] script @ONLY)
+    file(GENERATE OUTPUT ${target}.cmake CONTENT "${script}")
+    set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/${target}.cmake)
+endfunction()
+
+add_library(rangeloom_test_main OBJECT support/Main.cpp)
+target_link_libraries(rangeloom_test_main PUBLIC rangeloom_test_basics)
+
+rangeloom_add_tests(interface rangeloom_test_main rangeloom::rangeloom $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
+rangeloom_add_tests(library rangeloom_test_main rangeloom_test_fixtures)
+rangeloom_add_tests(commands rangeloom_test_main rangeloom_test_fixtures)
+target_compile_definitions(rangeloom_commands_tests PRIVATE RANGELOOM_HAS_WINDOW=$<BOOL:${RANGELOOM_WINDOW}>)
+if(RANGELOOM_WINDOW)
+    rangeloom_add_tests(window rangeloom_test_fixtures rangeloom_ui)
+endif()

@@ -19,7 +19,7 @@
 #include <QSettings>
 #include <QVBoxLayout>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 constexpr int layoutVersion = 1;
@@ -139,8 +139,8 @@ void MainWindow::addCleaning()
             [this](bool hide) { m_session.set(&LiveRequest::hideRemoved, hide); });
     connect(clean, &CleanPanel::saveChosen, this, [this] { m_menus->saveCleaning(); });
     connect(&m_session, &Session::frameShown, clean, [=, this] { clean->show(m_session.request()); });
-    connect(&m_session, &Session::subjectShown, this, [this](const Frame& frame) {
-        const bool applies = frame.request.subject->mapIsOfScans();
+    connect(&m_session, &Session::documentShown, this, [this](const Frame& frame) {
+        const bool applies = frame.request.document->mapIsOfScans();
         m_cleanDock->toggleViewAction()->setEnabled(applies);
         m_cleanDock->setVisible(applies);
         m_cleanDock->raise();
@@ -169,30 +169,30 @@ void MainWindow::connectMessages()
         if (m_session.tasks().isIdle())
             m_status->hideProgress();
     });
-    connect(&m_session, &Session::subjectShown, this, [this](const Frame& frame) {
-        const Subject& subject = *frame.request.subject;
-        setWindowTitle(qt(printable(subject.name)).replace("[*]", "[*][*]") + " – Rangeloom");
-        m_status->showMessage(qt(
-            printable(subject.sequence ? joined(subject.sequence->notes, "; ") : subject.map.cloud.format)));
+    connect(&m_session, &Session::documentShown, this, [this](const Frame& frame) {
+        const Document& document = *frame.request.document;
+        setWindowTitle(qt(printable(document.name)).replace("[*]", "[*][*]") + " – Rangeloom");
+        m_status->showMessage(qt(printable(document.sequence ? joined(document.sequence->notes, "; ")
+                                                             : document.map.cloud.format)));
     });
 }
 
 void MainWindow::connectTimeline()
 {
-    connect(&m_session, &Session::subjectShown, m_timeline,
-            [this](const Frame& frame) { m_timeline->showSubject(*frame.request.subject); });
+    connect(&m_session, &Session::documentShown, m_timeline,
+            [this](const Frame& frame) { m_timeline->showDocument(*frame.request.document); });
     connect(&m_session, &Session::frameShown, m_timeline, &Timeline::takeFrame);
     connect(&m_session, &Session::readoutsDue, m_timeline, &Timeline::showPlace);
     connect(&m_session, &Session::failed, m_timeline, &Timeline::pause);
     connect(m_timeline, &Timeline::scanChosen, this, [this](qint64 scan) {
         m_session.change([&](LiveRequest& request) {
-            const Subject& subject = *request.subject;
-            if (!subject.sequence || scan >= subject.sequence->size()) // another subject is on its way
+            const Document& document = *request.document;
+            if (!document.sequence || scan >= document.sequence->size()) // another document is on its way
                 return;
-            if (subject.comparesScans()) { // the camera travels with the sensor
-                const std::vector<Pose>& poses = subject.sequence->poses;
+            if (document.comparesScans()) { // the camera travels with the sensor
+                const std::vector<Pose>& poses = document.sequence->poses;
                 request.viewport =
-                    m_views->cloud()->shiftCamera(poses[scan].position - poses[request.scan].position);
+                    m_views->cloud()->shiftCamera(positionOf(poses[scan]) - positionOf(poses[request.scan]));
                 request.options.pose.reset();
             }
             request.scan = scan;
@@ -237,4 +237,4 @@ void MainWindow::dropEvent(QDropEvent* event)
     m_opener.openPath(pathOf(event->mimeData()->urls().value(0).toLocalFile()));
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -6,7 +6,7 @@
 
 #include <QMainWindow>
 
-namespace rl {
+namespace rangeloom {
 
 class Banner;
 class Menus;
@@ -54,4 +54,4 @@ private:
     QDockWidget *m_deviceDock = nullptr, *m_cleanDock = nullptr;
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,6 +1,8 @@
 #include "ui/Menus.h"
 
-#include "io/InputFile.h"
+#include "io/clouds/CloudFormats.h"
+#include "io/images/ImageFormats.h"
+#include "io/poses/PoseFile.h"
 #include "ui/dialogs/BatchDialog.h"
 #include "ui/dialogs/BenchDialog.h"
 #include "ui/dialogs/Choosers.h"
@@ -13,10 +15,24 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
-constexpr const char* cloudFilter = "Point clouds (*.pcd *.ply *.bin)";
+QString cloudFilter()
+{
+    return nameFilter(Menus::tr("Point clouds"), cloudFormats());
+}
+
+// The formats that keep every field.
+QStringList mapFilters()
+{
+    QStringList filters;
+    for (const CloudFormat& format : cloudFormatTable()) {
+        if (format.onlyFields.empty())
+            filters << nameFilter(format.description, {{format.extension}});
+    }
+    return filters;
+}
 
 constexpr const char* mouseHelp = R"(<table cellspacing="5">
 <tr><th align="left" colspan="2">3D view</th></tr>
@@ -31,14 +47,14 @@ constexpr const char* mouseHelp = R"(<table cellspacing="5">
 <tr><td>Double click</td><td>Show all of it</td></tr>
 </table>)";
 
-bool always(const Subject&)
+bool always(const Document&)
 {
     return true;
 }
 
-bool plays(const Subject& subject)
+bool plays(const Document& document)
 {
-    return subject.sequence && subject.sequence->size() > 1;
+    return document.sequence && document.sequence->size() > 1;
 }
 
 } // namespace
@@ -59,8 +75,8 @@ QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& keys,
     connect(item, &QAction::triggered, this, action);
     if (applies) {
         item->setEnabled(false);
-        connect(&m_parts.session, &Session::subjectShown, item,
-                [=](const Frame& frame) { item->setEnabled(applies(*frame.request.subject)); });
+        connect(&m_parts.session, &Session::documentShown, item,
+                [=](const Frame& frame) { item->setEnabled(applies(*frame.request.document)); });
     }
     return item;
 }
@@ -107,7 +123,7 @@ void Menus::addFileMenu()
     add(menu, tr("&Quit"), tr("Ctrl+Q"), [=] { window->close(); });
 }
 
-// The window's form of --bin-floats, --labels, --poses and --poses-in.
+// The window's form of ScanOptions.
 void Menus::addReadingMenu(QMenu* parent)
 {
     QWidget* window = &m_parts.window;
@@ -115,7 +131,7 @@ void Menus::addReadingMenu(QMenu* parent)
     QMenu* menu = parent->addMenu(tr("Open &again with"));
     connect(parent, &QMenu::aboutToShow, this, [=] { menu->setEnabled(opener->canReopen()); });
     for (int floats = int(settings::binFloats.min); floats <= int(settings::binFloats.max); ++floats)
-        add(menu, tr("%1 floats a point (--bin-floats)").arg(floats), {},
+        add(menu, tr("%1 floats a point").arg(floats), {},
             [=] { opener->reopen([=](Source& s) { s.options.reading.binFloats = floats; }); });
     menu->addSeparator();
     add(menu, tr("A label file…"), {}, [=] {
@@ -123,13 +139,14 @@ void Menus::addReadingMenu(QMenu* parent)
             !path.empty())
             opener->openPath(path);
     });
-    add(menu, tr("A pose file… (--poses)"), {}, [=] {
-        if (const Path path = chooseFile(window, tr("Poses"), tr("KITTI or TUM poses (*.txt *.csv *.tum)"));
+    add(menu, tr("A pose file…"), {}, [=] {
+        if (const Path path =
+                chooseFile(window, tr("Poses"), nameFilter(tr("KITTI or TUM poses"), poseFormats()));
             !path.empty())
             opener->reopen([&](Source& s) { s.options.poses = path; });
     });
     for (const PoseFrame frame : {PoseFrame::Camera, PoseFrame::Lidar})
-        add(menu, tr("Poses of the %1 (--poses-in)").arg(settings::poseFrame.nameOf(frame)), {},
+        add(menu, tr("Poses of the %1").arg(settings::poseFrame.nameOf(frame)), {},
             [=] { opener->reopen([=](Source& s) { s.options.poseFrame = frame; }); });
 }
 
@@ -162,10 +179,10 @@ void Menus::addSequenceMenu()
     add(
         menu, tr("&Compare with a map file…"), {},
         [=] {
-            if (const Path map = chooseFile(window, tr("Open a map"), cloudFilter); !map.empty())
+            if (const Path map = chooseFile(window, tr("Open a map"), cloudFilter()); !map.empty())
                 opener->reopen([&](Source& source) { source.map = map; });
         },
-        [](const Subject& subject) { return !subject.scene; });
+        [](const Document& document) { return !document.scene; });
     menu->addSeparator();
     add(
         menu, tr("&Play or pause"), Qt::Key_Space, [=] { timeline->togglePlaying(); }, plays);
@@ -177,18 +194,17 @@ void Menus::addSequenceMenu()
     add(
         menu, tr("Save the &map…"), {},
         [=] {
-            if (const auto choice =
-                    chooseSave(window, tr("Save the map"), {"PCD (*.pcd)", "PLY (*.ply)"}, "map"))
+            if (const auto choice = chooseSave(window, tr("Save the map"), mapFilters(), "map"))
                 saver->saveMap(choice->path);
         },
-        &Subject::mapIsOfScans);
+        &Document::mapIsOfScans);
     add(
         menu, tr("Save the drive in the &KITTI layout…"), {},
         [=] {
             if (const Path folder = chooseFolder(window, tr("Choose an empty folder")); !folder.empty())
                 saver->saveDrive(folder);
         },
-        [](const Subject& subject) { return subject.sequence && subject.sequence->simulated; });
+        [](const Document& document) { return document.sequence && document.sequence->simulation; });
 }
 
 void Menus::addToolsAndHelp()
@@ -202,10 +218,10 @@ void Menus::addToolsAndHelp()
         tools, tr("&Benchmark…"), tr("Ctrl+B"),
         [=] {
             session->set(&LiveRequest::continuous, false);
-            const Subject& subject = *session->request().subject;
-            const bool isScan = !subject.sequence && subject.map.cloud.size > 0 &&
-                                subject.map.cloud.size <= limits::sweepPoints;
-            (new BenchDialog(window, isScan ? std::optional(subject.map.cloud) : std::nullopt))->show();
+            const Document& document = *session->request().document;
+            const bool isScan = !document.sequence && document.map.cloud.size > 0 &&
+                                document.map.cloud.size <= limits::sweepPoints;
+            (new BenchDialog(window, isScan ? std::optional(document.map.cloud) : std::nullopt))->show();
         },
         always);
     add(tools, tr("C&ancel the work in the background"), Qt::Key_Escape, [=] { session->cancel(); });
@@ -223,7 +239,7 @@ void Menus::addToolsAndHelp()
 
 void Menus::openCloud()
 {
-    if (const Path path = chooseFile(&m_parts.window, tr("Open a cloud"), cloudFilter); !path.empty())
+    if (const Path path = chooseFile(&m_parts.window, tr("Open a cloud"), cloudFilter()); !path.empty())
         m_parts.opener.openPath(path);
 }
 
@@ -244,32 +260,39 @@ void Menus::saveCleaning()
 QString Menus::suggestedName() const
 {
     const LiveRequest& request = m_parts.session.request();
-    const Subject& subject = *request.subject;
-    const QString name =
-        subject.sequence ? qt(subject.sequence->scanNames[request.scan]) : qtPath(Path(subject.name).stem());
+    const Document& document = *request.document;
+    const QString name = document.sequence ? qt(document.sequence->scanNames[request.scan])
+                                           : qtPath(Path(document.name).stem());
     return QString(name).replace('.', '_').replace(' ', '_') + "_range";
 }
 
 void Menus::exportImage()
 {
-    enum { Picture = 3 };
-    const QStringList filters{tr("NumPy array of the channel shown (*.npy)"),
-                              tr("NumPy archive of every channel (*.npz)"),
-                              tr("16-bit range (*.png)"),
-                              tr("Picture in the colours shown (*.png)"),
-                              tr("Float TIFF of the channel shown (*.tif)"),
-                              tr("Organised cloud (*.pcd)")};
+    // A format that can hold a picture is offered twice.
+    QList<bool> isPicture;
+    QStringList filters;
+    for (const ImageFormat& format : imageFormatTable()) {
+        isPicture << false;
+        filters << nameFilter(format.description, {{format.extension}});
+        if (format.holds == ImageFormat::RangeOrPicture) {
+            isPicture << true;
+            filters << nameFilter(tr("Picture in the colours shown"), {{format.extension}});
+        }
+    }
     const auto choice = chooseSave(&m_parts.window, tr("Export the range image"), filters, suggestedName());
     if (!choice)
         return;
     ExportOptions options{.channel = m_parts.session.frame()->imageLegend.channel};
-    if (endingOf(choice->path) == ".png" && choice->filter != Picture) {
-        options.channel = "range";
-    } else if (endingOf(choice->path) == ".png") {
+    const ImageFormat* format = findImageFormat(extensionOf(choice->path));
+    if (format && format->holds == ImageFormat::RangeOrPicture) {
         const ColourControls& controls = *m_parts.views.rangeControls();
-        options.colormap = controls.colouring().colormap;
-        if (!controls.limitsAreAutomatic())
-            options.limits = controls.colouring().limits;
+        if (!isPicture.value(choice->filter)) {
+            options.channel = "range";
+        } else {
+            options.colormap = controls.colouring().colormap;
+            options.limits =
+                controls.limitsAreAutomatic() ? std::nullopt : std::optional(controls.colouring().limits);
+        }
     }
     m_parts.saver.exportImage(choice->path, options);
 }
@@ -277,14 +300,15 @@ void Menus::exportImage()
 void Menus::exportFolder()
 {
     const Frame frame = *m_parts.session.frame();
-    const std::vector<Path>& inputs = frame.request.subject->inputs;
+    const std::vector<Path>& inputs = frame.request.document->inputs;
     ImageOptions shown = frame.request.options;
-    if (frame.request.subject->sequence) // there the pose is a place in the map, not in each scan
+    if (frame.request.document->sequence) // there the pose is a place in the map, not in each scan
         shown.pose.reset();
     if (const auto choice = askForBatch(
             &m_parts.window, inputs.empty() ? Path() : std::filesystem::absolute(inputs[0]).parent_path(),
             shown, frame.channels))
-        m_parts.saver.exportFolder(choice->input, choice->options, {m_parts.opener.reading().binFloats});
+        m_parts.saver.exportFolder(choice->input, choice->output, choice->options,
+                                   {m_parts.opener.reading().binFloats});
 }
 
-} // namespace rl
+} // namespace rangeloom

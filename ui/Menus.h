@@ -9,7 +9,7 @@ class QDockWidget;
 class QMainWindow;
 class QMenu;
 
-namespace rl {
+namespace rangeloom {
 
 class Timeline;
 class Views;
@@ -36,7 +36,7 @@ signals:
     void layoutResetChosen();
 
 private:
-    using Applies = std::function<bool(const Subject&)>;
+    using Applies = std::function<bool(const Document&)>;
 
     QAction* add(QMenu* menu, const QString& text, const QKeySequence& keys,
                  const std::function<void()>& action, const Applies& applies = {});
@@ -52,4 +52,4 @@ private:
     Parts m_parts;
 };
 
-} // namespace rl
+} // namespace rangeloom

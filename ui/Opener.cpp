@@ -1,23 +1,22 @@
 #include "ui/Opener.h"
 
-#include "io/InputFile.h"
-#include "io/Metadata.h"
+#include "io/files/InputFile.h"
 #include "ui/Text.h"
 
 #include <QSettings>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
-SubjectPtr load(const Source& source, const Progress& progress)
+DocumentPtr load(const Source& source, const Progress& progress)
 {
     if (!source.drive && source.map.empty() && !std::filesystem::is_directory(source.path))
-        return fileSubject(source.path, source.options.reading, progress);
-    Sequence sequence =
-        source.drive ? simulateDrive(*source.drive) : openSequence(source.path, source.options, progress);
+        return fileDocument(source.path, source.options.reading, progress);
+    Sequence scans = source.drive ? Sequence(simulateDrive(*source.drive))
+                                  : openScans(source.path, source.options, progress);
     if (source.frames)
-        sequence.keep(*source.frames);
-    return sequenceSubject(std::move(sequence), source.map, progress);
+        scans = scans.frames(source.frames->first, source.frames->second);
+    return sequenceDocument(scans.source(), source.map, progress);
 }
 
 void remember(const Path& path)
@@ -37,8 +36,8 @@ void Opener::open(const Source& source, const std::optional<ImageOptions>& image
     m_last = source;
     emit started();
     m_session.tasks().start("load", [this, source, image](const Progress& progress) {
-        return [this, source, image, subject = load(source, progress)] {
-            m_session.show(subject, image);
+        return [this, source, image, document = load(source, progress)] {
+            m_session.show(document, image);
             if (!source.drive)
                 remember(source.path);
         };
@@ -47,9 +46,9 @@ void Opener::open(const Source& source, const std::optional<ImageOptions>& image
 
 void Opener::openPath(const Path& path)
 {
-    if (endingOf(path) == ".json")
+    if (extensionOf(path) == ".json")
         openSensor(path);
-    else if (endingOf(path) == ".label" && canReopen())
+    else if (extensionOf(path) == ".label" && canReopen())
         reopen([&](Source& source) { source.options.reading.labels = path; });
     else
         open({path});
@@ -59,10 +58,8 @@ void Opener::openSensor(const Path& path)
 {
     emit started();
     m_session.tasks().start({}, [this, path](const Progress&) {
-        return [this, path, model = readSensor(path).model] {
-            m_session.change([&](LiveRequest& r) {
-                r.options = {.sensor = model, .sensorName = path.filename(), .pose = r.options.pose};
-            });
+        return [this, model = SensorModel::load(path)] {
+            m_session.change([&](LiveRequest& r) { r.options = {.sensor = model, .pose = r.options.pose}; });
         };
     });
 }
@@ -87,4 +84,4 @@ QStringList Opener::recentPaths()
     return QSettings().value("recent").toStringList();
 }
 
-} // namespace rl
+} // namespace rangeloom

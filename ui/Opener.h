@@ -1,18 +1,17 @@
 // Opens clouds and sequences in the background. Until one has loaded, the window keeps what it shows.
 #pragma once
 
-#include "jobs/sequence/Drive.h"
-#include "jobs/sequence/OpenSequence.h"
+#include "pipeline/scans/SimulatedDrive.h"
 #include "ui/Session.h"
 
-namespace rl {
+namespace rangeloom {
 
 // A file, a folder, or a simulated drive, and how to read it.
 struct Source {
     Path path = {};
     std::optional<DriveSpec> drive = {};
-    SequenceOptions options = {};
-    std::optional<Frames> frames = {};
+    ScanOptions options = {};
+    std::optional<std::pair<std::int64_t, std::int64_t>> frames = {};
     Path map = {};
 };
 
@@ -40,4 +39,4 @@ private:
     std::optional<Source> m_last;
 };
 
-} // namespace rl
+} // namespace rangeloom

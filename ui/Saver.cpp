@@ -1,13 +1,13 @@
 #include "ui/Saver.h"
 
-#include "io/Metadata.h"
-#include "jobs/Batch.h"
-#include "jobs/live/LiveScene.h"
-#include "jobs/sequence/Drive.h"
+#include "io/images/ImageFile.h"
+#include "pipeline/cleaning/CleanFolder.h"
+#include "pipeline/live/FrameRenderer.h"
+#include "pipeline/scans/SimulatedDrive.h"
 #include "ui/Text.h"
 #include "ui/dialogs/Choosers.h"
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 std::string wrote(const Path& path, std::vector<std::string> notes = {})
@@ -16,11 +16,11 @@ std::string wrote(const Path& path, std::vector<std::string> notes = {})
     return joined(notes, "\n");
 }
 
-const Sequence& sequenceOf(const LiveFrame& frame)
+const ScanSource& sequenceOf(const LiveFrame& frame)
 {
-    if (!frame.request.subject->sequence)
+    if (!frame.request.document->sequence)
         fail("no sequence is open");
-    return *frame.request.subject->sequence;
+    return *frame.request.document->sequence;
 }
 
 } // namespace
@@ -31,34 +31,34 @@ void Saver::start(const std::function<std::string(const LiveFrame&, const Progre
         return;
     m_session.tasks().start({},
                             [this, work, frame = LiveFrame(*m_session.frame())](const Progress& progress) {
-                                return [this, text = qt(work(frame, progress))] { emit done(text); };
+                                return [this, text = qtMessage(work(frame, progress))] { emit done(text); };
                             });
 }
 
 void Saver::exportImage(const Path& path, const ExportOptions& options)
 {
     start([this, path, options](const LiveFrame& frame, const Progress& progress) {
-        ExportOptions named = options;
-        named.format = imageFormatOf(path);
-        InputGuard(frame.request.subject->inputs).check(path);
-        RangeImage image;
-        m_session.worker().withScene([&](LiveScene& scene) { image = scene.image(named.parts()); });
+        const ImageParts parts = partsToExport(imageFormatOf(path), options);
+        InputGuard(frame.request.document->inputs).check(path);
+        HostImage image;
+        m_session.worker().withRenderer([&](FrameRenderer& renderer) { image = renderer.image(parts); });
         progress.check();
-        return wrote(path, writeImage(path, image, named));
+        return wrote(path, writeImage(path, image, options));
     });
 }
 
-void Saver::exportFolder(const Path& input, const DatasetOptions& options, const ReadOptions& reading)
+void Saver::exportFolder(const Path& input, const Path& output, const DatasetOptions& options,
+                         const ReadOptions& reading)
 {
     start([=](const LiveFrame&, const Progress& progress) {
         constexpr size_t mostNamed = 5;
-        const DatasetSummary summary =
-            exportScans(expandInputs({input}), reading, options, BackendChoice::Auto, progress);
+        const DatasetSummary summary = exportDataset(
+            openScans(input, {.reading = reading, .findPoses = false}, progress), output, options, progress);
         std::vector<std::string> lines{fmt::format("Wrote {} to {}; {} there already, {} failed",
-                                                   counted(summary.written, "image"), options.folder.string(),
+                                                   counted(summary.written, "image"), output.string(),
                                                    summary.skipped, summary.failures.size()),
                                        summary.counts.text()};
-        lines.insert(lines.end(), summary.shared.notes.begin(), summary.shared.notes.end());
+        lines.insert(lines.end(), summary.notes.begin(), summary.notes.end());
         std::copy_n(summary.failures.begin(), std::min(mostNamed, summary.failures.size()),
                     std::back_inserter(lines));
         return joined(lines, "\n");
@@ -68,8 +68,8 @@ void Saver::exportFolder(const Path& input, const DatasetOptions& options, const
 void Saver::saveSensor(const Path& path)
 {
     start([path](const LiveFrame& frame, const Progress&) {
-        InputGuard(frame.request.subject->inputs).check(path);
-        writeText(path, toJson(SensorFile{frame.plan.model}));
+        InputGuard(frame.request.document->inputs).check(path);
+        frame.plan.model.save(path);
         return wrote(path);
     });
 }
@@ -77,7 +77,7 @@ void Saver::saveSensor(const Path& path)
 void Saver::saveScreenshot(const Path& path, const QImage& image)
 {
     start([path, image](const LiveFrame& frame, const Progress&) {
-        InputGuard(frame.request.subject->inputs).check(path);
+        InputGuard(frame.request.document->inputs).check(path);
         savePng(path, image);
         return wrote(path);
     });
@@ -86,14 +86,14 @@ void Saver::saveScreenshot(const Path& path, const QImage& image)
 void Saver::saveMap(const Path& path)
 {
     start([path](const LiveFrame& frame, const Progress& progress) {
-        return wrote(path, mergeSequence(sequenceOf(frame), path, 0, *makeCpuBackend(), progress).notes);
+        return wrote(path, merge(sequenceOf(frame), path, {}, progress).notes);
     });
 }
 
 void Saver::saveDrive(const Path& folder)
 {
     start([folder](const LiveFrame& frame, const Progress& progress) {
-        rl::saveDrive(sequenceOf(frame), folder, progress);
+        rangeloom::saveDrive(sequenceOf(frame), folder, progress);
         return wrote(folder);
     });
 }
@@ -101,12 +101,12 @@ void Saver::saveDrive(const Path& folder)
 void Saver::clean(const CleanThresholds& thresholds)
 {
     const LiveRequest& request = m_session.request();
-    if (!request.subject || !request.subject->mapIsOfScans())
+    if (!request.document || !request.document->mapIsOfScans())
         return;
-    m_session.tasks().start("clean", [this, thresholds, subject = request.subject,
+    m_session.tasks().start("clean", [this, thresholds, document = request.document,
                                       backend = request.backend](const Progress& progress) {
-        return [this, subject, cleaned = cleanSubject(*subject, thresholds, backend, progress)] {
-            if (m_session.request().subject == subject)
+        return [this, document, cleaned = cleanDocument(*document, thresholds, backend, progress)] {
+            if (m_session.request().document == document)
                 m_session.set(&LiveRequest::cleaned, cleaned);
         };
     });
@@ -117,9 +117,9 @@ void Saver::saveCleaning(const Path& folder)
     start([folder](const LiveFrame& frame, const Progress& progress) {
         if (!frame.request.cleaned)
             fail("nothing has been cleaned yet");
-        rl::saveCleaning(sequenceOf(frame), frame.request.cleaned->cleaning, folder, progress);
+        CleanFolder(sequenceOf(frame), folder).save(frame.request.cleaned->result, progress);
         return "Wrote static.pcd, dynamic.pcd and labels/ to " + folder.string();
     });
 }
 
-} // namespace rl
+} // namespace rangeloom

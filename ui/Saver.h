@@ -2,12 +2,12 @@
 // commands.
 #pragma once
 
-#include "jobs/Dataset.h"
+#include "rangeloom/Dataset.h"
 #include "ui/Session.h"
 
 #include <QImage>
 
-namespace rl {
+namespace rangeloom {
 
 class Saver : public QObject {
     Q_OBJECT
@@ -15,7 +15,8 @@ public:
     explicit Saver(Session& session) : m_session(session) {}
 
     void exportImage(const Path& path, const ExportOptions& options);
-    void exportFolder(const Path& input, const DatasetOptions& options, const ReadOptions& reading);
+    void exportFolder(const Path& input, const Path& output, const DatasetOptions& options,
+                      const ReadOptions& reading);
     void saveSensor(const Path& path);
     void saveScreenshot(const Path& path, const QImage& image);
     void saveMap(const Path& path);
@@ -33,4 +34,4 @@ private:
     Session& m_session;
 };
 
-} // namespace rl
+} // namespace rangeloom

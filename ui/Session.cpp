@@ -2,7 +2,7 @@
 
 #include "ui/Text.h"
 
-namespace rl {
+namespace rangeloom {
 
 Session::Session(LiveRequest first) : m_request(std::move(first))
 {
@@ -11,7 +11,7 @@ Session::Session(LiveRequest first) : m_request(std::move(first))
     connect(&m_readouts, &QTimer::timeout, this, &Session::showReadouts);
     connect(&m_tasks, &Tasks::failed, this, &Session::failed);
     connect(&m_tasks, &Tasks::idle, this, [this] {
-        if (!m_request.subject) // the first load failed, or was cancelled
+        if (!m_request.document) // the first load failed, or was cancelled
             takeBack();
     });
     connect(&m_worker, &FrameWorker::frameReady, this, &Session::take);
@@ -33,18 +33,17 @@ void Session::change(const std::function<void(LiveRequest&)>& edit)
 {
     const LiveRequest before = m_request;
     edit(m_request);
-    if (m_request.subject && m_request != before)
+    if (m_request.document && m_request != before)
         m_worker.request(m_request);
 }
 
-void Session::show(const SubjectPtr& subject, const std::optional<ImageOptions>& options)
+void Session::show(const DocumentPtr& document, const std::optional<ImageOptions>& options)
 {
     m_tasks.cancel("load");
     m_tasks.cancel("clean");
     change([&](LiveRequest& request) {
-        request.subject = subject;
-        request.options = options.value_or(
-            ImageOptions{.sensor = request.options.sensor, .sensorName = request.options.sensorName});
+        request.document = document;
+        request.options = options.value_or(ImageOptions{.sensor = request.options.sensor});
         request.scan = 0;
         request.cleaned = nullptr;
     });
@@ -52,8 +51,8 @@ void Session::show(const SubjectPtr& subject, const std::optional<ImageOptions>&
 
 void Session::generate(const SceneSpec& scene)
 {
-    const std::optional<SceneSpec> before = m_request.subject ? m_request.subject->scene : std::nullopt;
-    show(sceneSubject(scene),
+    const std::optional<SceneSpec> before = m_request.document ? m_request.document->scene : std::nullopt;
+    show(sceneDocument(scene),
          before && before->scene == scene.scene ? std::optional(m_request.options) : std::nullopt);
 }
 
@@ -61,14 +60,14 @@ void Session::moveSensor(const std::optional<Pose>& pose)
 {
     change([&](LiveRequest& request) {
         ImageOptions& options = request.options;
-        if (pose && m_frame && m_frame->request.subject == request.subject && !options.sensor &&
-            !request.subject->sequence) {
+        if (pose && m_frame && m_frame->request.document == request.document && !options.sensor &&
+            !request.document->comparesScans()) {
             const SensorModel& model = m_frame->plan.model;
             if (model.beams.empty() && options.rows != Rows::Beams) {
                 options.height = options.height.value_or(model.height);
                 options.fovUpDeg = options.fovUpDeg.value_or(model.fovUpDeg);
                 options.fovDownDeg = options.fovDownDeg.value_or(model.fovDownDeg);
-            } else if (options.rows == Rows::Auto && !options.setsEvenRows()) {
+            } else if (options.rows == Rows::Auto && !setsEvenRows(options)) {
                 options.rows = Rows::Beams;
             }
         }
@@ -79,29 +78,29 @@ void Session::moveSensor(const std::optional<Pose>& pose)
 void Session::cancel()
 {
     m_tasks.cancelAll();
-    if (!m_frame || m_frame->request.subject != m_request.subject)
+    if (!m_frame || m_frame->request.document != m_request.document)
         takeBack();
 }
 
 void Session::take(const Frame& frame)
 {
-    const bool newSubject = !m_frame || m_frame->request.subject != frame.request.subject;
-    const bool newNotes = newSubject || m_frame->plan.notes != frame.plan.notes;
-    const bool playing = !newSubject && m_frame->request.scan != frame.request.scan;
+    const bool newDocument = !m_frame || m_frame->request.document != frame.request.document;
+    const bool newNotes = newDocument || m_frame->plan.notes != frame.plan.notes;
+    const bool playing = !newDocument && m_frame->request.scan != frame.request.scan;
     m_frame = frame;
-    if (newSubject)
-        emit subjectShown(frame);
+    if (newDocument)
+        emit documentShown(frame);
     emit frameShown(frame);
     m_readoutsAreStale = true;
     if (!playing || !m_readouts.isActive())
         showReadouts();
     m_worker.frameTaken();
 
-    std::vector<std::string> notes = newSubject ? frame.request.subject->notes : std::vector<std::string>();
+    std::vector<std::string> notes = newDocument ? frame.request.document->notes : std::vector<std::string>();
     if (newNotes)
         notes.insert(notes.end(), frame.plan.notes.begin(), frame.plan.notes.end());
     if (newNotes)
-        emit told(qt(joined(notes, "\n")));
+        emit told(qtMessage(joined(notes, "\n")));
 }
 
 void Session::showReadouts()
@@ -114,10 +113,10 @@ void Session::showReadouts()
 
 void Session::takeBack()
 {
-    LiveRequest good = m_frame ? m_frame->request : LiveRequest{.subject = sceneSubject({})};
+    LiveRequest good = m_frame ? m_frame->request : LiveRequest{.document = sceneDocument({})};
     if (m_frame && good == m_request)
         return;
-    if (!m_frame && m_request.subject && m_request.subject->scene == SceneSpec() &&
+    if (!m_frame && m_request.document && m_request.document->scene == SceneSpec() &&
         m_request.options == ImageOptions()) {
         if (m_request.backend == BackendChoice::Cpu)
             return;
@@ -130,4 +129,4 @@ void Session::takeBack()
     m_worker.request(m_request);
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -6,7 +6,7 @@
 
 #include <QTimer>
 
-namespace rl {
+namespace rangeloom {
 
 class Session : public QObject {
     Q_OBJECT
@@ -31,7 +31,7 @@ public:
     }
 
     // With no options given, the image is fitted afresh, but for a sensor that was chosen.
-    void show(const SubjectPtr& subject, const std::optional<ImageOptions>& options = {});
+    void show(const DocumentPtr& document, const std::optional<ImageOptions>& options = {});
     void generate(const SceneSpec& scene);
 
     // Keeps the image's rows as they are, so that it does not change size under the drag.
@@ -40,12 +40,12 @@ public:
     void cancel();
 
 signals:
-    void frameShown(const rl::Frame& frame);
+    void frameShown(const rangeloom::Frame& frame);
     // For the panels: after each frame, but only ten times a second during playback, as Qt copies the
     // whole window whenever an ordinary widget repaints.
-    void readoutsDue(const rl::Frame& frame);
-    void subjectShown(const rl::Frame& frame); // before frameShown
-    void told(const QString& text);            // empty when the last notes no longer hold
+    void readoutsDue(const rangeloom::Frame& frame);
+    void documentShown(const rangeloom::Frame& frame); // before frameShown
+    void told(const QString& text);                    // empty when the last notes no longer hold
     void failed(const QString& message);
 
 private:
@@ -61,4 +61,4 @@ private:
     bool m_readoutsAreStale = false;
 };
 
-} // namespace rl
+} // namespace rangeloom

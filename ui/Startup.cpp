@@ -13,7 +13,7 @@ static void loadResources()
     Q_INIT_RESOURCE(resources); // only works outside a namespace
 }
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 constexpr const char* rendererProperty = "glRenderer";
@@ -86,4 +86,4 @@ QString glRenderer()
     return qApp->property(rendererProperty).toString();
 }
 
-} // namespace rl
+} // namespace rangeloom

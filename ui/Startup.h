@@ -5,7 +5,7 @@
 
 #include <memory>
 
-namespace rl {
+namespace rangeloom {
 
 // Throws an error in words where there is no display, or no OpenGL 3.3.
 std::unique_ptr<QApplication> startApplication();
@@ -13,4 +13,4 @@ std::unique_ptr<QApplication> startApplication();
 // Of the OpenGL that startApplication() found.
 QString glRenderer();
 
-} // namespace rl
+} // namespace rangeloom

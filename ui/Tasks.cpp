@@ -4,7 +4,7 @@
 
 #include <QDeadlineTimer>
 
-namespace rl {
+namespace rangeloom {
 
 Tasks::~Tasks()
 {
@@ -34,7 +34,7 @@ void Tasks::start(const QString& lane, Work work)
             then = work({report, &task.cancelled});
         } catch (const Cancelled&) { // there is nothing to say
         } catch (const std::exception& error) {
-            then = [this, message = qt(messageOf(error))] { emit failed(message); };
+            then = [this, message = qtMessage(messageOf(error))] { emit failed(message); };
         }
         QMetaObject::invokeMethod(this, [this, &task, then] { finish(task, then); });
     });
@@ -63,4 +63,4 @@ void Tasks::cancelAll()
         task.cancelled = true;
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,14 +1,14 @@
 // Long work in the background, with progress and cancel.
 #pragma once
 
-#include "core/Progress.h"
+#include "rangeloom/Progress.h"
 
 #include <QObject>
 
 #include <list>
 #include <thread>
 
-namespace rl {
+namespace rangeloom {
 
 class Tasks : public QObject {
     Q_OBJECT
@@ -43,4 +43,4 @@ private:
     std::list<Task> m_tasks;
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -5,7 +5,7 @@
 #include <QPalette>
 #include <QStyleFactory>
 
-namespace rl::theme {
+namespace rangeloom::theme {
 
 void apply(QApplication& application)
 {
@@ -35,4 +35,4 @@ void apply(QApplication& application)
             .arg(raised.name(), base.name(), text.name(), dimText.darker(150).name()));
 }
 
-} // namespace rl::theme
+} // namespace rangeloom::theme

@@ -5,7 +5,7 @@
 
 class QApplication;
 
-namespace rl::theme {
+namespace rangeloom::theme {
 
 constexpr QColor window(0x1e, 0x22, 0x2b), base(0x14, 0x17, 0x1e), raised(0x2c, 0x32, 0x3f),
     line(0x39, 0x40, 0x4f);
@@ -16,4 +16,4 @@ constexpr QColor series[] = {{0xb0, 0x8c, 0xff}, {0xf5, 0xb8, 0x3d}, {0x4c, 0xd0
 
 void apply(QApplication& application);
 
-} // namespace rl::theme
+} // namespace rangeloom::theme

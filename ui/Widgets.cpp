@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 constexpr int sliderSteps = 1000;
@@ -65,7 +65,7 @@ QFormLayout* makeForm(QWidget* parent, const QString& heading)
 QDoubleSpinBox* spinBox(const Setting& setting)
 {
     auto* box = new CompactSpinBox;
-    box->setObjectName(setting.flag);
+    box->setObjectName(setting.name);
     box->setToolTip(setting.help);
     box->setDecimals(setting.decimals);
     box->setRange(setting.min, setting.max);
@@ -116,7 +116,7 @@ void showItems(QComboBox* box, const std::vector<std::string>& items, const std:
 SliderBox::SliderBox(const Setting& setting, double from, double to, Scale scale)
     : m_from(from), m_to(to), m_scale(scale), m_slider(new QSlider(Qt::Horizontal)), m_box(spinBox(setting))
 {
-    m_slider->setObjectName(QString(setting.flag) + " slider");
+    m_slider->setObjectName(QString(setting.name) + " slider");
     m_slider->setToolTip(setting.help);
     m_slider->setRange(0, sliderSteps);
     m_slider->setSingleStep(sliderSteps / 100);
@@ -128,7 +128,7 @@ SliderBox::SliderBox(const Setting& setting, double from, double to, Scale scale
     row->addWidget(m_box);
     placeSlider();
     connect(m_slider, &QSlider::valueChanged, this, [this](int position) {
-        rl::showValue(m_box, valueAt(position));
+        rangeloom::showValue(m_box, valueAt(position));
         emit edited(m_box->value());
     });
     connect(m_box, &QDoubleSpinBox::valueChanged, this, [this](double value) {
@@ -140,7 +140,7 @@ SliderBox::SliderBox(const Setting& setting, double from, double to, Scale scale
 void SliderBox::showValue(double value)
 {
     const double before = m_box->value();
-    rl::showValue(m_box, value);
+    rangeloom::showValue(m_box, value);
     if (m_box->value() != before && !m_slider->isSliderDown())
         placeSlider();
 }
@@ -164,4 +164,4 @@ void SliderBox::placeSlider()
     m_slider->setValue(int(std::lround(share * sliderSteps)));
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -12,7 +12,7 @@ class QFormLayout;
 class QPushButton;
 class QSlider;
 
-namespace rl {
+namespace rangeloom {
 
 // Never reads its text as markup: that may come from a file.
 QLabel* plainLabel(const QString& text = {}, bool dim = false);
@@ -36,7 +36,7 @@ void showItems(QComboBox* box, const std::vector<std::string>& items, const std:
 template <class Enum, size_t Count>
 QComboBox* comboBox(const Choice<Enum, Count>& choice)
 {
-    QComboBox* box = comboBox(choice.flag, choice.help);
+    QComboBox* box = comboBox(choice.name, choice.help);
     for (const char* name : choice.names)
         box->addItem(name);
     return box;
@@ -66,4 +66,4 @@ private:
     QDoubleSpinBox* m_box;
 };
 
-} // namespace rl
+} // namespace rangeloom

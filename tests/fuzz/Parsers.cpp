@@ -2,14 +2,15 @@
 // none may crash, hang, throw anything else, or allocate much. Seeds are written to RANGELOOM_SEEDS.
 #include "core/PointCloud.h"
 #include "core/Text.h"
-#include "io/Bin.h"
-#include "io/ImageImport.h"
-#include "io/Labels.h"
-#include "io/Metadata.h"
-#include "io/Npy.h"
-#include "io/Pcd.h"
-#include "io/Ply.h"
-#include "io/Poses.h"
+#include "core/Unprojector.h"
+#include "io/clouds/Bin.h"
+#include "io/clouds/Labels.h"
+#include "io/clouds/Pcd.h"
+#include "io/clouds/Ply.h"
+#include "io/images/ImageFile.h"
+#include "io/images/Npy.h"
+#include "io/metadata/Metadata.h"
+#include "io/poses/PoseFile.h"
 
 #include <liblzf/lzf.h>
 #include <sys/mman.h>
@@ -17,7 +18,7 @@
 
 #include <map>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 struct Parser {
@@ -73,8 +74,8 @@ std::map<std::string, Parser> parsers()
     SensorModel beams;
     beams.setBeams({{2, 0.1, 7}, {-3}});
     const auto readLabels = [](const Path& path) {
-        Table table{3, {Field::make<float>("label", 3)}};
-        addLabels(table, path);
+        std::vector fields{Field::make<float>("label", 3)};
+        addLabels(fields, 3, "scan.bin", path);
     };
     const auto readPoseFiles = [](const Path& path) {
         attempt([&] { readPoses(path); });
@@ -87,11 +88,11 @@ std::map<std::string, Parser> parsers()
     };
     return {
         {"pcd",
-         {[](const Path& path) { use(readPcd(InputFile(path), {})); },
+         {[](const Path& path) { use(readPcd(InputFile(path), {}, {})); },
           {pcd + "ascii\n1 2 3 0 0 0 0 5 -6\n+4,nan,6e1,0,0,0,0,7,8\r\n", pcd + "binary\n" + floatBytes(14),
            pcd + "binary_compressed\n" + packed(floatBytes(12))}}},
         {"ply",
-         {[](const Path& path) { use(readPly(InputFile(path), {})); },
+         {[](const Path& path) { use(readPly(InputFile(path), {}, {})); },
           {"ply\nformat ascii" + ply + "1 0\n1 2 3 4\n5 6 7 8\n",
            "ply\nformat binary_big_endian" + ply + '\1' + floatBytes(9),
            "ply\nformat binary_little_endian" + ply + '\0' + floatBytes(8)}}},
@@ -124,11 +125,11 @@ Parser chosenParser()
 Parser parser;
 
 } // namespace
-} // namespace rl
+} // namespace rangeloom
 
 extern "C" int LLVMFuzzerInitialize(int*, char***)
 {
-    rl::parser = rl::chosenParser();
+    rangeloom::parser = rangeloom::chosenParser();
     return 0;
 }
 
@@ -137,6 +138,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size)
     static const int file = memfd_create("input", 0);
     if (ftruncate(file, off_t(size)) != 0 || pwrite(file, data, size, 0) != ssize_t(size))
         std::abort();
-    rl::attempt([] { rl::parser.parse(fmt::format("/proc/self/fd/{}", file)); });
+    rangeloom::attempt([] { rangeloom::parser.parse(fmt::format("/proc/self/fd/{}", file)); });
     return 0;
 }

@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-namespace rl::test {
+namespace rangeloom::test {
 
 QJsonObject Outcome::json() const
 {
@@ -54,4 +54,4 @@ Outcome Program::wait()
             m_process.readAllStandardError() + death};
 }
 
-} // namespace rl::test
+} // namespace rangeloom::test

@@ -9,7 +9,7 @@
 
 #include <vector>
 
-namespace rl::test {
+namespace rangeloom::test {
 
 struct Outcome {
     int status; // -1 after a crash
@@ -30,17 +30,18 @@ private:
     QProcess m_process;
 };
 
-inline Outcome rangeloom(const std::vector<std::string>& arguments, const std::function<void()>& prepare = {})
+inline Outcome runProgram(const std::vector<std::string>& arguments,
+                          const std::function<void()>& prepare = {})
 {
     return Program(arguments, prepare).wait();
 }
 
-} // namespace rl::test
+} // namespace rangeloom::test
 
 // Fails unless the program ends with this status, and its standard error holds the text.
 #define VERIFY_ENDS(outcome, expectedStatus, text)                                                           \
     do {                                                                                                     \
-        const rl::test::Outcome& ended = (outcome);                                                          \
+        const rangeloom::test::Outcome& ended = (outcome);                                                   \
         QVERIFY2(ended.status == (expectedStatus) && ended.err.contains(text),                               \
                  qPrintable(QString::number(ended.status) + ": " + ended.err));                              \
     } while (false)

@@ -1,9 +1,7 @@
 #include "tests/support/Suites.h"
 
-#include "gpu/Devices.h"
-#include "ui/Startup.h"
+#include <fmt/core.h>
 
-#include <QSettings>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -19,7 +17,7 @@ extern "C" const char* __lsan_default_suppressions()
 }
 #endif
 
-namespace rl::test {
+namespace rangeloom::test {
 namespace {
 
 struct Listed {
@@ -44,10 +42,14 @@ int lackGpu(const std::string& why)
     return required ? 1 : skipped;
 }
 
-int runSuite(const Listed& suite, int argc, char** argv)
+int runSuite(const Listed& suite, int argc, char** argv, const Environment& environment)
 {
-    if ((suite.needs & OnCuda) && cudaFacts().devices.empty())
-        return lackGpu(cudaFacts().problem);
+    try {
+        if (suite.needs & OnCuda)
+            Context::cuda();
+    } catch (const DeviceError& error) {
+        return lackGpu(error.what());
+    }
     if ((suite.needs & PublicData) && !std::filesystem::exists(publicFile("files.tsv"))) {
         fmt::print("SKIP: RANGELOOM_TEST_DATA does not name the folder of public scans\n");
         return skipped;
@@ -57,9 +59,10 @@ int runSuite(const Listed& suite, int argc, char** argv)
     qputenv("XDG_CONFIG_HOME", QFile::encodeName(settings.path()));
     qputenv("QTEST_FUNCTION_TIMEOUT", "1400000");
     const std::unique_ptr<QCoreApplication> application =
-        suite.needs & Display ? startApplication() : std::make_unique<QCoreApplication>(argc, argv);
-    if ((suite.needs & NvidiaGl) && !glRenderer().contains(cudaFacts().devices[0].name.c_str()))
-        return lackGpu("OpenGL draws on " + glRenderer().toStdString() + ", not on the CUDA GPU");
+        environment.startApplication ? environment.startApplication()
+                                     : std::make_unique<QCoreApplication>(argc, argv);
+    if ((suite.needs & Interop) && !environment.whyNoInterop().empty())
+        return lackGpu(environment.whyNoInterop());
     const int failures = QTest::qExec(suite.make().get(), argc - 1, argv + 1);
 #ifdef __SANITIZE_ADDRESS__
     __lsan_do_leak_check(); // now, as closing the display unloads Mesa, whose globals then look like leaks
@@ -90,16 +93,16 @@ Path publicFile(const std::string& name)
     return Path(qgetenv("RANGELOOM_TEST_DATA").toStdString()) / name;
 }
 
-} // namespace rl::test
-
-int main(int argc, char** argv)
+int runSuites(int argc, char** argv, const Environment& environment)
 try {
     if (argc > 1)
-        return rl::test::runSuite(rl::test::suites().at(argv[1]), argc, argv);
-    for (const auto& [name, suite] : rl::test::suites())
+        return runSuite(suites().at(argv[1]), argc, argv, environment);
+    for (const auto& [name, suite] : suites())
         std::puts(name.c_str());
     return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "FAIL: %s\n", error.what());
     return 1;
 }
+
+} // namespace rangeloom::test

@@ -1,5 +1,6 @@
 #include "ui/dialogs/BatchDialog.h"
 
+#include "io/images/ImageFormats.h"
 #include "ui/Widgets.h"
 #include "ui/dialogs/Choosers.h"
 
@@ -10,7 +11,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 
-namespace rl {
+namespace rangeloom {
 
 std::optional<BatchChoice> askForBatch(QWidget* parent, const Path& input, const ImageOptions& shown,
                                        const std::vector<std::string>& channels)
@@ -37,15 +38,18 @@ std::optional<BatchChoice> askForBatch(QWidget* parent, const Path& input, const
         return edit;
     };
     QLineEdit *from = addFolder("Scans", input), *to = addFolder("Images", {});
-    QComboBox *format = comboBox(settings::format),
-              *channel = comboBox("--channel", "What a .npy or a .tif holds");
+    QComboBox *format = comboBox("Format", "The format of the images"),
+              *channel =
+                  comboBox("Channel", qt("What a " + extensionsHolding(ImageFormat::OneChannel) + " holds"));
+    for (const ImageFormat& each : imageFormatTable())
+        format->addItem(qt(each.name()));
     showItems(channel, channels, "range");
     auto* asShown = new QCheckBox("Use the window's image settings; what they leave unset is fitted");
     asShown->setChecked(true);
     auto* resume = new QCheckBox("Resume: skip the images that are there already");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* start = buttons->addButton("Export", QDialogButtonBox::AcceptRole);
-    form->addRow(settings::format.label, format);
+    form->addRow("Format", format);
     form->addRow("Channel", channel);
     form->addRow(asShown);
     form->addRow(resume);
@@ -53,8 +57,7 @@ std::optional<BatchChoice> askForBatch(QWidget* parent, const Path& input, const
 
     const auto enable = [=] {
         start->setEnabled(!from->text().isEmpty() && !to->text().isEmpty());
-        channel->setEnabled(ImageFormat(format->currentIndex()) == ImageFormat::Npy ||
-                            ImageFormat(format->currentIndex()) == ImageFormat::Tif);
+        channel->setEnabled(imageFormatTable().at(format->currentIndex()).holds == ImageFormat::OneChannel);
     };
     enable();
     QObject::connect(from, &QLineEdit::textChanged, enable);
@@ -64,11 +67,12 @@ std::optional<BatchChoice> askForBatch(QWidget* parent, const Path& input, const
     QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     if (dialog.exec() != QDialog::Accepted)
         return std::nullopt;
-    const ExportOptions output{ImageFormat(format->currentIndex()),
-                               channel->isEnabled() ? channels.at(channel->currentIndex()) : "range"};
-    return BatchChoice{
-        pathOf(from->text()),
-        {pathOf(to->text()), asShown->isChecked() ? shown : ImageOptions(), output, resume->isChecked()}};
+    return BatchChoice{pathOf(from->text()),
+                       pathOf(to->text()),
+                       {.image = asShown->isChecked() ? shown : ImageOptions(),
+                        .output = {channel->isEnabled() ? channels.at(channel->currentIndex()) : "range"},
+                        .format = format->currentText().toStdString(),
+                        .skipExisting = resume->isChecked()}};
 }
 
-} // namespace rl
+} // namespace rangeloom

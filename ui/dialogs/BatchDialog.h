@@ -1,14 +1,14 @@
 // Asks how to export a folder of scans.
 #pragma once
 
-#include "jobs/Dataset.h"
+#include "rangeloom/Dataset.h"
 
 class QWidget;
 
-namespace rl {
+namespace rangeloom {
 
 struct BatchChoice {
-    Path input;
+    Path input, output;
     DatasetOptions options;
 };
 
@@ -16,4 +16,4 @@ struct BatchChoice {
 std::optional<BatchChoice> askForBatch(QWidget* parent, const Path& input, const ImageOptions& shown,
                                        const std::vector<std::string>& channels);
 
-} // namespace rl
+} // namespace rangeloom

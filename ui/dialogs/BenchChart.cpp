@@ -5,7 +5,7 @@
 
 #include <QPainter>
 
-namespace rl {
+namespace rangeloom {
 
 BenchChart::BenchChart()
 {
@@ -135,4 +135,4 @@ void BenchChart::drawSpeedUps(QPainter& painter) const
         painter.drawText(QRectF(plot().right() + 30, y, 110, line), tr("GPU speed-up"));
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -5,7 +5,7 @@
 
 #include <QWidget>
 
-namespace rl {
+namespace rangeloom {
 
 class BenchChart : public QWidget {
 public:
@@ -27,4 +27,4 @@ private:
     int m_firstPower = 3, m_lastPower = 9, m_lowPower = -2, m_highPower = 3;
 };
 
-} // namespace rl
+} // namespace rangeloom

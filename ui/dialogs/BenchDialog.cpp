@@ -1,6 +1,6 @@
 #include "ui/dialogs/BenchDialog.h"
 
-#include "io/OutputFile.h"
+#include "io/files/OutputFile.h"
 #include "ui/dialogs/Choosers.h"
 
 #include <QCheckBox>
@@ -8,12 +8,11 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
-namespace rl {
+namespace rangeloom {
 
 BenchDialog::BenchDialog(QWidget* parent, std::optional<PointCloud> scan)
     : QDialog(parent), m_scan(std::move(scan)), m_cloud(comboBox(benchClouds)),
-      m_most(comboBox(settings::benchPoints.flag, settings::benchPoints.help)),
-      m_baselines(new QCheckBox(tr("Baselines"))),
+      m_most(comboBox(benchPoints.name, benchPoints.help)), m_baselines(new QCheckBox(tr("Baselines"))),
       m_run(button(tr("Run"), tr("Time every stage on every backend"))),
       m_savePicture(button(tr("Save picture…"), {})), m_saveCsv(button(tr("Save CSV…"), {})),
       m_progress(new QProgressBar), m_note(wrappedLabel())
@@ -21,7 +20,7 @@ BenchDialog::BenchDialog(QWidget* parent, std::optional<PointCloud> scan)
     setWindowTitle(tr("Benchmark"));
     resize(860, 560);
     m_cloud->setToolTip(tr("Which cloud's results to plot"));
-    for (const std::int64_t size : benchSizes(std::int64_t(settings::benchPoints.initial)))
+    for (const std::int64_t size : benchSizes(std::int64_t(benchPoints.initial)))
         m_most->addItem(qt(shortCount(double(size))), qint64(size));
     m_most->setCurrentIndex(m_most->count() - 1);
     m_baselines->setChecked(true);
@@ -29,9 +28,8 @@ BenchDialog::BenchDialog(QWidget* parent, std::optional<PointCloud> scan)
     m_note->setText(m_scan ? tr("The map repeats the scan in the window.")
                            : tr("The map repeats a simulated scan; open a scan first to use your own."));
     auto* top = new QHBoxLayout;
-    for (QWidget* widget :
-         std::initializer_list<QWidget*>{m_run, plainLabel(settings::benchPoints.label), m_most,
-                                         plainLabel(tr("Show")), m_cloud, m_baselines})
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_run, plainLabel(benchPoints.label), m_most,
+                                                           plainLabel(tr("Show")), m_cloud, m_baselines})
         top->addWidget(widget);
     top->addStretch(1);
     top->addWidget(m_savePicture);
@@ -98,8 +96,8 @@ void BenchDialog::save(bool picture)
             picture ? savePng(choice->path, m_chart->grab().toImage())
                     : writeText(choice->path, benchCsv(m_rows));
     } catch (const std::exception& error) {
-        m_note->setText(qt(messageOf(error)));
+        m_note->setText(qtMessage(messageOf(error)));
     }
 }
 
-} // namespace rl
+} // namespace rangeloom

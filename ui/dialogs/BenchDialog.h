@@ -10,7 +10,7 @@
 class QCheckBox;
 class QProgressBar;
 
-namespace rl {
+namespace rangeloom {
 
 class BenchDialog : public QDialog {
 public:
@@ -35,4 +35,4 @@ private:
     Tasks m_tasks;
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,13 +1,13 @@
 #include "ui/dialogs/Choosers.h"
 
-#include "io/OutputFile.h"
+#include "io/files/OutputFile.h"
 #include "ui/Text.h"
 
 #include <QBuffer>
 #include <QFileDialog>
 #include <QSettings>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 Path run(QFileDialog& dialog)
@@ -43,11 +43,11 @@ std::optional<SaveChoice> chooseSave(QWidget* parent, const QString& title, cons
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilters(filters);
     dialog.selectFile(stem);
-    const auto useEnding = [&](const QString& filter) {
+    const auto useExtension = [&](const QString& filter) {
         dialog.setDefaultSuffix(filter.section("*.", -1).chopped(1));
     };
-    QObject::connect(&dialog, &QFileDialog::filterSelected, useEnding);
-    useEnding(filters.first());
+    QObject::connect(&dialog, &QFileDialog::filterSelected, useExtension);
+    useExtension(filters.first());
     const Path path = run(dialog);
     if (path.empty())
         return std::nullopt;
@@ -62,4 +62,4 @@ void savePng(const Path& path, const QImage& image)
     writeText(path, {buffer.data().constData(), size_t(buffer.size())});
 }
 
-} // namespace rl
+} // namespace rangeloom

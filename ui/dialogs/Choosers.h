@@ -10,7 +10,7 @@
 class QImage;
 class QWidget;
 
-namespace rl {
+namespace rangeloom {
 
 // Each starts in the folder last used, and gives an empty path if cancelled.
 Path chooseFile(QWidget* parent, const QString& title, const QString& filter);
@@ -21,10 +21,10 @@ struct SaveChoice {
     int filter;
 };
 
-// A filter reads "Name (*.ending)". A name typed with no ending gets that of the chosen filter.
+// A filter reads "Name (*.extension)". A name typed with no extension gets that of the chosen filter.
 std::optional<SaveChoice> chooseSave(QWidget* parent, const QString& title, const QStringList& filters,
                                      const QString& stem);
 
 void savePng(const Path& path, const QImage& image);
 
-} // namespace rl
+} // namespace rangeloom

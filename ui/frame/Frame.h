@@ -1,11 +1,11 @@
 // A finished frame, as the worker hands it to the views.
 #pragma once
 
-#include "jobs/live/LiveFrame.h"
+#include "pipeline/live/LiveFrame.h"
 
 #include <atomic>
 
-namespace rl {
+namespace rangeloom {
 
 // Texels in an OpenGL buffer.
 struct Picture {
@@ -23,4 +23,4 @@ struct Frame : LiveFrame {
     std::string pathReason;
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -5,7 +5,7 @@
 
 #include <QOpenGLContext>
 
-namespace rl {
+namespace rangeloom {
 
 FrameWorker::FrameWorker()
 {
@@ -30,7 +30,7 @@ void FrameWorker::post(const Change& change)
 void FrameWorker::request(const LiveRequest& request)
 {
     post([&] {
-        if (request.subject != m_request.subject || request.backend != m_request.backend)
+        if (request.document != m_request.document || request.backend != m_request.backend)
             m_superseded = true;
         m_request = request;
         m_requestIsNew = true;
@@ -47,10 +47,10 @@ void FrameWorker::frameTaken()
     post([&] { m_frameIsOut = false; });
 }
 
-void FrameWorker::withScene(const std::function<void(LiveScene&)>& job)
+void FrameWorker::withRenderer(const std::function<void(FrameRenderer&)>& job)
 {
-    std::packaged_task<void(LiveScene*)> task(
-        [&](LiveScene* scene) { scene ? job(*scene) : throw Cancelled(); });
+    std::packaged_task<void(FrameRenderer*)> task(
+        [&](FrameRenderer* scene) { scene ? job(*scene) : throw Cancelled(); });
     std::future<void> done = task.get_future();
     post([&] { m_stopping ? task(nullptr) : m_jobs.push_back(std::move(task)); });
     done.get();
@@ -78,7 +78,7 @@ void FrameWorker::run()
         m_scene.reset();
     } catch (const std::exception& error) {
         post([&] { m_stopping = true; });
-        emit failed({}, qt(messageOf(error)));
+        emit failed({}, qtMessage(messageOf(error)));
     }
 }
 
@@ -113,7 +113,7 @@ bool FrameWorker::serve(Presenter& presenter)
     } catch (const Cancelled&) { // a newer request is waiting
     } catch (const std::exception& error) {
         post([&] { m_request.continuous &= m_requestIsNew; }); // or it would fail again at once
-        emit failed(request.value_or(LiveRequest()), qt(messageOf(error)));
+        emit failed(request.value_or(LiveRequest()), qtMessage(messageOf(error)));
     }
     for (auto& job : jobs)
         job(m_scene.get());
@@ -123,9 +123,9 @@ bool FrameWorker::serve(Presenter& presenter)
 void FrameWorker::render(Presenter& presenter, const LiveRequest& request)
 {
     // The scene on screen is let go only once its successor has made a frame.
-    std::shared_ptr<LiveScene> scene = m_scene;
+    std::shared_ptr<FrameRenderer> scene = m_scene;
     std::string reason = m_backendReason;
-    if (!scene || request.subject != scene->subject() || request.backend != m_choice) {
+    if (!scene || request.document != scene->document() || request.backend != m_choice) {
         std::shared_ptr<Backend> backend = scene && request.backend == m_choice ? scene->backend() : nullptr;
         if (!backend) {
             ChosenBackend chosen = chooseBackend(request.backend);
@@ -134,7 +134,7 @@ void FrameWorker::render(Presenter& presenter, const LiveRequest& request)
         }
         const Progress progress{[this](std::string_view, double fraction) { emit generating(fraction); },
                                 &m_superseded};
-        scene = std::make_shared<LiveScene>(backend, request.subject, progress);
+        scene = std::make_shared<FrameRenderer>(backend, request.document, progress);
     }
     Frame frame = presenter.render(*scene, request);
     m_scene = scene;
@@ -146,4 +146,4 @@ void FrameWorker::render(Presenter& presenter, const LiveRequest& request)
     emit frameReady(frame);
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -2,7 +2,7 @@
 // the latest wins, and takes frames. Nothing is computed while nothing changes.
 #pragma once
 
-#include "gpu/Devices.h"
+#include "gpu/runtime/Devices.h"
 #include "ui/frame/Frame.h"
 
 #include <QOffscreenSurface>
@@ -11,9 +11,9 @@
 #include <condition_variable>
 #include <future>
 
-namespace rl {
+namespace rangeloom {
 
-class LiveScene;
+class FrameRenderer;
 class Presenter;
 
 class FrameWorker : public QThread {
@@ -29,17 +29,17 @@ public:
     void frameTaken();
 
     // Runs `job` on the scene once it is up to date, and waits. Not for the window's thread.
-    void withScene(const std::function<void(LiveScene&)>& job);
+    void withRenderer(const std::function<void(FrameRenderer&)>& job);
 
     void stop();
 
 signals:
-    void frameReady(const rl::Frame& frame);
-    void failed(const rl::LiveRequest& request, const QString& message);
-    void picked(const std::optional<rl::Pick>& pick);
+    void frameReady(const rangeloom::Frame& frame);
+    void failed(const rangeloom::LiveRequest& request, const QString& message);
+    void picked(const std::optional<rangeloom::Pick>& pick);
     void generating(double fraction);
-    void devicesFound(const rl::CudaFacts& facts);
-    void memoryMeasured(rl::MemoryUse use, qint64 ownBytes);
+    void devicesFound(const rangeloom::CudaFacts& facts);
+    void memoryMeasured(rangeloom::MemoryUse use, qint64 ownBytes);
 
 private:
     void run() override;
@@ -56,14 +56,14 @@ private:
     LiveRequest m_request;
     bool m_requestIsNew = false, m_frameIsOut = false, m_stopping = false;
     std::optional<PickRequest> m_pick;
-    std::vector<std::packaged_task<void(LiveScene*)>> m_jobs;
+    std::vector<std::packaged_task<void(FrameRenderer*)>> m_jobs;
 
     std::atomic<bool> m_superseded = false;
 
-    std::shared_ptr<LiveScene> m_scene; // this group belongs to the worker's thread
+    std::shared_ptr<FrameRenderer> m_scene; // this group belongs to the worker's thread
     BackendChoice m_choice = BackendChoice::Auto;
     std::string m_backendReason;
     Stopwatch m_sinceMemory;
 };
 
-} // namespace rl
+} // namespace rangeloom

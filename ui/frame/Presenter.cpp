@@ -1,8 +1,8 @@
 #include "ui/frame/Presenter.h"
 
-#include "gpu/Interop.h"
+#include "gpu/runtime/Interop.h"
 
-namespace rl {
+namespace rangeloom {
 
 Presenter::Presenter()
 {
@@ -26,7 +26,7 @@ Presenter::~Presenter()
     }
 }
 
-void Presenter::choosePath(const LiveScene& scene, bool forceCopy)
+void Presenter::choosePath(const FrameRenderer& scene, bool forceCopy)
 {
     if (m_backend != scene.backend()) {
         m_backend = scene.backend();
@@ -92,7 +92,7 @@ void Presenter::prepare(Slot& slot, int width, int height, int bands)
 }
 
 // Both return the time spent on handing over, without that of resolving.
-double Presenter::fillThroughInterop(LiveScene& scene, Pair* image, Pair* view)
+double Presenter::fillThroughInterop(FrameRenderer& scene, Pair* image, Pair* view)
 {
     std::vector<void*> registered;
     for (Pair* pair : {image, view}) {
@@ -114,7 +114,7 @@ double Presenter::fillThroughInterop(LiveScene& scene, Pair* image, Pair* view)
     return mapMs + watch.ms();
 }
 
-double Presenter::fillThroughHost(LiveScene& scene, Pair* image, Pair* view)
+double Presenter::fillThroughHost(FrameRenderer& scene, Pair* image, Pair* view)
 {
     const auto pointer = [](Pair* pair) {
         return pair ? pair->staging->resize(pair->back().texels) : nullptr;
@@ -139,7 +139,7 @@ double Presenter::fillThroughHost(LiveScene& scene, Pair* image, Pair* view)
     return watch.ms();
 }
 
-Frame Presenter::render(LiveScene& scene, const LiveRequest& request)
+Frame Presenter::render(FrameRenderer& scene, const LiveRequest& request)
 {
     choosePath(scene, request.forceCopy);
     const LiveFrame& live = scene.project(request);
@@ -163,4 +163,4 @@ Frame Presenter::render(LiveScene& scene, const LiveRequest& request)
     return frame;
 }
 
-} // namespace rl
+} // namespace rangeloom

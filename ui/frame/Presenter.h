@@ -3,12 +3,12 @@
 // drawn while the other is filled. An OpenGL context must be current for every call, and for destruction.
 #pragma once
 
-#include "jobs/live/LiveScene.h"
+#include "pipeline/live/FrameRenderer.h"
 #include "ui/frame/Frame.h"
 
 #include <QOpenGLExtraFunctions>
 
-namespace rl {
+namespace rangeloom {
 
 class Presenter : private QOpenGLExtraFunctions {
 public:
@@ -18,7 +18,7 @@ public:
     Presenter& operator=(const Presenter&) = delete;
 
     // The pictures of the frame before last are overwritten.
-    Frame render(LiveScene& scene, const LiveRequest& request);
+    Frame render(FrameRenderer& scene, const LiveRequest& request);
 
 private:
     struct Slot {
@@ -35,10 +35,10 @@ private:
         Slot& back() { return buffers[1 - front]; }
     };
 
-    void choosePath(const LiveScene& scene, bool forceCopy);
+    void choosePath(const FrameRenderer& scene, bool forceCopy);
     void prepare(Slot& slot, int width, int height, int bands);
-    double fillThroughInterop(LiveScene& scene, Pair* image, Pair* view);
-    double fillThroughHost(LiveScene& scene, Pair* image, Pair* view);
+    double fillThroughInterop(FrameRenderer& scene, Pair* image, Pair* view);
+    double fillThroughHost(FrameRenderer& scene, Pair* image, Pair* view);
 
     Pair m_image, m_view;
     std::shared_ptr<Backend> m_backend;
@@ -47,4 +47,4 @@ private:
     std::string m_reason;
 };
 
-} // namespace rl
+} // namespace rangeloom

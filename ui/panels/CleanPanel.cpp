@@ -4,7 +4,7 @@
 #include <QFormLayout>
 #include <QPushButton>
 
-namespace rl {
+namespace rangeloom {
 
 CleanPanel::CleanPanel()
     : m_save(button(tr("Save…"), tr("Write static.pcd, dynamic.pcd and a .label for each scan"))),
@@ -43,12 +43,12 @@ void CleanPanel::show(const LiveRequest& request)
     if (!cleaned) {
         m_result->setText(tr("Removed points will show in red."));
     } else if (cleaned != m_shown.lock()) {
-        const auto& score = cleaned->cleaning.score;
+        const auto& score = cleaned->result.summary.score;
         m_result->setText(qtFormat("{} points removed, shown in red. Point at one to see its evidence.{}",
-                                   countText(cleaned->removedCount),
+                                   countText(cleaned->result.summary.movingPoints),
                                    score ? "\nAgainst the true labels: " + score->text() : ""));
     }
     m_shown = cleaned;
 }
 
-} // namespace rl
+} // namespace rangeloom

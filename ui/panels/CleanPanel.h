@@ -6,7 +6,7 @@
 
 class QCheckBox;
 
-namespace rl {
+namespace rangeloom {
 
 class CleanPanel : public QWidget {
     Q_OBJECT
@@ -16,7 +16,7 @@ public:
     void show(const LiveRequest& request);
 
 signals:
-    void runChosen(const rl::CleanThresholds& thresholds);
+    void runChosen(const rangeloom::CleanThresholds& thresholds);
     void hideChosen(bool hide);
     void saveChosen();
 
@@ -27,4 +27,4 @@ private:
     std::weak_ptr<const CleanedMap> m_shown;
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -5,7 +5,7 @@
 #include <QFormLayout>
 #include <QProgressBar>
 
-namespace rl {
+namespace rangeloom {
 
 const char* screenPathName(ScreenPath path)
 {
@@ -63,4 +63,4 @@ void DevicePanel::showPath(const Frame& frame)
     m_reason->setText("Because " + qt(frame.pathReason) + ".");
 }
 
-} // namespace rl
+} // namespace rangeloom

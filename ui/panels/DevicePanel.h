@@ -1,13 +1,13 @@
 // The processor in use, its memory, and how pictures reach the screen.
 #pragma once
 
-#include "gpu/Devices.h"
+#include "gpu/runtime/Devices.h"
 #include "ui/Widgets.h"
 #include "ui/frame/Frame.h"
 
 class QProgressBar;
 
-namespace rl {
+namespace rangeloom {
 
 const char* screenPathName(ScreenPath path);
 
@@ -25,4 +25,4 @@ private:
     QProgressBar* m_memoryBar;
 };
 
-} // namespace rl
+} // namespace rangeloom

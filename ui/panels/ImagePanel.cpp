@@ -1,11 +1,9 @@
 #include "ui/panels/ImagePanel.h"
 
-#include "io/Metadata.h"
-
 #include <QFormLayout>
 #include <QPushButton>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 constexpr const char *fittedItem = "fitted to the data", *fileItem = "from a file…";
@@ -13,7 +11,7 @@ constexpr const char *fittedItem = "fitted to the data", *fileItem = "from a fil
 } // namespace
 
 ImagePanel::ImagePanel()
-    : m_sensor(comboBox("--sensor", tr("A known sensor or data set, or a saved sensor model"))),
+    : m_sensor(comboBox("ImageOptions::sensor", tr("A known sensor or data set, or a saved sensor model"))),
       m_rows(comboBox(settings::rows)), m_outside(comboBox(settings::outside)),
       m_width(new SliderBox(settings::width, 16, 8192, SliderBox::Logarithmic)),
       m_height(new SliderBox(settings::height, 4, 2048, SliderBox::Logarithmic)),
@@ -52,7 +50,7 @@ ImagePanel::ImagePanel()
             o.rows = Rows(rows);
             o.height.reset(), o.fovUpDeg.reset(), o.fovDownDeg.reset();
             if (o.rows == Rows::Beams && o.sensor && o.sensor->beams.empty())
-                o.sensor.reset(), o.sensorName.clear();
+                o.sensor.reset();
         });
     });
     connect(m_outside, &QComboBox::activated, this,
@@ -97,26 +95,26 @@ void ImagePanel::editKeepingHeight(const Edit& edit, bool makesRowsEven)
 void ImagePanel::chooseSensor(int item)
 {
     const std::string name = m_sensor->itemText(item).toStdString();
-    const std::vector<std::string> presets = sensorPresets();
+    const std::vector<std::string> presets = SensorModel::presetNames();
     if (name == fileItem)
         emit sensorFileChosen();
     else if (item == 0)
         emit edited([](ImageOptions& o) { o = {.pose = o.pose}; });
     else if (size_t(item) <= presets.size())
-        emit edited(
-            [&](ImageOptions& o) { o = {.sensor = loadSensor(name), .sensorName = name, .pose = o.pose}; });
+        emit edited([&](ImageOptions& o) { o = {.sensor = SensorModel::preset(name), .pose = o.pose}; });
 }
 
 void ImagePanel::show(const Frame& frame)
 {
     const ImageOptions& options = frame.request.options;
     m_model = frame.plan.model;
-    std::vector<std::string> sensors = sensorPresets();
-    if (options.sensor && std::find(sensors.begin(), sensors.end(), options.sensorName) == sensors.end())
-        sensors.push_back(options.sensorName);
+    std::vector<std::string> sensors = SensorModel::presetNames();
+    const std::string chosen = options.sensor ? nameOf(*options.sensor) : fittedItem;
+    if (options.sensor && std::find(sensors.begin(), sensors.end(), chosen) == sensors.end())
+        sensors.push_back(chosen);
     sensors.insert(sensors.begin(), fittedItem);
     sensors.emplace_back(fileItem);
-    showItems(m_sensor, sensors, options.sensor ? options.sensorName : fittedItem);
+    showItems(m_sensor, sensors, chosen);
     m_rows->setCurrentIndex(int(options.rows));
     m_outside->setCurrentIndex(int(m_model.outside));
     m_width->showValue(m_model.width);
@@ -129,4 +127,4 @@ void ImagePanel::show(const Frame& frame)
     m_reason->setText(reason.left(1).toUpper() + reason.mid(1) + ".");
 }
 
-} // namespace rl
+} // namespace rangeloom

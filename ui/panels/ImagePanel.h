@@ -4,7 +4,7 @@
 #include "ui/Widgets.h"
 #include "ui/frame/Frame.h"
 
-namespace rl {
+namespace rangeloom {
 
 class ImagePanel : public QWidget {
     Q_OBJECT
@@ -32,4 +32,4 @@ private:
     SensorModel m_model;
 };
 
-} // namespace rl
+} // namespace rangeloom

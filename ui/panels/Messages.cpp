@@ -1,12 +1,12 @@
 #include "ui/panels/Messages.h"
 
-#include "gpu/stages/Resolve.h"
+#include "gpu/render/Texel.h"
 
 #include <QHBoxLayout>
 #include <QProgressBar>
 #include <QToolButton>
 
-namespace rl {
+namespace rangeloom {
 
 Banner::Banner() : m_text(wrappedLabel())
 {
@@ -99,4 +99,4 @@ void StatusBar::hideProgress()
     m_cancel->hide();
 }
 
-} // namespace rl
+} // namespace rangeloom

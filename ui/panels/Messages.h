@@ -1,7 +1,7 @@
 // The banner above the views, and the status bar below them.
 #pragma once
 
-#include "core/RangeImage.h"
+#include "core/HostImage.h"
 #include "ui/Widgets.h"
 
 #include <QStatusBar>
@@ -9,7 +9,7 @@
 class QProgressBar;
 class QToolButton;
 
-namespace rl {
+namespace rangeloom {
 
 // Notes and errors. It stays until it is closed or outdated, and never blocks the window.
 class Banner : public QFrame {
@@ -46,4 +46,4 @@ private:
     std::array<QLabel*, 5> m_counts{};
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -3,7 +3,7 @@
 #include <QFormLayout>
 #include <QPushButton>
 
-namespace rl {
+namespace rangeloom {
 
 PosePanel::PosePanel()
     : m_reset(button(tr("Put the sensor back"), tr("To where the file or the sequence has it")))
@@ -42,10 +42,10 @@ void PosePanel::show(const Pose& shown, bool moved)
     m_reset->setEnabled(moved);
     if (shown == pose()) // other angles may give the same rotation
         return;
-    const glm::dvec3 angles = shown.rollPitchYawDeg();
+    const Vector3 angles = shown.rollPitchYawDeg();
     m_values = {shown.position.x, shown.position.y, shown.position.z, angles.x, angles.y, angles.z};
     for (int i = 0; i < 6; ++i)
         showValue(m_boxes[i], m_values[i]);
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,10 +1,10 @@
 // The sensor's pose, by numbers.
 #pragma once
 
-#include "core/Pose.h"
+#include "core/Geometry.h"
 #include "ui/Widgets.h"
 
-namespace rl {
+namespace rangeloom {
 
 class PosePanel : public QWidget {
     Q_OBJECT
@@ -14,7 +14,7 @@ public:
     void show(const Pose& pose, bool moved);
 
 signals:
-    void edited(const std::optional<rl::Pose>& pose); // nothing puts the sensor back
+    void edited(const std::optional<rangeloom::Pose>& pose); // no pose puts the sensor back where it was
 
 private:
     Pose pose() const;
@@ -24,4 +24,4 @@ private:
     QPushButton* m_reset;
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,10 +1,12 @@
 #include "ui/panels/SourcePanel.h"
 
+#include "io/clouds/CloudFormats.h"
+
 #include <QCheckBox>
 #include <QFormLayout>
 #include <QToolButton>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 constexpr int scenes = int(settings::scene.names.size());
@@ -20,8 +22,8 @@ SourcePanel::SourcePanel()
 {
     auto* open = new QToolButton;
     open->setText(tr("Open…"));
-    open->setToolTip(
-        tr("Open a .pcd, .ply or .bin (Ctrl+O), or drop a file or a sequence's folder on the window"));
+    open->setToolTip(tr("Open a %1 (Ctrl+O), or drop a file or a sequence's folder on the window")
+                         .arg(qt(extensionsText(cloudFormats()))));
     auto* sourceRow = new QHBoxLayout;
     sourceRow->addWidget(m_source, 1);
     sourceRow->addWidget(open);
@@ -30,7 +32,7 @@ SourcePanel::SourcePanel()
     m_points->box()->setStepType(QDoubleSpinBox::AdaptiveDecimalStepType);
     m_points->box()->setFixedWidth(fontMetrics().horizontalAdvance("2,000,000,000") + 26);
     m_backend->addItem(tr("cuda, with a copy"));
-    m_continuous->setObjectName("--continuous");
+    m_continuous->setObjectName("continuous");
     m_continuous->setToolTip(tr("Repeat the whole pipeline every frame, to measure it"));
     m_form->addRow(sourceRow);
     m_form->addRow(settings::points.label, m_points);
@@ -50,12 +52,12 @@ SourcePanel::SourcePanel()
 
 void SourcePanel::show(const LiveRequest& request)
 {
-    const std::optional<SceneSpec>& scene = request.subject->scene;
+    const std::optional<SceneSpec>& scene = request.document->scene;
     std::vector<std::string> sources(scenes);
     for (int i = 0; i < scenes; ++i)
-        sources[i] = sceneSubject({Scene(i)})->name;
+        sources[i] = sceneDocument({Scene(i)})->name;
     if (!scene)
-        sources.push_back(printable(request.subject->name));
+        sources.push_back(printable(request.document->name));
     showItems(m_source, sources, sources[scene ? size_t(scene->scene) : scenes]);
     for (QWidget* row : std::initializer_list<QWidget*>{m_points, m_seed}) {
         row->setVisible(scene.has_value());
@@ -77,4 +79,4 @@ void SourcePanel::chooseScene()
                           std::uint64_t(m_seed->value())});
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -6,7 +6,7 @@
 
 class QCheckBox;
 
-namespace rl {
+namespace rangeloom {
 
 class SourcePanel : public QWidget {
     Q_OBJECT
@@ -16,9 +16,9 @@ public:
     void show(const LiveRequest& request);
 
 signals:
-    void sceneChosen(const rl::SceneSpec& scene);
+    void sceneChosen(const rangeloom::SceneSpec& scene);
     void openChosen();
-    void backendChosen(rl::BackendChoice backend, bool forceCopy);
+    void backendChosen(rangeloom::BackendChoice backend, bool forceCopy);
     void continuousChosen(bool continuous);
 
 private:
@@ -31,4 +31,4 @@ private:
     QCheckBox* m_continuous;
 };
 
-} // namespace rl
+} // namespace rangeloom

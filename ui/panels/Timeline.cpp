@@ -4,7 +4,7 @@
 #include <QSlider>
 #include <QToolButton>
 
-namespace rl {
+namespace rangeloom {
 
 Timeline::Timeline()
     : m_slider(new QSlider(Qt::Horizontal)), m_speed(comboBox("speed", tr("Scans a second"))),
@@ -40,11 +40,11 @@ Timeline::Timeline()
     hide();
 }
 
-void Timeline::showSubject(const Subject& subject)
+void Timeline::showDocument(const Document& document)
 {
     pause();
     const QSignalBlocker quiet(m_slider);
-    m_slider->setRange(0, subject.sequence ? int(subject.sequence->size()) - 1 : 0);
+    m_slider->setRange(0, document.sequence ? int(document.sequence->size()) - 1 : 0);
     m_slider->setValue(0);
     m_chosen = 0;
     m_label->setMinimumWidth(0);
@@ -60,7 +60,7 @@ void Timeline::takeFrame(const Frame& frame)
 
 void Timeline::showPlace(const Frame& frame)
 {
-    const auto& sequence = frame.request.subject->sequence;
+    const auto& sequence = frame.request.document->sequence;
     if (!sequence)
         return;
     const QString name = fontMetrics().elidedText(qt(printable(sequence->scanNames[frame.request.scan])),
@@ -105,4 +105,4 @@ void Timeline::advance()
     choose((m_chosen + 1) % (m_slider->maximum() + 1));
 }
 
-} // namespace rl
+} // namespace rangeloom

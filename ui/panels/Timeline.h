@@ -8,14 +8,14 @@
 
 class QToolButton;
 
-namespace rl {
+namespace rangeloom {
 
 class Timeline : public QWidget {
     Q_OBJECT
 public:
     Timeline();
 
-    void showSubject(const Subject& subject);
+    void showDocument(const Document& document);
 
     // Playing waits for each scan to be shown, so none is skipped.
     void takeFrame(const Frame& frame);
@@ -41,4 +41,4 @@ private:
     std::int64_t m_shown = -1, m_chosen = 0;
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -5,7 +5,7 @@
 
 #include <QPainter>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 constexpr size_t historyFrames = 120, recentFrames = 9;
@@ -28,7 +28,7 @@ void TimingsPanel::addFrame(const Frame& frame)
     const Sample sample{
         t.load, t.upload,   t.project,
         t.view, t.transfer, m_drawMs[0] > 0 ? std::optional(m_drawMs[0] + m_drawMs[1]) : std::nullopt};
-    if (t.load && !frame.request.subject->sequence)
+    if (t.load && !frame.request.document->sequence)
         m_recent = {};
     for (int row = 0; row < RowCount; ++row) {
         // Only a run of like frames has a median worth showing.
@@ -42,7 +42,7 @@ void TimingsPanel::addFrame(const Frame& frame)
     m_history.push_back(sample);
     if (m_history.size() > historyFrames)
         m_history.pop_front();
-    m_generated = frame.request.subject->scene.has_value();
+    m_generated = frame.request.document->scene.has_value();
     m_path = frame.path;
     m_points = frame.counts.points();
     m_frameIsNew = m_stale = true;
@@ -164,4 +164,4 @@ void TimingsPanel::drawChart(QPainter& painter, const QRect& area) const
     }
 }
 
-} // namespace rl
+} // namespace rangeloom

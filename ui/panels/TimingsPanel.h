@@ -7,7 +7,7 @@
 
 #include <deque>
 
-namespace rl {
+namespace rangeloom {
 
 class TimingsPanel : public QWidget {
 public:
@@ -45,4 +45,4 @@ private:
     std::int64_t m_points = 0;
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -2,7 +2,7 @@
 
 #include <glm/geometric.hpp>
 
-namespace rl {
+namespace rangeloom {
 
 double CameraView::focalPx() const
 {
@@ -11,12 +11,12 @@ double CameraView::focalPx() const
 
 double CameraView::depthOf(const glm::dvec3& point) const
 {
-    return glm::dot(point - pose.position, pose.rotation[0]);
+    return glm::dot(point - positionOf(pose), toGlm(pose.axes[0]));
 }
 
 std::optional<QPointF> CameraView::project(const glm::dvec3& point) const
 {
-    const glm::dvec3 p = (point - pose.position) * pose.rotation;
+    const glm::dvec3 p = (point - positionOf(pose)) * rotationOf(pose);
     if (!(p.x > 1e-3 * glm::length(p)))
         return std::nullopt;
     return QPointF(size.width() / 2 - focalPx() * p.y / p.x, size.height() / 2 - focalPx() * p.z / p.x);
@@ -24,14 +24,14 @@ std::optional<QPointF> CameraView::project(const glm::dvec3& point) const
 
 glm::dvec3 CameraView::rayThrough(const QPointF& at) const
 {
-    return pose.rotation *
+    return rotationOf(pose) *
            glm::dvec3(1, (size.width() / 2 - at.x()) / focalPx(), (size.height() / 2 - at.y()) / focalPx());
 }
 
 CameraView Camera::view(const QSizeF& size) const
 {
     Pose pose = Pose::fromEuler(target, {0, pitchDeg, yawDeg});
-    pose.position -= distanceM * pose.rotation[0];
+    pose.position = target - distanceM * toGlm(pose.axes[0]);
     return {pose, size};
 }
 
@@ -45,7 +45,7 @@ void Camera::orbit(const QPointF& dragPx)
 void Camera::pan(const QPointF& dragPx, const QSizeF& size)
 {
     const CameraView now = view(size);
-    target += now.pose.rotation * glm::dvec3(0, dragPx.x(), dragPx.y()) * (distanceM / now.focalPx());
+    target += rotationOf(now.pose) * glm::dvec3(0, dragPx.x(), dragPx.y()) * (distanceM / now.focalPx());
 }
 
 void Camera::zoom(double factor, const glm::dvec3& about)
@@ -62,7 +62,7 @@ void Camera::fit(const Box& box, const QSizeF& size)
     distanceM = 0;
     for (int corner = 0; corner < 8; ++corner) {
         const glm::dvec3 side(corner & 1 ? 0.5 : -0.5, corner & 2 ? 0.5 : -0.5, corner & 4 ? 0.5 : -0.5);
-        const glm::dvec3 p = (side * (box.high - box.low)) * now.pose.rotation;
+        const glm::dvec3 p = (side * (box.high - box.low)) * rotationOf(now.pose);
         distanceM = std::max(distanceM,
                              2.1 * now.focalPx() *
                                      std::max(std::abs(p.y) / size.width(), std::abs(p.z) / size.height()) -
@@ -71,4 +71,4 @@ void Camera::fit(const Box& box, const QSizeF& size)
     distanceM = distanceM > 0 ? std::clamp(distanceM, 1e-3, 1e8) : 10;
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,12 +1,12 @@
 // A camera that orbits a target, with z up. Screen positions are in the widget's logical pixels.
 #pragma once
 
-#include "gpu/DeviceCloud.h"
+#include "core/Geometry.h"
 
 #include <QPointF>
 #include <QSizeF>
 
-namespace rl {
+namespace rangeloom {
 
 // A camera's pose with the size of its screen.
 struct CameraView {
@@ -31,4 +31,4 @@ struct Camera {
     void fit(const Box& box, const QSizeF& size);
 };
 
-} // namespace rl
+} // namespace rangeloom

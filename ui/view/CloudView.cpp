@@ -9,10 +9,10 @@
 #include <QOpenGLShaderProgram>
 #include <QPainter>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
-void drawFates(QPainter& painter, const QRect& area)
+void drawStatusKey(QPainter& painter, const QRect& area)
 {
     QRect line(area.x() + 2, area.y(), area.width(), area.height() / 3);
     for (const auto& [name, colour] : {std::pair("kept", keptColour), std::pair("hidden", hiddenColour),
@@ -25,10 +25,10 @@ void drawFates(QPainter& painter, const QRect& area)
 
 QString describe(const Pick& pick)
 {
-    constexpr std::array fates{"kept", "hidden", "outside", "invalid"};
+    constexpr std::array showsStatus{"kept", "hidden", "outside", "invalid"};
     return qtFormat("point {}, {}{}\nx {:.3f}   y {:.3f}   z {:.3f} m\nrange {:.3f} m   azimuth {:.2f}°   "
                     "elevation {:.2f}°{}{}",
-                    countText(pick.index), fates[size_t(pick.fate)],
+                    countText(pick.index), showsStatus[size_t(pick.status)],
                     pick.row < 0 ? "" : fmt::format(", at row {} column {}", pick.row, pick.column),
                     pick.point.x, pick.point.y, pick.point.z, pick.rangeM, pick.azimuthDeg, pick.elevationDeg,
                     pick.details.empty() ? "" : "\n", pick.details);
@@ -47,10 +47,10 @@ CloudView::CloudView() : PictureWidget("cloud.frag")
     }
 }
 
-void CloudView::showSubject(const Frame& frame)
+void CloudView::showDocument(const Frame& frame)
 {
     const auto sceneOf = [](const Frame& of) {
-        return of.request.subject->scene ? std::optional(of.request.subject->scene->scene) : std::nullopt;
+        return of.request.document->scene ? std::optional(of.request.document->scene->scene) : std::nullopt;
     };
     const bool sameScene = m_frame && sceneOf(frame) && sceneOf(frame) == sceneOf(*m_frame);
     m_frame = frame;
@@ -104,7 +104,7 @@ void CloudView::lookAtSensor()
     if (!m_frame)
         return;
     const Box& box = m_frame->bounds;
-    const glm::dvec3 &sensor = m_frame->plan.pose.position, span = box.high - box.low;
+    const glm::dvec3 sensor = positionOf(m_frame->plan.pose), span = box.high - box.low;
     m_camera = {};
     m_camera.fit(box, size());
     // A scan or a map is far wider than tall, and is best seen from close behind its sensor.
@@ -154,7 +154,7 @@ void CloudView::drawPictures(QOpenGLShaderProgram& program)
 
 void CloudView::drawOverlay(QPainter& painter)
 {
-    if (const auto& sequence = m_frame->request.subject->sequence)
+    if (const auto& sequence = m_frame->request.document->sequence)
         drawTrajectory(painter, sequence->poses);
     SensorGizmo(shownView(), m_frame->plan.pose).draw(painter, m_frame->plan.model, m_handle);
     drawLegend(painter);
@@ -170,7 +170,7 @@ void CloudView::drawTrajectory(QPainter& painter, const std::vector<Pose>& poses
     const size_t step = poses.size() / 2000 + 1;
     QVector<QLineF> lines;
     for (size_t i = step; i < poses.size(); i += step) {
-        const auto from = placeOf(poses[i - step].position), to = placeOf(poses[i].position);
+        const auto from = placeOf(positionOf(poses[i - step])), to = placeOf(positionOf(poses[i]));
         if (from && to)
             lines << QLineF(*from, *to);
     }
@@ -181,11 +181,11 @@ void CloudView::drawTrajectory(QPainter& painter, const std::vector<Pose>& poses
 void CloudView::drawLegend(QPainter& painter)
 {
     const Legend& legend = m_frame->viewLegend;
-    const bool fates = legend.channel == fateChannel;
-    if (legend.ownColours && !fates)
+    const bool showsStatus = legend.channel == statusChannel;
+    if (legend.ownColours && !showsStatus)
         return;
     const QSize size(colourBarWidth + 8,
-                     8 + (fates ? 3 * fontMetrics().height() : std::min(130, height() - 20)));
+                     8 + (showsStatus ? 3 * fontMetrics().height() : std::min(130, height() - 20)));
     const std::tuple wanted(legend.channel, m_colouring, size * devicePixelRatioF());
     if (std::exchange(m_legendOf, wanted) != wanted) { // drawn once, as text is slow to draw with OpenGL
         m_legend = QPixmap(std::get<QSize>(wanted));
@@ -196,7 +196,8 @@ void CloudView::drawLegend(QPainter& painter)
         card.setBrush(theme::card);
         card.drawRoundedRect(QRect({}, size), 3, 3);
         const QRect area = QRect({}, size).adjusted(4, 4, -4, -4);
-        fates ? drawFates(card, area) : drawColourBar(card, area, m_colouring, channelTitle(legend.channel));
+        showsStatus ? drawStatusKey(card, area)
+                    : drawColourBar(card, area, m_colouring, channelTitle(legend.channel));
     }
     painter.drawPixmap(width() - size.width() - 6, 6, m_legend);
 }
@@ -261,7 +262,7 @@ void CloudView::wheelEvent(QWheelEvent* event)
     const double depthM =
         m_pick && view.depthOf(m_pick->point) > 0 ? view.depthOf(m_pick->point) : m_camera.distanceM;
     m_camera.zoom(std::pow(0.85, event->angleDelta().y() / 120.0),
-                  view.pose.position + depthM * view.rayThrough(event->position()));
+                  positionOf(view.pose) + depthM * view.rayThrough(event->position()));
     publish();
 }
 
@@ -270,4 +271,4 @@ void CloudView::leaveEvent(QEvent*)
     emit hovered(std::nullopt);
 }
 
-} // namespace rl
+} // namespace rangeloom

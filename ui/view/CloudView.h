@@ -4,14 +4,14 @@
 #include "ui/view/PictureWidget.h"
 #include "ui/view/SensorGizmo.h"
 
-namespace rl {
+namespace rangeloom {
 
 class CloudView : public PictureWidget {
     Q_OBJECT
 public:
     CloudView();
 
-    void showSubject(const Frame& frame); // points the camera at it
+    void showDocument(const Frame& frame); // points the camera at it
     void showFrame(const Frame& frame);
     void showPick(const std::optional<Pick>& pick);
     void setColouring(const Colouring& colouring);
@@ -26,9 +26,9 @@ public:
     std::optional<QPointF> placeOf(const glm::dvec3& point) const;
 
 signals:
-    void viewportChanged(const rl::Viewport& viewport);
-    void sensorDragged(const rl::Pose& pose);
-    void hovered(const std::optional<rl::PickRequest>& place);
+    void viewportChanged(const rangeloom::Viewport& viewport);
+    void sensorDragged(const rangeloom::Pose& pose);
+    void hovered(const std::optional<rangeloom::PickRequest>& place);
 
 private:
     void drawPictures(QOpenGLShaderProgram& program) override;
@@ -59,4 +59,4 @@ private:
     std::optional<SensorGizmo> m_dragged;
 };
 
-} // namespace rl
+} // namespace rangeloom

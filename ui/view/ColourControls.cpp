@@ -5,7 +5,7 @@
 #include <QCheckBox>
 #include <QHBoxLayout>
 
-namespace rl {
+namespace rangeloom {
 
 ColourControls::ColourControls(const QString& name)
     : m_row(new QHBoxLayout(this)), m_channel(comboBox(name + " channel", tr("What the colours show"))),
@@ -73,7 +73,7 @@ Colouring ColourControls::colouring() const
     if (!limitsAreAutomatic())
         return {colormap, {m_low->value(), m_high->value()}};
     const ColourLimits limits{m_legend.limits.low + m_legend.bias, m_legend.limits.high + m_legend.bias};
-    return {colormap, colormap == Colormap::Diverging ? limits.symmetric() : limits};
+    return {colormap, colormap == Colormap::Diverging ? symmetric(limits) : limits};
 }
 
 bool ColourControls::limitsAreAutomatic() const
@@ -94,4 +94,4 @@ void ColourControls::enableLimits()
         box->setVisible(!m_legend.ownColours && !limitsAreAutomatic());
 }
 
-} // namespace rl
+} // namespace rangeloom

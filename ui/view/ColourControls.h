@@ -8,7 +8,7 @@ class QComboBox;
 class QDoubleSpinBox;
 class QHBoxLayout;
 
-namespace rl {
+namespace rangeloom {
 
 class ColourControls : public QWidget {
     Q_OBJECT
@@ -40,4 +40,4 @@ private:
     Legend m_legend;
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -8,7 +8,7 @@
 #include <QOpenGLVertexArrayObject>
 #include <QPainter>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 QByteArray shaderSource(const QString& name)
@@ -166,4 +166,4 @@ void PictureWidget::drawCard(QPainter& painter, const QRect& within, Qt::Alignme
     painter.drawText(box, Qt::AlignLeft, text);
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,6 +1,7 @@
 // Draws texels from the worker's OpenGL buffers through a fragment shader, and times the drawing.
 #pragma once
 
+#include "core/Colours.h"
 #include "ui/frame/Frame.h"
 
 #include <QOpenGLExtraFunctions>
@@ -9,7 +10,7 @@
 
 class QOpenGLShaderProgram;
 
-namespace rl {
+namespace rangeloom {
 
 // A colour map, and the values at its ends.
 struct Colouring {
@@ -57,4 +58,4 @@ private:
     std::unique_ptr<Resources> m_gl;
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -6,7 +6,7 @@
 #include <QPainter>
 #include <QVBoxLayout>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 constexpr int leftPx = 48, tickPx = 3;
@@ -104,4 +104,4 @@ void RangeAxes::drawElevations(QPainter& painter, const QRect& area) const
     }
 }
 
-} // namespace rl
+} // namespace rangeloom

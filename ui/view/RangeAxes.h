@@ -3,7 +3,7 @@
 
 #include "ui/view/RangeCanvas.h"
 
-namespace rl {
+namespace rangeloom {
 
 class RangeAxes : public QWidget {
 public:
@@ -29,4 +29,4 @@ private:
     Shown m_shown;
 };
 
-} // namespace rl
+} // namespace rangeloom

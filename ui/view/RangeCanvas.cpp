@@ -4,7 +4,7 @@
 #include <QOpenGLShaderProgram>
 #include <QPainter>
 
-namespace rl {
+namespace rangeloom {
 
 RangeCanvas::RangeCanvas() : PictureWidget("range.frag")
 {
@@ -143,4 +143,4 @@ void RangeCanvas::leaveEvent(QEvent*)
     emit hovered(std::nullopt);
 }
 
-} // namespace rl
+} // namespace rangeloom

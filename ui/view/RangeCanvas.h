@@ -3,7 +3,7 @@
 
 #include "ui/view/PictureWidget.h"
 
-namespace rl {
+namespace rangeloom {
 
 class RangeCanvas : public PictureWidget {
     Q_OBJECT
@@ -23,7 +23,7 @@ public:
 
 signals:
     void visibleChanged();
-    void hovered(const std::optional<rl::PickRequest>& place);
+    void hovered(const std::optional<rangeloom::PickRequest>& place);
 
 private:
     void drawPictures(QOpenGLShaderProgram& program) override;
@@ -47,4 +47,4 @@ private:
     QPointF m_mouseAt;
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -5,7 +5,7 @@
 
 #include <QPainter>
 
-namespace rl {
+namespace rangeloom {
 
 std::vector<double> ticksBetween(double low, double high, double most, bool degrees)
 {
@@ -64,4 +64,4 @@ void drawColourBar(QPainter& painter, const QRect& area, const Colouring& colour
     painter.restore();
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -3,7 +3,7 @@
 
 #include "ui/view/PictureWidget.h"
 
-namespace rl {
+namespace rangeloom {
 
 // Round values between two ends, at most about `most` of them. `degrees` prefers steps such as 15 and 45.
 std::vector<double> ticksBetween(double low, double high, double most, bool degrees = false);
@@ -15,4 +15,4 @@ QString channelTitle(const std::string& channel);
 constexpr int colourBarWidth = 74;
 void drawColourBar(QPainter& painter, const QRect& area, const Colouring& colouring, const QString& title);
 
-} // namespace rl
+} // namespace rangeloom

@@ -6,7 +6,7 @@
 
 #include <glm/glm.hpp>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 constexpr double sizePx = 46, grabPx = 9, ringRadius = 0.7, viewRadius = 1.5;
@@ -14,14 +14,14 @@ constexpr int segments = 48;
 
 glm::dvec3 direction(double azimuthDeg, double elevationDeg)
 {
-    return Pose::fromEuler({}, {0, -elevationDeg, azimuthDeg}).rotation[0];
+    return toGlm(Pose::fromEuler({}, {0, -elevationDeg, azimuthDeg}).axes[0]);
 }
 
 } // namespace
 
 SensorGizmo::SensorGizmo(const CameraView& view, const Pose& sensor)
-    : m_view(view), m_sensor(sensor), m_sizeM(sizePx * view.depthOf(sensor.position) / view.focalPx()),
-      m_visible(view.project(sensor.position) && view.focalPx() > 2 * viewRadius * sizePx)
+    : m_view(view), m_sensor(sensor), m_sizeM(sizePx * view.depthOf(positionOf(sensor)) / view.focalPx()),
+      m_visible(view.project(positionOf(sensor)) && view.focalPx() > 2 * viewRadius * sizePx)
 {
 }
 
@@ -87,20 +87,20 @@ std::optional<glm::dvec3> SensorGizmo::onLevel(const QPointF& at) const
 {
     const glm::dvec3 ray = m_view.rayThrough(at);
     const double depth = (m_sensor.position.z - m_view.pose.position.z) / ray.z;
-    if (!(depth > 0 && depth < 20 * m_view.depthOf(m_sensor.position)))
+    if (!(depth > 0 && depth < 20 * m_view.depthOf(positionOf(m_sensor))))
         return std::nullopt;
-    return m_view.pose.position + depth * ray;
+    return positionOf(m_view.pose) + depth * ray;
 }
 
 Pose SensorGizmo::dragged(Handle handle, const QPointF& from, const QPointF& to,
                           Qt::KeyboardModifiers keys) const
 {
-    glm::dvec3 position = m_sensor.position, anglesDeg = m_sensor.rollPitchYawDeg();
+    glm::dvec3 position = positionOf(m_sensor), anglesDeg = toGlm(m_sensor.rollPitchYawDeg());
     const auto start = onLevel(from), end = onLevel(to);
     constexpr double degreesPerPx = 0.25;
     if (handle <= AxisZ) {
         const QPointF along = place(glm::dmat3(1.0)[handle]) - place({});
-        position += m_sensor.rotation[handle] * m_sizeM * QPointF::dotProduct(to - from, along) /
+        position += toGlm(m_sensor.axes[handle]) * m_sizeM * QPointF::dotProduct(to - from, along) /
                     std::max(25.0, QPointF::dotProduct(along, along));
     } else if (handle == Ring && (keys & (Qt::ShiftModifier | Qt::ControlModifier))) {
         anglesDeg[keys & Qt::ShiftModifier ? 1 : 0] += degreesPerPx * (to.y() - from.y());
@@ -117,4 +117,4 @@ Pose SensorGizmo::dragged(Handle handle, const QPointF& from, const QPointF& to,
     return Pose::fromEuler(glm::round(position * 1000.0) / 1000.0, glm::round(anglesDeg * 100.0) / 100.0);
 }
 
-} // namespace rl
+} // namespace rangeloom

@@ -1,14 +1,14 @@
 // The sensor in the 3D view, with its field of view and the handles that move and turn it.
 #pragma once
 
-#include "core/SensorModel.h"
+#include "rangeloom/SensorModel.h"
 #include "ui/view/Camera.h"
 
 #include <QPolygonF>
 
 class QPainter;
 
-namespace rl {
+namespace rangeloom {
 
 class SensorGizmo {
 public:
@@ -34,4 +34,4 @@ private:
     bool m_visible;
 };
 
-} // namespace rl
+} // namespace rangeloom

@@ -6,7 +6,7 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
-namespace rl {
+namespace rangeloom {
 namespace {
 
 QWidget* stacked(QWidget* controls, QWidget* view)
@@ -41,10 +41,10 @@ Views::Views(Session& session)
     m_rangeControls->addWidget(m_differenceLimit);
     m_differenceLimit->hide();
 
-    connect(&session, &Session::subjectShown, this, [this](const Frame& frame) {
+    connect(&session, &Session::documentShown, this, [this](const Frame& frame) {
         if (frame.bands != m_range->bands())
             setSizes(frame.bands > 1 ? QList{1000, 1000} : QList{2000, 1000});
-        m_cloud->showSubject(frame);
+        m_cloud->showDocument(frame);
         m_range->showAll();
         m_range->showPick({});
     });
@@ -95,7 +95,7 @@ void Views::addCloudControls()
 
 void Views::showFrame(const Frame& frame)
 {
-    std::vector<std::string> cloudChannels{heightChannel, "range", fateChannel};
+    std::vector<std::string> cloudChannels{heightChannel, "range", statusChannel};
     std::copy_if(frame.channels.begin(), frame.channels.end(), std::back_inserter(cloudChannels),
                  [](const std::string& name) {
                      return name != "range" && name != "x" && name != "y" && name != "z" && name != "normal";
@@ -141,4 +141,4 @@ void Views::showPick(const std::optional<Pick>& pick)
     m_range->showPick(m_hovered ? pick : std::nullopt);
 }
 
-} // namespace rl
+} // namespace rangeloom

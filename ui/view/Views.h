@@ -8,7 +8,7 @@
 
 #include <QSplitter>
 
-namespace rl {
+namespace rangeloom {
 
 class Views : public QSplitter {
 public:
@@ -36,4 +36,4 @@ private:
     bool m_showsCleaning = false;
 };
 
-} // namespace rl
+} // namespace rangeloom

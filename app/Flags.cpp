@@ -1,0 +1,68 @@
+#include "app/Flags.h"
+
+#include "core/Settings.h"
+
+namespace rangeloom {
+namespace {
+
+constexpr Term flags[] = {
+    {"BackendChoice", "--backend"},
+    {"SceneSpec::points", "--random"},
+    {"SceneSpec::seed", "--seed"},
+    {"SceneSpec::scene", "--scene"},
+    {"DriveSpec::scans", "--drive"},
+    {"ReadOptions::binFloats", "--bin-floats"},
+    {"ReadOptions::labels", "--labels"},
+    {"ScanOptions::poses", "--poses"},
+    {"ScanOptions::poseFrame", "--poses-in"},
+    {"PoseFrame::Camera", "--poses-in camera"},
+    {"PoseFrame::Lidar", "--poses-in lidar"},
+    {"Sequence::frames", "--frames"},
+    {"ImageOptions::width", "--width"},
+    {"ImageOptions::height", "--height"},
+    {"ImageOptions::fovUpDeg", "--fov-up"},
+    {"ImageOptions::fovDownDeg", "--fov-down"},
+    {"ImageOptions::minRangeM", "--min-range"},
+    {"ImageOptions::maxRangeM", "--max-range"},
+    {"ImageOptions::outside", "--outside"},
+    {"Outside::Clamp", "--outside clamp"},
+    {"ImageOptions::rows", "--rows"},
+    {"Rows::Beams", "--rows beams"},
+    {"ImageOptions::sensor", "--sensor"},
+    {"ImageOptions::pose", "--pose"},
+    {"ExportOptions::channel", "--channel"},
+    {"ExportOptions::colormap", "--colormap"},
+    {"ExportOptions::limits", "--limits"},
+    {"ExportOptions::empty", "--empty"},
+    {"DatasetOptions::format", "--format"},
+    {"DatasetOptions::view", "--view"},
+    {"SequenceView::Map", "--view map"},
+    {"SequenceView::Difference", "--view difference"},
+    {"DatasetOptions::gap", "--gap"},
+    {"DatasetOptions::map", "--map"},
+    {"DatasetOptions::saveSensor", "--save-sensor"},
+    {"MergeOptions::voxelM", "--voxel"},
+    {"CleanThresholds::marginM", "--margin"},
+    {"CleanThresholds::reachM", "--reach"},
+    {"CleanThresholds::votePercent", "--vote"},
+    {"BenchOptions::mostPoints", "--max-points"},
+    {"BenchOptions::sizes", "--sizes"},
+    {"BenchOptions::clouds", "--clouds"},
+};
+
+} // namespace
+
+std::string flagFor(std::string_view name)
+{
+    std::string flag = inFlags(name);
+    if (!flag.starts_with("--"))
+        throw std::logic_error(fmt::format("the option {} has no flag", name));
+    return flag;
+}
+
+std::string inFlags(std::string_view message)
+{
+    return translated(message, flags);
+}
+
+} // namespace rangeloom

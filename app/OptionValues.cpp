@@ -1,0 +1,66 @@
+#include "app/OptionValues.h"
+
+#include "io/files/InputFile.h"
+
+namespace rangeloom {
+
+double parseSetting(const Setting& setting, std::string_view text)
+{
+    const std::string_view unit = setting.unit;
+    std::string digits = lowered(text);
+    if (digits.ends_with(unit)) // "30%"
+        digits.resize(digits.size() - unit.size());
+    double scale = 1;
+    if (setting.decimals == 0 && !digits.empty()) {
+        const char suffix = digits.back();
+        scale = suffix == 'k' ? 1e3 : suffix == 'm' ? 1e6 : suffix == 'b' || suffix == 'g' ? 1e9 : 1;
+        if (scale > 1 && unit.empty())
+            digits.pop_back();
+    }
+    const double value = parseNumber<double>(digits).value_or(NAN) * scale;
+    const double rounded = setting.decimals == 0 ? std::round(value) : value;
+    if (!setting.allows(rounded) || std::abs(value - rounded) > 1e-4)
+        setting.refuse(text);
+    return rounded;
+}
+
+std::vector<double> numberList(const std::string& text, size_t count, const char* usage)
+{
+    std::vector<double> numbers;
+    for (const std::string_view word : words(text, ", \t"))
+        numbers.push_back(parseNumber<double>(word).value_or(NAN));
+    if (numbers.size() != count ||
+        !std::all_of(numbers.begin(), numbers.end(), [](double n) { return std::isfinite(n); }))
+        fail<UsageError>("{}, not {}", usage, excerpt(text));
+    return numbers;
+}
+
+Pose parsePose(const std::string& text)
+{
+    const std::vector<double> v = numberList(text, 6, "--pose takes six numbers, x,y,z,roll,pitch,yaw");
+    if (glm::length(glm::dvec3(v[0], v[1], v[2])) > limits::distanceM)
+        fail<UsageError>("--pose must lie within {:g} m of the origin", limits::distanceM);
+    return Pose::fromEuler({v[0], v[1], v[2]}, {v[3], v[4], v[5]});
+}
+
+Frames parseFrames(const std::string& text)
+{
+    const size_t colon = text.find(':');
+    const auto part = [](const std::string& digits, std::int64_t otherwise) {
+        return digits.empty() ? otherwise : parseNumber<std::int64_t>(digits).value_or(-1);
+    };
+    const std::pair frames(part(text.substr(0, colon), 0),
+                           colon == std::string::npos ? -1 : part(text.substr(colon + 1), INT64_MAX));
+    if (frames.first < 0 || frames.second <= frames.first)
+        fail<UsageError>(
+            "--frames takes A:B, from the scan at place A (the first is 0) up to but not including B, not {}",
+            excerpt(text));
+    return frames;
+}
+
+SensorModel parseSensorOption(const std::string& text)
+{
+    return extensionOf(text) == ".json" ? SensorModel::load(text) : SensorModel::preset(text);
+}
+
+} // namespace rangeloom

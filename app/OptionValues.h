@@ -1,0 +1,20 @@
+// Reads the values of options as people type them. Each of these throws UsageError.
+#pragma once
+
+#include "app/Arguments.h"
+
+namespace rangeloom {
+
+// "64", "0.5" or, for whole numbers, "9M" and "1e6".
+double parseSetting(const Setting& setting, std::string_view text);
+
+// `count` finite numbers with commas between. `usage` starts the error's message.
+std::vector<double> numberList(const std::string& text, size_t count, const char* usage);
+
+Pose parsePose(const std::string& text);
+Frames parseFrames(const std::string& text);
+
+// A preset's name, or the path of a sensor .json.
+SensorModel parseSensorOption(const std::string& text);
+
+} // namespace rangeloom

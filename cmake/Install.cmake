@@ -1,0 +1,25 @@
+# `cmake --install`: the library with its headers and CMake package, and the program with its desktop files.
+# Shaders and assets are compiled in.
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/rangeloom)
+install(TARGETS rangeloom_shared EXPORT rangeloom)
+install(DIRECTORY include/rangeloom TYPE INCLUDE)
+install(EXPORT rangeloom NAMESPACE rangeloom:: FILE rangeloomConfig.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(rangeloomConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/rangeloomConfigVersion.cmake DESTINATION ${package_folder})
+
+set(documents ${CMAKE_INSTALL_DATADIR}/doc/rangeloom)
+install(FILES LICENSE DESTINATION ${documents})
+install(FILES assets/README.md DESTINATION ${documents}/assets)
+if(NOT RANGELOOM_PROGRAM)
+    return()
+endif()
+
+install(TARGETS rangeloom)
+install(FILES README.md CHANGELOG.md DESTINATION ${documents})
+install(DIRECTORY docs examples DESTINATION ${documents} PATTERN build EXCLUDE)
+if(RANGELOOM_WINDOW)
+    install(FILES assets/desktop/rangeloom.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+    install(FILES assets/desktop/rangeloom.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
+    install(FILES assets/icon.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps RENAME rangeloom.svg)
+endif()

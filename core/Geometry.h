@@ -1,0 +1,60 @@
+// Poses in the terms of GLM, which the public headers do without, and in those of the stages.
+#pragma once
+
+#include "core/Vec3.h"
+#include "rangeloom/Pose.h"
+
+#include <glm/geometric.hpp>
+#include <glm/mat3x3.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+namespace rangeloom {
+
+inline glm::dvec3 toGlm(const Vector3& v)
+{
+    return {v.x, v.y, v.z};
+}
+
+inline glm::dvec3 positionOf(const Pose& pose)
+{
+    return toGlm(pose.position);
+}
+
+inline glm::dmat3 rotationOf(const Pose& pose)
+{
+    return {toGlm(pose.axes[0]), toGlm(pose.axes[1]), toGlm(pose.axes[2])};
+}
+
+inline Pose poseOf(const glm::dmat3& rotation, const glm::dvec3& position)
+{
+    return {{rotation[0], rotation[1], rotation[2]}, position};
+}
+
+inline glm::dvec3 operator*(const Pose& pose, const glm::dvec3& point)
+{
+    return rotationOf(pose) * point + positionOf(pose);
+}
+
+inline double distanceBetween(const Pose& a, const Pose& b)
+{
+    return glm::distance(positionOf(a), positionOf(b));
+}
+
+struct Box {
+    glm::dvec3 low{0.0}, high{0.0};
+};
+
+inline Vec3 toFloat(const Vector3& v)
+{
+    return {float(v.x), float(v.y), float(v.z)};
+}
+
+// For points whose float32 coordinates are relative to `origin`.
+inline SensorFrame frameOf(const Pose& pose, const glm::dvec3& origin)
+{
+    return {toFloat(positionOf(pose) - origin), toFloat(pose.axes[0]), toFloat(pose.axes[1]),
+            toFloat(pose.axes[2])};
+}
+
+} // namespace rangeloom

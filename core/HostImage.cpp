@@ -1,0 +1,115 @@
+#include "core/HostImage.h"
+
+#include "core/Colours.h"
+#include "core/Unprojector.h"
+
+#include <glm/geometric.hpp>
+
+namespace rangeloom {
+namespace {
+
+constexpr std::array<std::string_view, 6> builtInChannels{"range", "x", "y", "z", "index", "normal"};
+
+bool isBuiltIn(const std::string& name)
+{
+    return std::find(builtInChannels.begin(), builtInChannels.end(), lowered(name)) != builtInChannels.end();
+}
+
+std::vector<Field> asChannels(std::vector<Field> fields)
+{
+    for (Field& field : fields)
+        field.name.insert(0, isBuiltIn(field.name) ? "field_" : "");
+    return fields;
+}
+
+} // namespace
+
+Field HostImage::xyz() const
+{
+    const Pose toSensor = Pose{pose.axes}.inverse();
+    Field result = Field::make<float>("xyz", points.size, 3);
+    for (std::int64_t i = 0; i < points.size; ++i) {
+        const glm::vec3 point = toSensor * (points.point(i) - positionOf(pose));
+        std::copy_n(&point.x, 3, result.data<float>() + 3 * i);
+    }
+    return result;
+}
+
+Field HostImage::channel(const std::string& name) const
+{
+    const std::string key = lowered(name);
+    if (key == "range")
+        return Field::wrap(key, range);
+    if (key == "index")
+        return Field::wrap(key, index);
+    if (key == "normal")
+        return Field::wrap(key, normals, 3);
+    if (isBuiltIn(key)) {
+        const Field all = xyz();
+        Field axis = Field::make<float>(key, all.rows);
+        for (std::int64_t i = 0; i < all.rows; ++i)
+            axis.data<float>()[i] = all.data<float>()[3 * i + (key[0] - 'x')];
+        return axis;
+    }
+    requireChannel(points.fields, name);
+    Field field = fieldChannel(points.fields, name).value();
+    if (isColour(field)) { // a colour packed as a float is NaN where empty, which is not black
+        for (std::int64_t i = 0; i < field.rows; ++i)
+            std::fill_n(field.data<std::uint8_t>() + 3 * i, index[i] < 0 ? 3 : 0, 0);
+    }
+    return field;
+}
+
+ImageParts partsForChannel(const std::string& name)
+{
+    const std::string key = lowered(name);
+    return {.points = key != "range" && key != "index" && key != "normal", .normals = key == "normal"};
+}
+
+std::vector<std::string> channelNames(const std::vector<Field>& fields)
+{
+    std::vector<std::string> names(builtInChannels.begin(), builtInChannels.end());
+    for (const Field& field : asChannels(fields))
+        names.push_back(field.name);
+    if (hasColourComponents(fields) && !findField(fields, "rgb"))
+        names.emplace_back("rgb");
+    return names;
+}
+
+std::optional<Field> fieldChannel(const std::vector<Field>& fields, const std::string& name)
+{
+    const std::vector<Field> channels = asChannels(fields);
+    if (const Field* field = findField(channels, name))
+        return isPackedColour(*field) ? unpackColour(*field) : *field;
+    if (lowered(name) == "rgb" && hasColourComponents(fields))
+        return joinColourComponents(fields);
+    return std::nullopt;
+}
+
+void requireChannel(const std::vector<Field>& fields, const std::string& name)
+{
+    const std::vector<std::string> names = channelNames(fields);
+    if (std::none_of(names.begin(), names.end(),
+                     [&](const std::string& each) { return lowered(each) == lowered(name); }))
+        fail("there is no channel {}; choose one of {}", excerpt(name), joined(names));
+}
+
+RoundTripError roundTripError(const HostImage& image)
+{
+    const Unprojector unprojector(image.model);
+    RoundTripError error;
+    for (int row = 0, pixel = 0; row < image.model.height; ++row) {
+        for (int column = 0; column < image.model.width; ++column, ++pixel) {
+            if (image.index[pixel] < 0)
+                continue;
+            const glm::dvec3 back = image.pose * unprojector.point(row, column, image.range[pixel]);
+            const double distance = glm::distance(back, image.points.point(pixel));
+            error.meanM += distance;
+            error.maxM = std::max(error.maxM, distance);
+        }
+    }
+    error.meanM /= double(std::max<std::int64_t>(1, image.counts.kept));
+    return error;
+}
+
+} // namespace rangeloom

@@ -1,0 +1,22 @@
+// Turns a pixel and a range back into a point in the sensor's frame, through the pixel's centre.
+#pragma once
+
+#include "rangeloom/SensorModel.h"
+
+#include <glm/vec3.hpp>
+
+namespace rangeloom {
+
+class Unprojector {
+public:
+    explicit Unprojector(const SensorModel& model);
+    glm::dvec3 point(int row, int column, double rangeM) const;
+
+private:
+    struct Direction {
+        double cos, sin, offsetM;
+    };
+    std::vector<Direction> m_rows, m_columns;
+};
+
+} // namespace rangeloom

@@ -1,0 +1,37 @@
+// Finds a point's nearest beam without a search. C++17, for nvcc.
+//
+// With rho = hypot(x, y), t = z / rho and v = 1 / rho, a beam is the straight line t = slope + offset * v,
+// and so is the edge between two rows. A grid over (t, v), finer than the rows, stores the one edge that can
+// cross each cell. A point looks up its cell, and tests which side of that edge it is on.
+#pragma once
+
+#include "core/Portable.h"
+#include "core/Vec3.h"
+
+namespace rangeloom {
+
+struct BeamGrid {
+    static constexpr int cellFloats = 4; // the edge's slope and offset, the row below it, and padding
+    static constexpr float nearestV = 2; // the grid reaches in to half a metre from the axis
+
+    const float* cells;
+    float shear; // the mean offset: t - shear * v varies less with v than t does
+    float firstT, cellsPerT, cellsPerV;
+    int columns, rows;
+
+    // -1 above the view, and the number of rows below it.
+    RL_HOST_DEVICE float rowAt(float t, float v) const
+    {
+        const float i = lesser(greater(0.f, (fmaf(-shear, v, t) - firstT) * cellsPerT), float(columns - 1));
+        const float j = lesser(greater(0.f, v * cellsPerV), float(rows - 1));
+        const int cell = cellFloats * (int(j) * columns + int(i));
+#ifdef __CUDA_ARCH__
+        const float4 edge = __ldg(reinterpret_cast<const float4*>(cells + cell));
+#else
+        const Vec3 edge{cells[cell], cells[cell + 1], cells[cell + 2]};
+#endif
+        return edge.z - (t > fmaf(edge.y, v, edge.x) ? 1.f : 0.f);
+    }
+};
+
+} // namespace rangeloom

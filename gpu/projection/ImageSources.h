@@ -1,0 +1,42 @@
+// The points behind each image of a batch, as the stages see them. C++17, for nvcc.
+#pragma once
+
+#include "gpu/spatial/StridedPoints.h"
+
+namespace rangeloom {
+
+template <class Points>
+struct ImageSource {
+    Points points;
+    StridedFloats intensity;
+    SensorFrame frame;
+    std::uint32_t firstIndex;  // of its first point, in an image that holds earlier points too
+    std::int64_t pointsBefore; // in the earlier images of the batch
+};
+
+// One resident cloud.
+struct ResidentSource {
+    ImageSource<PointArrays> only;
+
+    RL_HOST_DEVICE const ImageSource<PointArrays>& operator[](int) const { return only; }
+
+    // The padding is projected with the points, and counted as invalid.
+    RL_HOST_DEVICE std::int64_t padding() const
+    {
+        return std::int64_t(only.points.blocks()) * blockPoints - only.points.count;
+    }
+};
+
+// A caller's points. A single source travels with each kernel's arguments, which saves filling the table.
+struct StridedSources {
+    ImageSource<StridedPoints> first;
+    const ImageSource<StridedPoints>* table; // null for a single source
+
+    RL_HOST_DEVICE ImageSource<StridedPoints> operator[](int image) const
+    {
+        return table ? table[image] : first;
+    }
+    RL_HOST_DEVICE std::int64_t padding() const { return 0; }
+};
+
+} // namespace rangeloom

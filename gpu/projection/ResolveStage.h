@@ -1,0 +1,139 @@
+// From the keys of a batch of images to the arrays of an ImagesView.
+#pragma once
+
+#include "gpu/projection/ClearStage.h"
+#include "gpu/projection/ImageSources.h"
+#include "gpu/projection/Normals.h"
+
+namespace rangeloom {
+
+template <class Sources>
+struct Resolve {
+    Sources sources;
+    std::int64_t mostPoints; // of any one source
+    Projection projection;
+    KeyImages images; // its resolve counters are zero
+    ImagesView out;   // in the backend's memory, with `range` and `index` both set
+};
+
+// Splits `count` items of each image into chunks, and calls `work(image, begin, end)` for each chunk.
+template <class System, class Work>
+void forEachChunk(System& system, int images, std::int64_t count, const Work& work)
+{
+    constexpr std::int64_t mostWorkers = 1 << 29;
+    const std::int64_t chunk = greater<std::int64_t>(System::chunk, images * count / mostWorkers + 1);
+    const auto chunks = int((count + chunk - 1) / chunk);
+    system.forEachWorker(images * chunks, [work, count, chunk, chunks] RL_DEVICE(int worker) {
+        const std::int64_t begin = worker % chunks * chunk;
+        work(worker / chunks, begin, lesser(count, begin + chunk));
+    });
+}
+
+// The range and the index are both in the key. This also counts the pixels that are filled.
+template <class System>
+void resolveKeys(System& system, const KeyImages& images, float* ranges, std::int32_t* indices)
+{
+    constexpr int chunk = System::chunk;
+    const int chunks = (images.pixels + chunk - 1) / chunk;
+    system.forEachWorker(images.images * chunks, [images, ranges, indices, chunks] RL_DEVICE(int worker) {
+        const int image = images.images == 1 ? 0 : worker / chunks, begin = (worker - image * chunks) * chunk;
+        const int count = chunk == 1 ? 1 : lesser(int(chunk), images.pixels - begin);
+        const std::int64_t first = std::int64_t(image) * images.pixels + begin;
+        const Key* keys = images.keys + first;
+        float* range = ranges + first;
+        std::int32_t* index = indices + first;
+        std::uint32_t kept = 0;
+        for (int i = 0; i < count; ++i) {
+            const Key key = keys[i];
+            range[i] = rangeOf(key);
+            index[i] = indexOf(key);
+            kept += indexOf(key) >= 0;
+        }
+        System::countPerImage(System::slotOf(images.resolveCounters(image), worker).kept, kept);
+    });
+}
+
+RL_HOST_DEVICE void store(float* array, std::int64_t i, Vec3 value)
+{
+    array[3 * i] = value.x;
+    array[3 * i + 1] = value.y;
+    array[3 * i + 2] = value.z;
+}
+
+// What has to be fetched from each pixel's point.
+template <class System, class Sources>
+void resolveWinners(System& system, const Resolve<Sources>& stage)
+{
+    forEachChunk(system, stage.images.images, stage.images.pixels,
+                 [stage] RL_DEVICE(int image, std::int64_t begin, std::int64_t end) {
+                     const auto source = stage.sources[image];
+                     DepthImageOf<decltype(source.points)> depth{source.points, stage.projection,
+                                                                 stage.images.keysOf(image)};
+                     depth.projection.frame = source.frame;
+                     for (int pixel = int(begin); pixel < end; ++pixel) {
+                         const std::int64_t at = std::int64_t(image) * stage.images.pixels + pixel;
+                         const int index = indexOf(depth.keys[pixel]);
+                         if (stage.out.xyz)
+                             store(stage.out.xyz, at, depth.pointOf(index));
+                         if (stage.out.intensity)
+                             stage.out.intensity[at] = index < 0 ? notANumber : source.intensity[index];
+                         if (stage.out.normals)
+                             store(stage.out.normals, at, normalAt(depth, pixel));
+                     }
+                 });
+}
+
+template <class System, class Sources>
+void resolvePixelsOfPoints(System& system, const Resolve<Sources>& stage)
+{
+    forEachChunk(system, stage.images.images, stage.mostPoints,
+                 [stage] RL_DEVICE(int image, std::int64_t begin, std::int64_t end) {
+                     const auto source = stage.sources[image];
+                     Projection projection = stage.projection;
+                     projection.frame = source.frame;
+                     std::int32_t* pixels = stage.out.pixels + 2 * source.pointsBefore;
+                     for (std::int64_t i = begin; i < lesser(end, source.points.count); ++i) {
+                         const int pixel = locateAny(projection, source.points[i], i).pixel;
+                         pixels[2 * i] = pixel < 0 ? -1 : pixel / projection.width;
+                         pixels[2 * i + 1] = pixel < 0 ? -1 : pixel % projection.width;
+                     }
+                 });
+}
+
+// Over both sets of one image's slots.
+RL_HOST_DEVICE Counters sumCounters(const Counters* slots)
+{
+    Counters sum{};
+    for (int i = 0; i < 2 * counterSlots; ++i)
+        sum.add(slots[i]);
+    return sum;
+}
+
+// Hidden points are not counted one by one: they are the rest. `padding` was counted as invalid.
+RL_HOST_DEVICE Counts countsOf(const Counters& sum, std::int64_t points, std::int64_t padding)
+{
+    const std::int64_t invalid = sum.invalid - padding;
+    return {sum.kept, points - sum.kept - sum.outside - invalid, sum.outside, invalid};
+}
+
+template <class System, class Sources>
+void execute(System& system, const Resolve<Sources>& stage)
+{
+    resolveKeys(system, stage.images, stage.out.range, stage.out.index);
+    if (stage.out.xyz || stage.out.intensity || stage.out.normals)
+        resolveWinners(system, stage);
+    if (stage.out.pixels)
+        resolvePixelsOfPoints(system, stage);
+    if (!stage.out.counts)
+        return;
+    system.forEach(stage.images.images, [stage] RL_DEVICE(std::int64_t image) {
+        const auto source = stage.sources[int(image)];
+        stage.out.counts[image] = countsOf(sumCounters(stage.images.accumulateCounters(int(image))),
+                                           source.firstIndex + source.points.count, stage.sources.padding());
+    });
+}
+
+RL_STAGE(Resolve<ResidentSource>);
+RL_STAGE(Resolve<StridedSources>);
+
+} // namespace rangeloom

@@ -1,0 +1,118 @@
+// The tuned projection of a caller's points, read where they lie: a batch of scans, each into its own image.
+#pragma once
+
+#include "gpu/projection/AccumulateStage.h"
+#include "gpu/projection/ImageSources.h"
+
+namespace rangeloom {
+
+// Fills part of the table of sources from the kernel's own arguments. A copy from the host could wait.
+struct StoreSources {
+    static constexpr int most = 24; // the arguments of a kernel hold 4 KiB
+
+    ImageSource<StridedPoints> sources[most];
+    int count;
+    ImageSource<StridedPoints>* table;
+};
+
+template <class System>
+void execute(System& system, const StoreSources& stage)
+{
+    system.forEach(stage.count, [stage] RL_DEVICE(std::int64_t i) {
+        RL_UNROLL // indexing by a variable would first copy all the arguments to local memory
+        for (int k = 0; k < StoreSources::most; ++k) {
+            if (k == i)
+                stage.table[k] = stage.sources[k];
+        }
+    });
+}
+
+struct AccumulateStrided {
+    StridedSources sources; // all of one precision
+    Projection projection;  // Even or Beams; the frame is each source's own
+    KeyImages target;
+    int teamsPerImage;
+};
+
+// One step of a worker's points.
+template <class System>
+struct StridedStep {
+    float x[System::stepLanes], y[System::stepLanes], z[System::stepLanes];
+
+    RL_HOST_DEVICE Vec3 operator[](int lane) const { return {x[lane], y[lane], z[lane]}; }
+};
+
+// Points past the end become NaN. Returns how many there are.
+template <class Real, class System>
+RL_DEVICE int loadStep(const StridedPoints& points, std::uint32_t first, StridedStep<System>& step)
+{
+    constexpr int lanes = System::stepLanes;
+    const auto count = std::uint32_t(points.count);
+    // Two loops, so that the CPU vectorises the second.
+    Real x[lanes], y[lanes], z[lanes];
+    RL_UNROLL
+    for (int lane = 0; lane < lanes; ++lane) {
+        const std::uint32_t i = lesser(first + lane * System::stridedLaneStep, count - 1);
+        x[lane] = points.stored<Real>(points.x, i);
+        y[lane] = points.stored<Real>(points.y, i);
+        z[lane] = points.stored<Real>(points.z, i);
+    }
+    int pastEnd = 0;
+    RL_UNROLL
+    for (int lane = 0; lane < lanes; ++lane) {
+        const bool exists = first + lane * System::stridedLaneStep < count;
+        const Vec3 p = points.converted(x[lane], y[lane], z[lane]);
+        step.x[lane] = exists ? p.x : notANumber;
+        step.y[lane] = p.y;
+        step.z[lane] = p.z;
+        pastEnd += !exists;
+    }
+    return pastEnd;
+}
+
+template <ProjectionKind Kind, class Real, class System>
+void accumulateStrided(System& system, const AccumulateStrided& stage)
+{
+    const int workers = stage.target.images * stage.teamsPerImage * System::teamSize;
+    system.forEachWorker(workers, [stage] RL_DEVICE(int worker) {
+        const int image = worker / System::teamSize / stage.teamsPerImage;
+        const int team = worker / System::teamSize % stage.teamsPerImage;
+        const ImageSource<StridedPoints> source = stage.sources[image];
+        Projection projection = stage.projection;
+        projection.frame = source.frame;
+        Key* keys = stage.target.keysOf(image, System::privateLayers ? team : 0);
+        const BlockRange blocks =
+            System::blocksOf(team, stage.teamsPerImage, int(blocksFor(source.points.count)));
+        Counters missed{};
+        for (int block = blocks.first; block < blocks.end; block += blocks.step) {
+            for (int lane = 0; lane < System::lanes; lane += System::stepLanes) {
+                const std::uint32_t first =
+                    std::uint32_t(block) * blockPoints + worker % System::teamSize + lane;
+                StridedStep<System> step;
+                missed.invalid -= loadStep<Real>(source.points, first, step);
+                offer<Kind, TileTest::Off, System::stridedLaneStep, System>(
+                    projection, step, source.firstIndex + first, nullptr, keys, missed);
+            }
+        }
+        Counters& slot = System::slotOf(stage.target.accumulateCounters(image), worker);
+        System::countPerImage(slot.outside, missed.outside);
+        System::countPerImage(slot.invalid, missed.invalid);
+    });
+}
+
+template <class System>
+void execute(System& system, const AccumulateStrided& stage)
+{
+    const bool even = stage.projection.kind == ProjectionKind::Even;
+    if (stage.sources.first.points.precision == Precision::Float32)
+        even ? accumulateStrided<ProjectionKind::Even, float>(system, stage)
+             : accumulateStrided<ProjectionKind::Beams, float>(system, stage);
+    else
+        even ? accumulateStrided<ProjectionKind::Even, double>(system, stage)
+             : accumulateStrided<ProjectionKind::Beams, double>(system, stage);
+}
+
+RL_STAGE(StoreSources);
+RL_STAGE(AccumulateStrided);
+
+} // namespace rangeloom

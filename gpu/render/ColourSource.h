@@ -1,0 +1,54 @@
+// Gives each point the value that the window colours it by. C++17, for nvcc.
+#pragma once
+
+#include "gpu/projection/Normals.h"
+#include "gpu/render/Texel.h"
+
+namespace rangeloom {
+
+RL_HOST_DEVICE PointStatus statusOf(const DepthImage& image, Hit hit, int index)
+{
+    if (hit.pixel < 0)
+        return hit.pixel == outsidePixel ? PointStatus::Outside : PointStatus::Invalid;
+    return indexOf(image.keys[hit.pixel]) == index ? PointStatus::Kept : PointStatus::Hidden;
+}
+
+// What a point is coloured by.
+struct ColourSource {
+    enum Kind { Index, Range, X, Y, Z, Height, Values, Normal, Status };
+
+    Kind kind;
+    DepthImage sensor;           // the cloud's range image
+    float originZ;               // for Height
+    const std::uint32_t* values; // for Values: a Texel's value for each point
+    const std::uint8_t* removed; // if given, points flagged here are red
+
+    // A Texel's value for a point. Only normals need its pixel.
+    RL_HOST_DEVICE std::uint32_t valueOf(int index, int pixel) const
+    {
+        if (removed && removed[index])
+            return literalColour | removedColour;
+        if (kind == Values)
+            return values[index];
+        if (kind == Index || kind == Height)
+            return bitCast<std::uint32_t>(kind == Index ? float(index) : sensor.points.z[index] + originZ);
+        if (kind == Normal) {
+            const Vec3 n = normalAt(sensor, pixel) * 127.5f + Vec3{127.5f, 127.5f, 127.5f};
+            return literalColour | (n.x != n.x ? unknownColour : int(n.x) << 16 | int(n.y) << 8 | int(n.z));
+        }
+        if (kind == Status) {
+            const PointStatus status =
+                statusOf(sensor, locateAny(sensor.projection, sensor.points[index], index), index);
+            return literalColour | (status == PointStatus::Kept     ? keptColour
+                                    : status == PointStatus::Hidden ? hiddenColour
+                                                                    : outsideColour);
+        }
+        const Vec3 p = sensor.projection.frame(sensor.points[index]);
+        return bitCast<std::uint32_t>(kind == X   ? p.x
+                                      : kind == Y ? p.y
+                                      : kind == Z ? p.z
+                                                  : sqrtf(squaredRangeOf(p)));
+    }
+};
+
+} // namespace rangeloom

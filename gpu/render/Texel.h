@@ -1,0 +1,22 @@
+// What the window's shaders draw. C++17, for nvcc.
+#pragma once
+
+#include <cstdint>
+
+namespace rangeloom {
+
+// A pixel for the shaders. `value` holds the bits of a float for the colour map, or a colour as
+// 0xFFRRGGBB, which as a float would be NaN or below -1e38.
+struct alignas(8) Texel {
+    float range; // -1 where empty
+    std::uint32_t value;
+};
+
+constexpr std::uint32_t literalColour = 0xFF000000;
+
+enum class PointStatus { Kept, Hidden, Outside, Invalid };
+
+constexpr std::uint32_t keptColour = 0x4cd08a, hiddenColour = 0xf5b83d, outsideColour = 0xb06cf0;
+constexpr std::uint32_t scanColour = 0xffffff, removedColour = 0xff3b30, unknownColour = 0x59616e;
+
+} // namespace rangeloom

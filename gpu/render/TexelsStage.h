@@ -1,0 +1,104 @@
+// From keys to the texels that the shaders colour. With interop, these are written straight into an OpenGL
+// buffer.
+#pragma once
+
+#include "gpu/projection/CompareStage.h"
+#include "gpu/render/ColourSource.h"
+
+namespace rangeloom {
+
+RL_HOST_DEVICE void countTexel(Counters& counters, Texel texel)
+{
+    counters.kept += texel.range >= 0;
+    counters.values.include(bitCast<float>(texel.value), (texel.range >= 0) & (texel.value < literalColour));
+}
+
+// A range image. Counts its filled pixels, and finds the range of their values.
+struct ResolveTexels {
+    ColourSource colours;
+    Texel* texels;
+    Counters* counters;
+};
+
+// The 3D view, each point a square of `pointPx`, with a second cloud drawn in white where given.
+struct ResolveView {
+    const Key *keys, *scanKeys;
+    int width, height, pointPx;
+    ColourSource colours;
+    Texel* texels;
+};
+
+// Scan minus map, where both images hold a point.
+struct DifferenceTexels {
+    const Key *scanKeys, *mapKeys;
+    int pixels;
+    Texel* texels;
+};
+
+template <class System>
+void execute(System& system, const ResolveTexels& stage)
+{
+    const int pixels = stage.colours.sensor.projection.pixels();
+    if (stage.colours.kind == ColourSource::Range && !stage.colours.removed) { // no point has to be fetched
+        system.forEachCounting(pixels, stage.counters,
+                               [stage] RL_DEVICE(std::int64_t i, Counters & counters) {
+                                   const float range = rangeOf(stage.colours.sensor.keys[i]);
+                                   stage.texels[i].range = range;
+                                   stage.texels[i].value = bitCast<std::uint32_t>(range);
+                                   countTexel(counters, {range, bitCast<std::uint32_t>(range)});
+                               });
+        return;
+    }
+    system.forEachCounting(pixels, stage.counters, [stage] RL_DEVICE(std::int64_t i, Counters & counters) {
+        const Key key = stage.colours.sensor.keys[i];
+        const Texel texel{rangeOf(key), key == emptyKey ? 0 : stage.colours.valueOf(indexOf(key), int(i))};
+        stage.texels[i] = texel;
+        countTexel(counters, texel);
+    });
+}
+
+// The least key in a square of pixels.
+RL_HOST_DEVICE Key leastAround(const Key* keys, int width, int height, int row, int column, int size)
+{
+    const int top = row - size / 2, left = column - size / 2;
+    Key least = emptyKey;
+    for (int r = greater(top, 0); r < lesser(top + size, height); ++r) {
+        for (int c = greater(left, 0); c < lesser(left + size, width); ++c)
+            least = lesser(least, keys[r * width + c]);
+    }
+    return least;
+}
+
+template <class System>
+void execute(System& system, const ResolveView& stage)
+{
+    system.forEach(std::int64_t(stage.width) * stage.height, [stage] RL_DEVICE(std::int64_t i) {
+        const int row = int(i) / stage.width, column = int(i) % stage.width;
+        const Key key = leastAround(stage.keys, stage.width, stage.height, row, column, stage.pointPx);
+        Texel texel{rangeOf(key), key == emptyKey ? 0 : stage.colours.valueOf(indexOf(key), 0)};
+        if (stage.scanKeys) {
+            constexpr float inFront = 0.98f; // the scan wins over the surface that it lies on
+            const float range =
+                rangeOf(leastAround(stage.scanKeys, stage.width, stage.height, row, column, stage.pointPx));
+            if (range >= 0 && (key == emptyKey || range * inFront < texel.range))
+                texel = {range, literalColour | scanColour};
+        }
+        stage.texels[i] = texel;
+    });
+}
+
+template <class System>
+void execute(System& system, const DifferenceTexels& stage)
+{
+    system.forEach(stage.pixels, [stage] RL_DEVICE(std::int64_t i) {
+        const float value = compareRanges(Comparison::Difference, stage.scanKeys[i], stage.mapKeys[i]);
+        stage.texels[i] =
+            value == value ? Texel{rangeOf(stage.scanKeys[i]), bitCast<std::uint32_t>(value)} : Texel{-1, 0};
+    });
+}
+
+RL_STAGE(ResolveTexels);
+RL_STAGE(ResolveView);
+RL_STAGE(DifferenceTexels);
+
+} // namespace rangeloom

@@ -1,0 +1,91 @@
+// The bounding box of each block of a cloud, and of the whole.
+#pragma once
+
+#include "gpu/runtime/StageTypes.h"
+#include "gpu/spatial/BlockBox.h"
+
+namespace rangeloom {
+
+struct BoundBlocks {
+    PointArrays points;
+    BlockBox* boxes;
+};
+
+struct AxisRanges {
+    ValueRange x, y, z;
+
+    RL_HOST_DEVICE void include(const AxisRanges& other)
+    {
+        x.include(other.x);
+        y.include(other.y);
+        z.include(other.z);
+    }
+};
+
+struct MergeBoxes {
+    const BlockBox* boxes;
+    int count;
+    AxisRanges* result; // on the host
+
+    RL_HOST_DEVICE AxisRanges operator()(std::int64_t block) const
+    {
+        const BlockBox box = boxes[block];
+        AxisRanges ranges{};
+        const Vec3 corners[] = {box.low, box.high};
+        for (const Vec3& corner : corners) {
+            ranges.x.include(corner.x, box.invalid < blockPoints);
+            ranges.y.include(corner.y, box.invalid < blockPoints);
+            ranges.z.include(corner.z, box.invalid < blockPoints);
+        }
+        return ranges;
+    }
+};
+
+// Returns how many of a block's values are NaN.
+RL_HOST_DEVICE int boundAxis(const float* values, float& low, float& high)
+{
+    ValueRange span{};
+    int invalid = 0;
+    const auto take = [&](float value) {
+        span.include(value, value == value);
+        invalid += value != value;
+    };
+#ifdef __CUDA_ARCH__
+#pragma unroll 16 // wide loads, and many in flight
+    for (int i = 0; i < blockPoints / 4; ++i) {
+        const float4 run = __ldg(reinterpret_cast<const float4*>(values) + i);
+        take(run.x), take(run.y), take(run.z), take(run.w);
+    }
+#else
+    for (int i = 0; i < blockPoints; ++i)
+        take(values[i]);
+#endif
+    low = span.empty() ? infinity : span.low();
+    high = span.empty() ? -infinity : span.high();
+    return invalid;
+}
+
+template <class System>
+void execute(System& system, const BoundBlocks& stage)
+{
+    constexpr int blocksPerCpuTask = 64;
+    const auto bound = [stage] RL_DEVICE(std::int64_t i) {
+        BlockBox box{};
+        box.invalid = boundAxis(stage.points.x + i * blockPoints, box.low.x, box.high.x);
+        boundAxis(stage.points.y + i * blockPoints, box.low.y, box.high.y);
+        boundAxis(stage.points.z + i * blockPoints, box.low.z, box.high.z);
+        stage.boxes[i] = box;
+    };
+    system.forEach(stage.points.blocks(), bound, blocksPerCpuTask);
+}
+
+template <class System>
+void execute(System& system, const MergeBoxes& stage)
+{
+    *stage.result = system.reduce(stage.count, stage);
+}
+
+RL_STAGE(BoundBlocks);
+RL_STAGE(MergeBoxes);
+
+} // namespace rangeloom

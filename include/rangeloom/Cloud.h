@@ -1,0 +1,80 @@
+// A point cloud on the host with its fields, and the files that hold one.
+#pragma once
+
+#include "rangeloom/Pose.h"
+#include "rangeloom/Progress.h"
+#include "rangeloom/Views.h"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace rangeloom {
+
+struct PointCloud;
+
+// A cloud never changes, so copies share their points and any thread may read them. Coordinates are kept
+// as float32 about a double-precision origin, so that a UTM map keeps its millimetres.
+class RANGELOOM_API Cloud {
+public:
+    Cloud();
+
+    // Copies points from host memory. Their intensities become the field "intensity".
+    explicit Cloud(const PointsView& points);
+
+    // With a copy of one number for each point, in place of any field of that name. A field named "ring"
+    // says which beam measured each point.
+    template <class Number>
+    Cloud withField(const std::string& name, const Number* first,
+                    std::int64_t strideBytes = sizeof(Number)) const
+    {
+        static_assert(std::is_arithmetic_v<Number> && sizeof(Number) <= 8);
+        const char kind = std::is_floating_point_v<Number> ? 'F' : std::is_signed_v<Number> ? 'I' : 'U';
+        return withField(name, kind, int(sizeof(Number)), first, strideBytes);
+    }
+
+    // With the sensor standing there, as a PCD's VIEWPOINT says.
+    Cloud withViewpoint(const Pose& sensor) const;
+
+    std::int64_t size() const;
+    Vector3 point(std::int64_t index) const; // NaN for a point with no return
+    std::optional<Pose> viewpoint() const;
+
+    std::vector<std::string> fieldNames() const; // all but x, y and z
+    std::vector<double> field(const std::string& name) const;
+
+    // What the reader of its file had to say, such as that labels were left out.
+    const std::vector<std::string>& notes() const;
+
+    // In the format of the extension. Returns a note if that has no place for some of the fields.
+    std::vector<std::string> write(const Path& path) const;
+
+    // For the library's own use.
+    explicit Cloud(const PointCloud& data);
+    const PointCloud& data() const { return *m_data; }
+
+private:
+    Cloud withField(const std::string& name, char kind, int bytes, const void* first,
+                    std::int64_t strideBytes) const;
+
+    std::shared_ptr<const PointCloud> m_data;
+};
+
+struct ReadOptions {
+    std::optional<int> binFloats = {}; // floats a point in a .bin, where its contents do not tell
+    Path labels = {};                  // a .label file or a folder of them; by default, beside the scan
+};
+
+// Throws FileError.
+RANGELOOM_API Cloud readCloud(const Path& path, const ReadOptions& options = {},
+                              const Progress& progress = {});
+
+struct FileFormat {
+    std::string extension;   // ".pcd"
+    std::string description; // "Point Cloud Library"
+};
+
+// Those that readCloud() and Cloud::write() know.
+RANGELOOM_API std::vector<FileFormat> cloudFormats();
+
+} // namespace rangeloom

@@ -1,0 +1,44 @@
+// Where the work runs: on the CPU's cores, or on a CUDA stream. Both give the same bits.
+#pragma once
+
+#include "rangeloom/Error.h"
+
+#include <memory>
+
+struct CUstream_st; // cudaStream_t is a pointer to this
+
+namespace rangeloom {
+
+class Backend;
+
+// For whole jobs on files, which make their own contexts. Auto takes whichever would finish first.
+enum class BackendChoice { Auto, Cuda, Cpu };
+
+// Copies refer to the same context, which lasts as long as any of them, or anything made with them.
+// One thread at a time may use a context and what was made with it; give each thread its own.
+class RANGELOOM_API Context {
+public:
+    static Context cpu();
+
+    // On the GPU that is current. All work is queued on `stream`, which is borrowed and must outlive the
+    // last call. Throws DeviceError, saying why, where CUDA cannot run.
+    static Context cuda(CUstream_st* stream = nullptr);
+
+    // cuda() where it can run, else cpu().
+    static Context best();
+
+    bool isCuda() const;
+
+    // Waits for the work that is queued. Throws DeviceError if it failed.
+    void synchronize() const;
+
+    // For the library's own use.
+    Backend& backend() const { return *m_backend; }
+
+private:
+    explicit Context(std::shared_ptr<Backend> backend) : m_backend(std::move(backend)) {}
+
+    std::shared_ptr<Backend> m_backend;
+};
+
+} // namespace rangeloom

@@ -1,0 +1,44 @@
+// A folder with one image for each scan, all of one sensor model.
+#pragma once
+
+#include "rangeloom/Sequence.h"
+
+namespace rangeloom {
+
+// What each image shows. All but Scan need poses.
+enum class SequenceView {
+    Scan,
+    Map,        // the map, seen from the scan's pose
+    Difference, // the scan's range minus the map's
+    Residual,   // |R - R'| / R, with R' the range of an earlier scan seen from this one's pose
+};
+
+struct DatasetOptions {
+    ImageOptions image = {};
+    ExportOptions output = {};
+    std::string format = "npy"; // an extension of imageFormats(), with or without its dot
+    SequenceView view = SequenceView::Scan;
+    std::int64_t gap = 1;      // for a residual: how many scans earlier
+    Path map = {};             // for a map or a difference: a cloud to use in place of the merged scans
+    bool skipExisting = false; // leaves the images that are up to date
+    Path saveSensor = {};      // where to write another copy of the sensor model
+    BackendChoice backend = BackendChoice::Auto;
+};
+
+struct DatasetSummary {
+    SensorModel sensor;
+    std::string rowsReason;
+    std::int64_t written = 0, skipped = 0;
+    Counts counts;                           // of the images written
+    std::optional<RoundTripError> roundTrip; // with beam rows, measured on some of them
+    std::vector<std::string> failures;       // each names a scan that could not be used
+    std::vector<std::string> notes;
+};
+
+// A scan that cannot be used is listed among the failures, and the rest go on. Anything that would fail
+// every scan (a full disk, a DeviceError, OutOfMemory) stops the export, and is thrown. It throws FileError,
+// having changed nothing, if the folder is in use or would be left with images that do not belong together.
+RANGELOOM_API DatasetSummary exportDataset(const Sequence& scans, const Path& folder,
+                                           const DatasetOptions& options = {}, const Progress& progress = {});
+
+} // namespace rangeloom

@@ -1,0 +1,91 @@
+// Scans in order, with their poses and times where they have any. docs/sequences.md lists the layouts.
+#pragma once
+
+#include "rangeloom/RangeImage.h"
+
+namespace rangeloom {
+
+struct ScanSource;
+
+struct Scan {
+    std::string name; // "000042"
+    Cloud cloud;      // as stored; its viewpoint, if any, is where the sensor stood among these points
+    std::optional<Pose> pose;    // from the sensor's frame to the world's
+    std::optional<double> timeS; // from its name, or from times.txt
+};
+
+// Scans are read when they are asked for, so a drive need not fit in memory. A sequence never changes, so
+// copies are cheap and any thread may read scans from it.
+class RANGELOOM_API Sequence {
+public:
+    // Scans that are in memory, with one pose each or with none.
+    Sequence(const std::vector<Cloud>& scans, const std::vector<Pose>& poses);
+
+    std::int64_t size() const;
+    Scan operator[](std::int64_t index) const; // reads it
+
+    const std::vector<Pose>& poses() const;        // empty where none were found
+    const std::vector<std::string>& notes() const; // where the poses came from, and how they were read
+
+    // The scans from place `first` up to but not including `end`. Their sensor model is still fitted to the
+    // whole sequence, so each has the image that it has there.
+    Sequence frames(std::int64_t first, std::int64_t end) const;
+
+    // For range-based loops.
+    struct Iterator {
+        const Sequence* sequence;
+        std::int64_t index;
+
+        Scan operator*() const { return (*sequence)[index]; }
+        Iterator& operator++() { return ++index, *this; }
+        bool operator!=(const Iterator& other) const { return index != other.index; }
+    };
+    Iterator begin() const { return {this, 0}; }
+    Iterator end() const { return {this, size()}; }
+
+    // For the library's own use.
+    Sequence(const ScanSource& source);
+    const ScanSource& source() const { return *m_source; }
+
+private:
+    std::shared_ptr<const ScanSource> m_source;
+};
+
+// Whose poses a pose file holds. A camera's need the line Tr in KITTI's calib.txt.
+enum class PoseFrame { Auto, Camera, Lidar };
+
+struct ScanOptions {
+    Path poses = {}; // KITTI or TUM poses; by default they are looked for beside the scans
+    PoseFrame poseFrame = PoseFrame::Auto;
+    ReadOptions reading = {};
+    bool findPoses = true; // false leaves pose files alone, for work that needs none
+};
+
+// A folder of scans (they may be in its velodyne/, Scans/ or pcd/), or one scan.
+RANGELOOM_API Sequence openScans(const Path& path, const ScanOptions& options = {},
+                                 const Progress& progress = {});
+
+// Several files and folders, in the order given.
+RANGELOOM_API Sequence openScans(const std::vector<Path>& paths, const ScanOptions& options = {},
+                                 const Progress& progress = {});
+
+// The one model that exportDataset() would use for all the scans.
+RANGELOOM_API SensorModel fitSensor(const Sequence& scans, const ImageOptions& options = {},
+                                    const Progress& progress = {});
+
+struct MergeOptions {
+    double voxelM = 0; // above 0, only the first point in each cube of this size is kept
+    BackendChoice backend = BackendChoice::Auto;
+};
+
+struct MergeSummary {
+    std::int64_t points = 0, invalid = 0, written = 0;
+    std::string backend; // "cpu" or "cuda"
+    std::vector<std::string> notes;
+};
+
+// Writes the scans as one cloud in the world's frame, scan by scan.
+RANGELOOM_API MergeSummary merge(const Sequence& scans, const Path& output, const MergeOptions& options = {},
+                                 const Progress& progress = {});
+
+} // namespace rangeloom

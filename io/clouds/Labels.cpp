@@ -1,0 +1,64 @@
+#include "io/clouds/Labels.h"
+
+#include "io/clouds/Records.h"
+
+namespace rangeloom {
+namespace {
+
+std::vector<Field> readLabels(const Path& path, std::int64_t points)
+{
+    const InputFile file(path);
+    if (file.size() != 4 * points)
+        throw FileError(
+            path, fmt::format("it has {} bytes, but {} points need {}", file.size(), points, 4 * points));
+    const Scalar half = Scalar::of<std::uint16_t>();
+    return readBinaryRecords(file, {{{"label", half}, {"instance", half}}, points}, std::endian::little, {})
+        .fields;
+}
+
+} // namespace
+
+std::optional<Path> findLabels(const Path& scan, const Path& named)
+{
+    const Path name = scan.stem() += ".label";
+    std::error_code ignored;
+    if (!named.empty())
+        return std::filesystem::is_directory(named, ignored) ? named / name : named;
+    for (const Path& folder :
+         {scan.parent_path(), (scan.parent_path() / ".." / "labels").lexically_normal()}) {
+        if (std::filesystem::is_regular_file(folder / name, ignored))
+            return folder / name;
+    }
+    return std::nullopt;
+}
+
+std::vector<std::string> addLabels(std::vector<Field>& fields, std::int64_t points, const Path& scan,
+                                   const Path& named)
+{
+    const std::optional<Path> path = findLabels(scan, named);
+    if (!path)
+        return {};
+    std::vector<Field> all;
+    try {
+        all = readLabels(*path, points);
+    } catch (const FileError& error) {
+        if (!named.empty())
+            throw;
+        return {fmt::format("labels left out: {}", error.what())};
+    }
+    // The labels take the plain names, so that a field of the scan's own cannot pass for them.
+    for (const Field& field : fields)
+        addUnique(all, field);
+    std::rotate(all.begin(), all.begin() + 2, all.end());
+    fields = std::move(all);
+    return {};
+}
+
+void writeLabels(const Path& path, const SharedArray<std::uint32_t>& labels)
+{
+    OutputFile file(path);
+    file.write(labels.data(), labels.bytes());
+    file.commit();
+}
+
+} // namespace rangeloom

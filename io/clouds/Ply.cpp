@@ -1,0 +1,207 @@
+#include "io/clouds/Ply.h"
+
+#include "core/Colours.h"
+#include "io/clouds/HeaderLines.h"
+
+#include <cstring>
+#include <fstream>
+
+namespace rangeloom {
+namespace {
+
+struct TypeName {
+    std::string_view name;
+    Scalar type;
+};
+
+// The first name of each type is the one written. "bool" is not in the specification, but in files.
+constexpr std::array<TypeName, 9> typeNames{{{"char", {'I', 1}},
+                                             {"uchar", {'U', 1}},
+                                             {"short", {'I', 2}},
+                                             {"ushort", {'U', 2}},
+                                             {"int", {'I', 4}},
+                                             {"uint", {'U', 4}},
+                                             {"float", {'F', 4}},
+                                             {"double", {'F', 8}},
+                                             {"bool", {'U', 1}}}};
+
+struct Property {
+    Field field;
+    std::optional<Scalar> lengthType; // for a list
+};
+
+struct Element {
+    std::string name;
+    std::int64_t rows;
+    std::vector<Property> properties = {};
+};
+
+struct PlyHeader {
+    std::string encoding;
+    std::vector<Element> elements;
+    RecordLayout start; // where the first element begins
+
+    std::endian order() const
+    {
+        return encoding == "binary_big_endian" ? std::endian::big : std::endian::little;
+    }
+};
+
+Scalar parseType(std::string_view word, std::int64_t line)
+{
+    const std::string name = lowered(word);
+    for (const TypeName& each : typeNames) {
+        if (name == each.name || name == each.type.name())
+            return each.type;
+    }
+    if (name == "int64" || name == "uint64")
+        return {name[0] == 'i' ? 'I' : 'U', 8};
+    fail("line {}: {} is no PLY type", line, excerpt(word));
+}
+
+PlyHeader parsePlyHeader(const InputFile& file)
+{
+    HeaderLines lines(file);
+    if (lowered(lines.next("ply")[0]) != "ply")
+        fail("it does not begin with 'ply'");
+    PlyHeader header;
+    for (;;) {
+        const std::vector<std::string_view> w = lines.next("end_header");
+        const std::string keyword = lowered(w[0]);
+        const bool property = keyword == "property" && !header.elements.empty();
+        if (keyword == "end_header")
+            break;
+        if (keyword == "format" && w.size() >= 2)
+            header.encoding = lowered(w[1]);
+        else if (keyword == "element" && w.size() == 3)
+            header.elements.push_back({lowered(w[1]), lines.count(w[2])});
+        else if (property && w.size() == 3)
+            header.elements.back().properties.push_back(
+                {{std::string(w[2]), parseType(w[1], lines.number())}, {}});
+        else if (property && w.size() == 5 && lowered(w[1]) == "list")
+            header.elements.back().properties.push_back(
+                {{std::string(w[4]), parseType(w[3], lines.number())}, parseType(w[2], lines.number())});
+        else if (keyword != "comment" && keyword != "obj_info")
+            fail("line {}: {} does not belong in a PLY header", lines.number(), excerpt(lines.line()));
+    }
+    if (header.encoding != "ascii" && header.encoding != "binary_little_endian" &&
+        header.encoding != "binary_big_endian")
+        fail("its format is {}, not ascii, binary_little_endian or binary_big_endian",
+             excerpt(header.encoding));
+    header.start.offset = lines.offset();
+    header.start.firstLine = lines.number() + 1;
+    return header;
+}
+
+// Moves `place` past an element that stands before the vertices.
+void skipElement(const InputFile& file, const PlyHeader& header, const Element& element, RecordLayout& place)
+{
+    if (element.properties.empty())
+        return;
+    std::ifstream stream(file.path(), std::ios::binary);
+    stream.seekg(place.offset);
+    const auto skipBinary = [&](const Property& property) {
+        double length = 1;
+        if (property.lengthType) {
+            const Field value = Field{"", *property.lengthType}.withRows(1);
+            stream.read(value.data<char>(), value.type.bytes);
+            if (header.order() == std::endian::big)
+                std::reverse(value.data(), value.data() + value.type.bytes);
+            length = stream ? value.at(0) : 0;
+        }
+        if (!(length >= 0 && length <= double(file.size())))
+            fail("a list in its element {} has a length of {:g}", excerpt(element.name), length);
+        stream.ignore(std::int64_t(length) * property.field.type.bytes);
+    };
+    for (std::int64_t row = 0; row < element.rows && stream.good(); ++row) {
+        if (header.encoding != "ascii") {
+            std::for_each(element.properties.begin(), element.properties.end(), skipBinary);
+            continue;
+        }
+        for (std::string line; words(line).empty() && std::getline(stream, line);)
+            ++place.firstLine;
+    }
+    if (!stream.good())
+        fail("it is cut short in its element {}", excerpt(element.name));
+    place.offset = stream.tellg();
+}
+
+Field component(const Field& field, int index, const std::string& name)
+{
+    Field part = Field{name, field.type}.withRows(field.rows);
+    const std::int64_t bytes = field.type.bytes;
+    for (std::int64_t i = 0; i < field.rows; ++i)
+        std::memcpy(part.data() + i * bytes, field.data() + (i * field.count + index) * bytes, bytes);
+    return part;
+}
+
+} // namespace
+
+Table readPly(const InputFile& file, const ReadOptions&, const Progress& progress)
+{
+    const PlyHeader header = parsePlyHeader(file);
+    RecordLayout layout = header.start;
+    for (const Element& element : header.elements) {
+        if (element.name != "vertex") {
+            skipElement(file, header, element, layout);
+            continue;
+        }
+        layout.rows = element.rows;
+        for (const Property& property : element.properties) {
+            if (property.lengthType)
+                fail("its vertices have a list property, {}, which is not read",
+                     excerpt(property.field.name));
+            layout.fields.push_back(property.field);
+        }
+        const bool more = std::any_of(&element + 1, header.elements.data() + header.elements.size(),
+                                      [](const Element& e) { return e.rows > 0; });
+        Table table =
+            header.encoding == "ascii"
+                ? readTextRecords(file, layout, more ? AfterRows::Anything : AfterRows::Nothing, progress)
+                : readBinaryRecords(file, layout, header.order(), progress);
+        table.format = "PLY, " + header.encoding;
+        return table;
+    }
+    fail("it has no vertex element");
+}
+
+Table asPlyTable(const Table& table)
+{
+    Table result = table;
+    result.fields.clear();
+    for (const Field& stored : table.fields) {
+        Field field = stored;
+        std::vector<std::string> names(stored.count, stored.name);
+        for (int i = 0; stored.count > 1 && i < stored.count; ++i)
+            names[i] += fmt::format("_{}", i);
+        std::vector<int> order;
+        if (isPackedColour(stored)) {
+            field.type = Scalar::of<std::uint8_t>(), field.count = 4;
+            names = {"blue", "green", "red", "alpha"};
+            order = lowered(stored.name) == "rgba" ? std::vector{2, 1, 0, 3} : std::vector{2, 1, 0};
+        } else if (stored.type.bytes == 8 &&
+                   stored.type.kind != 'F') { // a double would round a time in nanoseconds
+            field.type = Scalar::of<std::uint32_t>(), field.count *= 2;
+            for (const std::string& name : std::exchange(names, {}))
+                names.insert(names.end(), {name + "_low", name + "_high"});
+        }
+        for (int i = 0; i < (order.empty() ? field.count : std::ssize(order)); ++i) {
+            const int part = order.empty() ? i : order[i];
+            addUnique(result.fields, field.count == 1 ? field : component(field, part, names[part]));
+        }
+    }
+    return result;
+}
+
+std::string plyHeader(const Table& shape, std::int64_t rows)
+{
+    std::string header = fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\n", rows);
+    for (const Field& field : shape.fields) {
+        const auto* type = std::find_if(typeNames.begin(), typeNames.end(),
+                                        [&](const TypeName& t) { return t.type == field.type; });
+        header += fmt::format("property {} {}\n", type->name, field.name);
+    }
+    return header + "end_header\n";
+}
+
+} // namespace rangeloom

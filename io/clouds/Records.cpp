@@ -1,0 +1,142 @@
+#include "io/clouds/Records.h"
+
+#include "core/Limits.h"
+#include "core/Parallel.h"
+#include "core/Text.h"
+
+#include <cstring>
+
+namespace rangeloom {
+namespace {
+
+constexpr std::int64_t chunkBytes = 1 << 18; // stays in the cache between the read and the split
+
+void copyStrided(std::byte* to, std::int64_t toStride, const std::byte* from, std::int64_t fromStride,
+                 std::int64_t bytes, std::int64_t rows)
+{
+    const auto copy = [=](auto size) {
+#pragma GCC unroll 8
+        for (std::int64_t i = 0; i < rows; ++i)
+            std::memcpy(to + i * toStride, from + i * fromStride, size);
+    };
+    if (bytes == 4 && toStride == 4 &&
+        fromStride == 16) { // x, y, z and intensity: constant strides are vectorised
+        for (std::int64_t i = 0; i < rows; ++i)
+            std::memcpy(to + 4 * i, from + 16 * i, 4);
+    } else if (bytes == 4) // a constant size compiles to one move
+        copy(std::integral_constant<size_t, 4>());
+    else if (bytes == 2)
+        copy(std::integral_constant<size_t, 2>());
+    else if (bytes == 8)
+        copy(std::integral_constant<size_t, 8>());
+    else
+        copy(bytes);
+}
+
+} // namespace
+
+std::int64_t RecordLayout::rowBytes() const
+{
+    std::int64_t bytes = 0;
+    for (const Field& field : fields)
+        bytes += field.rowBytes();
+    return bytes;
+}
+
+std::int64_t RecordLayout::rowValues() const
+{
+    std::int64_t values = 0;
+    for (const Field& field : fields)
+        values += field.count;
+    return values;
+}
+
+void RecordLayout::checkLimits() const
+{
+    if (rows > limits::points)
+        fail("it claims {} points, past the limit of {}", countText(rows), countText(limits::points));
+    if (fields.size() > limits::fields || rowValues() > limits::valuesPerPoint)
+        fail("it is past the limits of {} fields and {} values a point", limits::fields,
+             limits::valuesPerPoint);
+    if (rowValues() == 0)
+        fail("it has no fields");
+}
+
+std::vector<Field> RecordLayout::allocate() const
+{
+    requireHostMemory(rows * rowBytes());
+    std::vector<Field> result;
+    result.reserve(fields.size());
+    for (const Field& field : fields)
+        result.push_back(isPadding(field) ? field : field.withRows(rows));
+    return result;
+}
+
+Table tableOf(std::vector<Field> fields, std::int64_t rows)
+{
+    Table table;
+    table.rows = rows;
+    std::set<std::string> names;
+    for (Field& field : fields) {
+        if (isPadding(field))
+            continue;
+        const std::string name = field.name;
+        for (int copy = 2; !names.insert(field.name).second; ++copy)
+            field.name = fmt::format("{}_{}", name, copy);
+        table.fields.push_back(std::move(field));
+    }
+    return table;
+}
+
+Table readBinaryRecords(const InputFile& file, const RecordLayout& layout, std::endian order,
+                        const Progress& progress)
+{
+    layout.checkLimits();
+    const std::int64_t stride = layout.rowBytes();
+    const std::int64_t held = std::max<std::int64_t>(0, file.size() - layout.offset) / stride;
+    if (held < layout.rows)
+        fail("it is cut short: the header promises {} points, and it holds {}", countText(layout.rows),
+             countText(held));
+
+    std::vector<Field> fields = layout.allocate();
+    std::atomic<std::int64_t> done = 0;
+    parallelChunks(layout.rows, std::max<std::int64_t>(1, chunkBytes / stride),
+                   [&](std::int64_t begin, std::int64_t end) {
+                       thread_local std::vector<std::byte> chunk;
+                       chunk.resize(std::max(chunkBytes, stride));
+                       file.read(layout.offset + begin * stride, chunk.data(), (end - begin) * stride);
+                       const std::byte* from = chunk.data();
+                       for (const Field& field : fields) {
+                           const std::int64_t bytes = field.rowBytes();
+                           if (!isPadding(field)) {
+                               std::byte* to = field.data() + begin * bytes;
+                               copyStrided(to, bytes, from, stride, bytes, end - begin);
+                               for (; order == std::endian::big && to < field.data() + end * bytes;
+                                    to += field.type.bytes)
+                                   std::reverse(to, to + field.type.bytes);
+                           }
+                           from += bytes;
+                       }
+                       progress.step("Reading", double(done += end - begin), double(layout.rows));
+                   });
+    return tableOf(std::move(fields), layout.rows);
+}
+
+void writeBinaryRecords(OutputFile& file, const Table& table)
+{
+    const std::int64_t stride = RecordLayout{table.fields}.rowBytes();
+    const std::int64_t chunkRows = std::max<std::int64_t>(1, 4 * chunkBytes / stride);
+    const SharedArray<std::byte> chunk(std::min(chunkRows, table.rows) * stride);
+    for (std::int64_t begin = 0; begin < table.rows; begin += chunkRows) {
+        const std::int64_t rows = std::min(chunkRows, table.rows - begin);
+        std::byte* to = chunk.data();
+        for (const Field& field : table.fields) {
+            const std::int64_t bytes = field.rowBytes();
+            copyStrided(to, stride, field.data() + begin * bytes, bytes, bytes, rows);
+            to += bytes;
+        }
+        file.write(chunk.data(), rows * stride);
+    }
+}
+
+} // namespace rangeloom

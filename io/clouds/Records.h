@@ -1,0 +1,50 @@
+// The rows of a point file, which PCD, PLY and .bin all store alike: field after field, point after point.
+// Fields named "_" are padding, which is read past and left out.
+#pragma once
+
+#include "core/Table.h"
+#include "io/files/InputFile.h"
+#include "io/files/OutputFile.h"
+#include "rangeloom/Cloud.h"
+#include "rangeloom/Progress.h"
+
+#include <bit>
+
+namespace rangeloom {
+
+static_assert(std::endian::native == std::endian::little, "the formats are read and written in place");
+
+struct RecordLayout {
+    std::vector<Field> fields; // their shapes, with no rows
+    std::int64_t rows = 0;
+    std::int64_t offset = 0;    // of the first row in the file
+    std::int64_t firstLine = 1; // its line number, for text
+
+    std::int64_t rowBytes() const;
+    std::int64_t rowValues() const;
+
+    // Throws where the rows or the fields are past the limits.
+    void checkLimits() const;
+
+    // The fields with room for the rows; padding gets none.
+    std::vector<Field> allocate() const;
+};
+
+inline bool isPadding(const Field& field)
+{
+    return field.name == "_" || field.count == 0;
+}
+
+Table tableOf(std::vector<Field> fields, std::int64_t rows);
+
+Table readBinaryRecords(const InputFile& file, const RecordLayout& layout, std::endian order,
+                        const Progress& progress);
+
+enum class AfterRows { Nothing, Anything };
+
+Table readTextRecords(const InputFile& file, const RecordLayout& layout, AfterRows after,
+                      const Progress& progress);
+
+void writeBinaryRecords(OutputFile& file, const Table& table);
+
+} // namespace rangeloom

@@ -1,0 +1,199 @@
+// Rows of numbers as text. The file is read a window at a time; each is cut into pieces at line ends,
+// whose rows are first counted and then parsed, both on all cores.
+#include "io/clouds/Records.h"
+
+#include "core/Limits.h"
+#include "core/Parallel.h"
+#include "core/Text.h"
+
+#include <cmath>
+#include <limits>
+
+namespace rangeloom {
+namespace {
+
+constexpr std::int64_t windowBytes = 16 * limits::headerBytes;
+constexpr size_t pieceBytes = 1 << 18;
+
+struct Piece {
+    std::string_view text;
+    std::int64_t rows = 0, lines = 0;
+    std::int64_t firstRow = 0, firstLine = 0;
+    std::string error = {};
+};
+
+bool isSeparator(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r' || c == ',' || c == ';';
+}
+
+bool holdsRow(std::string_view line)
+{
+    const auto* first = std::find_if_not(line.begin(), line.end(), isSeparator);
+    return first != line.end() && *first != '#' && *first != '\0'; // PCL may pad a file with zeros
+}
+
+// Stores a word that from_chars did not take as a T: "+1", "12.0" for an integer, or 1e-50 for a float.
+template <class T>
+bool storeUnusual(std::string_view word, T& to)
+{
+    if (const auto exact = parseNumber<T>(word))
+        return to = *exact, true;
+    const std::optional<double> value = parseNumber<double>(word);
+    if (!value)
+        return false;
+    if constexpr (std::is_integral_v<T>) {
+        using Range = std::numeric_limits<T>;
+        if (*value != std::floor(*value) || *value < double(Range::min()) ||
+            *value >= double(Range::max()) + 1)
+            return false;
+    }
+    return to = T(*value), true;
+}
+
+class RowParser {
+public:
+    RowParser(std::string_view line, std::int64_t expected)
+        : m_line(line), m_at(line.data()), m_expected(expected)
+    {
+    }
+
+    void parse(const std::vector<Field>& fields, std::int64_t row)
+    {
+        for (const Field& field : fields) {
+            const bool padding = field.storage == nullptr;
+            field.type.visit([&](auto zero) {
+                double unused = 0;
+                for (int i = 0; i < field.count; ++i)
+                    padding ? next(unused, field)
+                            : next(field.data<decltype(zero)>()[row * field.count + i], field);
+            });
+        }
+        if (std::find_if_not(m_at, end(), isSeparator) != end() || (m_bareComma && m_noComma))
+            failShape();
+    }
+
+private:
+    const char* end() const { return m_line.data() + m_line.size(); }
+
+    template <class T>
+    void next(T& to, const Field& field)
+    {
+        const char* gap = m_at;
+        int commas = 0, semicolons = 0;
+        for (; m_at != end() && isSeparator(*m_at); ++m_at) {
+            commas += *m_at == ',';
+            semicolons += *m_at == ';';
+        }
+        if (m_at == end())
+            failShape();
+        if (gap != m_line.data()) {
+            m_bareComma |= commas == 1 && m_at - gap == 1;
+            m_noComma |= commas == 0;
+        }
+        if (commas + semicolons > (gap == m_line.data() ? 0 : 1))
+            fail("the value of {} is empty", field.name);
+        const auto [stop, error] = std::from_chars(m_at, end(), to);
+        const char* wordEnd = std::find_if(stop, end(), isSeparator);
+        const std::string_view word(m_at, wordEnd - m_at);
+        if ((error != std::errc() || stop != wordEnd) && !storeUnusual(word, to))
+            fail("{} is not a {} number, as {} must be", excerpt(word), field.type.name(), field.name);
+        m_at = wordEnd;
+    }
+
+    [[noreturn]] void failShape() const
+    {
+        if (m_line.find(',') != std::string_view::npos && std::ssize(words(m_line, " \t\r;")) == m_expected)
+            fail("it has decimal commas; numbers need a decimal point");
+        const auto found = std::ssize(words(m_line, " \t\r;,"));
+        if (found == m_expected)
+            fail("it mixes commas with other separators");
+        fail("it has {} values, where the header promises {}", found, m_expected);
+    }
+
+    std::string_view m_line;
+    const char* m_at;
+    std::int64_t m_expected;
+    bool m_bareComma = false, m_noComma = false;
+};
+
+std::vector<Piece> cutAndCount(std::string_view text)
+{
+    std::vector<Piece> pieces;
+    while (!text.empty()) {
+        const size_t end = std::min(text.find('\n', pieceBytes), text.size() - 1) + 1;
+        pieces.push_back({text.substr(0, end)});
+        text.remove_prefix(end);
+    }
+    parallelEach(std::ssize(pieces), [&](std::int64_t i) {
+        Piece& piece = pieces[i];
+        for (std::string_view rest = piece.text; !rest.empty(); ++piece.lines)
+            piece.rows += holdsRow(takeLine(rest));
+    });
+    return pieces;
+}
+
+void parsePiece(Piece& piece, const RecordLayout& layout, const std::vector<Field>& fields, AfterRows after)
+{
+    const std::int64_t values = layout.rowValues();
+    std::int64_t row = piece.firstRow, lineNumber = piece.firstLine;
+    try {
+        for (std::string_view rest = piece.text; !rest.empty(); ++lineNumber) {
+            const std::string_view line = takeLine(rest);
+            if (!holdsRow(line))
+                continue;
+            if (row >= layout.rows && after == AfterRows::Anything)
+                return;
+            if (row >= layout.rows)
+                fail("there are more rows than the {} that the header promises", countText(layout.rows));
+            RowParser(line, values).parse(fields, row++);
+        }
+    } catch (const DataError& error) {
+        piece.error = fmt::format("line {}: {}", lineNumber, error.what());
+    }
+}
+
+} // namespace
+
+Table readTextRecords(const InputFile& file, const RecordLayout& layout, AfterRows after,
+                      const Progress& progress)
+{
+    layout.checkLimits();
+    // A value takes a digit and a separator. A small file goes on, to be refused by its line number.
+    const std::int64_t leastBytes = 2 * layout.rows * layout.rowValues() - 1;
+    if (leastBytes > std::max(file.size() - layout.offset, limits::headerBytes / 16))
+        fail("it is cut short: {} bytes cannot hold the {} points that the header promises", file.size(),
+             countText(layout.rows));
+
+    std::vector<Field> fields = layout.allocate();
+    const SharedArray<char> window(std::min(windowBytes, file.size()));
+    std::int64_t row = 0, line = layout.firstLine;
+    for (std::int64_t offset = layout.offset;
+         offset < file.size() && (row < layout.rows || after == AfterRows::Nothing);) {
+        std::string_view text(window.data(), std::min(window.size(), file.size() - offset));
+        file.read(offset, window.data(), std::ssize(text));
+        if (offset + std::ssize(text) < file.size())
+            text = text.substr(0, text.rfind('\n') + 1);
+        if (text.empty())
+            fail("line {} is longer than the limit of {}", line, bytesText(windowBytes));
+        std::vector<Piece> pieces = cutAndCount(text);
+        for (Piece& piece : pieces) {
+            piece.firstRow = std::exchange(row, row + piece.rows);
+            piece.firstLine = std::exchange(line, line + piece.lines);
+        }
+        parallelEach(std::ssize(pieces),
+                     [&](std::int64_t i) { parsePiece(pieces[i], layout, fields, after); });
+        for (const Piece& piece : pieces) {
+            if (!piece.error.empty())
+                throw DataError(piece.error);
+        }
+        offset += std::ssize(text);
+        progress.step("Reading", double(offset), double(file.size()));
+    }
+    if (row < layout.rows)
+        fail("it is cut short: the header promises {} points, and it holds {}", countText(layout.rows),
+             countText(row));
+    return tableOf(std::move(fields), layout.rows);
+}
+
+} // namespace rangeloom

@@ -1,0 +1,89 @@
+#include "io/images/Channels.h"
+
+#include "core/Unprojector.h"
+
+#include <limits>
+
+namespace rangeloom {
+namespace {
+
+bool holds(Scalar type, double value)
+{
+    return type.kind == 'F' || type.visit([&](auto zero) {
+        using Limits = std::numeric_limits<decltype(zero)>;
+        return value == std::floor(value) && value >= double(Limits::lowest()) &&
+               value < double(Limits::max()) + 1;
+    });
+}
+
+} // namespace
+
+Field exportedChannel(const HostImage& image, const ExportOptions& options)
+{
+    Field stored = image.channel(options.channel);
+    if (!options.empty)
+        return stored;
+    // A copy, in a type that holds the value too: -1 does not fit a ring's uint16.
+    const double empty = *options.empty;
+    const Scalar wider = stored.type.bytes < 4 && holds(Scalar::of<std::int32_t>(), empty)
+                             ? Scalar::of<std::int32_t>()
+                             : Scalar::of<double>();
+    const Field source = stored.converted(holds(stored.type, empty) ? stored.type : wider);
+    Field result = source.withRows(source.rows);
+    const bool normals = stored.name == "normal"; // a filled pixel may have none
+    result.type.visit([&](auto zero) {
+        using T = decltype(zero);
+        for (std::int64_t i = 0; i < result.rows * result.count; ++i) {
+            const T value = source.data<T>()[i];
+            result.data<T>()[i] =
+                image.index[i / result.count] < 0 || (normals && std::isnan(value)) ? T(empty) : value;
+        }
+    });
+    return result;
+}
+
+Raster rasterOf(const Field& values, const ImageMetadata& metadata)
+{
+    return {metadata.model.width, metadata.model.height, values, toJson(metadata)};
+}
+
+void checkShape(const Raster& raster, const SensorModel& model)
+{
+    if (raster.width != model.width || raster.height != model.height) {
+        fail("it has {} rows and {} columns, but its metadata says {} and {}", raster.height, raster.width,
+             model.height, model.width);
+    }
+}
+
+SharedArray<std::int32_t> filledPixels(const Field& range)
+{
+    return indicesWhere(range.rows,
+                        [&](std::int64_t i) { return range.at(i) > 0 && std::isfinite(range.at(i)); });
+}
+
+PointCloud pointsOfPixels(const SharedArray<std::int32_t>& pixels, const Pose& pose,
+                          const std::function<glm::dvec3(int pixel)>& inSensorFrame)
+{
+    PointCloud cloud = PointCloud::withSize(pixels.size());
+    cloud.origin = originNear(positionOf(pose));
+    cloud.viewpoint = pose;
+    for (std::int64_t i = 0; i < pixels.size(); ++i)
+        cloud.setPoint(i, pose * inSensorFrame(pixels[i]));
+    return cloud;
+}
+
+Table pointsOfRanges(const Raster& raster)
+{
+    const ImageMetadata metadata = parseImageMetadata(raster.metadata);
+    if (metadata.channel != "range" || raster.values.count != 1)
+        fail("it holds the channel {}, not the range", excerpt(metadata.channel));
+    checkShape(raster, metadata.model);
+    const Unprojector unprojector(metadata.model);
+    const auto pointAt = [&](int pixel) {
+        return unprojector.point(pixel / raster.width, pixel % raster.width,
+                                 raster.values.at(pixel) * metadata.unitM);
+    };
+    return pointsOfPixels(filledPixels(raster.values), metadata.pose, pointAt).toTable();
+}
+
+} // namespace rangeloom

@@ -1,0 +1,90 @@
+#include "io/images/ImageFile.h"
+
+#include "io/clouds/CloudFormats.h"
+
+namespace rangeloom {
+namespace {
+
+// Only the metadata of an earlier image may be replaced: a .json of the same name could be anything.
+void checkSidecar(const Path& path)
+{
+    try {
+        if (std::filesystem::exists(path))
+            parseImageMetadata(readText(path, limits::headerBytes));
+    } catch (const DataError&) {
+        throw FileError(path,
+                        "the image's metadata would replace this file; move it, or choose another name");
+    }
+}
+
+} // namespace
+
+const ImageFormat& imageFormatOf(const Path& path)
+{
+    if (const ImageFormat* format = findImageFormat(extensionOf(path)))
+        return *format;
+    fail<UsageError>("{}: an image's name ends in {}", path.string(), extensionsText(imageFormats()));
+}
+
+void checkExport(const ImageFormat& format, const ExportOptions& options)
+{
+    const bool isRange = lowered(options.channel) == "range";
+    if (options.colormap && format.holds != ImageFormat::RangeOrPicture)
+        fail<UsageError>("ExportOptions::colormap makes a picture, which needs a {}",
+                         extensionsHolding(ImageFormat::RangeOrPicture));
+    if (format.holds == ImageFormat::RangeOrPicture && !options.colormap && !isRange)
+        fail<UsageError>("a 16-bit {} holds only the range; add ExportOptions::colormap for a picture of {}, "
+                         "or write a {}",
+                         format.extension, excerpt(options.channel),
+                         extensionsHolding(ImageFormat::OneChannel));
+    if (options.limits && !(options.colormap && options.limits->low < options.limits->high))
+        fail<UsageError>("ExportOptions::limits takes a low value and then a higher one, and needs "
+                         "ExportOptions::colormap");
+    if (options.empty && format.holds != ImageFormat::OneChannel)
+        fail<UsageError>("ExportOptions::empty is for a file of one channel: a {}",
+                         extensionsHolding(ImageFormat::OneChannel));
+    if (options.empty && isRange && *options.empty > 0 && std::isfinite(*options.empty))
+        fail<UsageError>(
+            "ExportOptions::empty must not look like a range: choose 0, a negative number, inf or nan");
+}
+
+ImageParts partsToExport(const ImageFormat& format, const ExportOptions& options)
+{
+    const ImageParts parts = partsForChannel(options.channel);
+    return {parts.points || format.needs.points, parts.normals || format.needs.normals,
+            parts.pixels || format.needs.pixels};
+}
+
+std::vector<Path> filesOfImage(const Path& path)
+{
+    return imageFormatOf(path).hasSidecar ? std::vector{path, sidecarOf(path)} : std::vector{path};
+}
+
+PendingImage::PendingImage(const Path& path, const HostImage& image, const ExportOptions& options)
+    : m_file(path)
+{
+    const ImageFormat& format = imageFormatOf(path);
+    checkExport(format, options);
+    const ImageMetadata metadata =
+        withFile(path, [&] { return format.write(m_file, image, options, m_notes); });
+    if (format.hasSidecar) {
+        checkSidecar(sidecarOf(path));
+        m_sidecar.emplace(sidecarOf(path)).write(toJson(metadata) + "\n");
+    }
+}
+
+std::vector<std::string> PendingImage::commit()
+{
+    if (m_sidecar)
+        m_sidecar->commit();
+    m_file.commit();
+    return m_notes;
+}
+
+Table readImagePoints(const Path& path)
+{
+    const ImageFormat& format = imageFormatOf(path);
+    return withFile(path, [&] { return format.read(InputFile(path)); });
+}
+
+} // namespace rangeloom

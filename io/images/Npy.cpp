@@ -1,0 +1,138 @@
+#include "io/images/Npy.h"
+
+#include "core/Text.h"
+
+#include <cstring>
+
+namespace rangeloom {
+namespace {
+
+constexpr std::string_view magic = "\x93NUMPY";
+
+// What follows a key of the header's dictionary, between two given characters.
+std::string_view entry(std::string_view text, std::string_view key, char open, char close)
+{
+    const size_t at = text.find(key);
+    const size_t begin = at == std::string_view::npos ? at : text.find(open, at + key.size());
+    const size_t end = begin == std::string_view::npos ? begin : text.find(close, begin + 1);
+    if (end == std::string_view::npos)
+        fail("its NumPy header has no {}", key);
+    return text.substr(begin + 1, end - begin - 1);
+}
+
+Field toRowMajor(const Field& stored, std::int64_t width, std::int64_t height)
+{
+    Field result = stored.withRows(stored.rows);
+    const std::int64_t bytes = stored.type.bytes;
+    for (std::int64_t to = 0; to < stored.rows * stored.count; ++to) {
+        const std::int64_t pixel = to / stored.count;
+        const std::int64_t from = (to % stored.count * width + pixel % width) * height + pixel / width;
+        std::memcpy(result.data() + to * bytes, stored.data() + from * bytes, bytes);
+    }
+    return result;
+}
+
+} // namespace
+
+std::string npyHeader(const std::string& type, const std::vector<std::int64_t>& shape)
+{
+    std::string sizes;
+    for (const std::int64_t size : shape)
+        sizes += fmt::format("{}, ", size);
+    std::string text = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type, sizes);
+    text.append(63 - (text.size() + 10) % 64, ' ') += '\n'; // the data starts on a multiple of 64
+    return std::string(magic) + '\1' + '\0' + char(text.size() & 255) + char(text.size() >> 8) + text;
+}
+
+std::string npyHeader(const Field& values, std::vector<std::int64_t> shape)
+{
+    if (values.count > 1)
+        shape.push_back(values.count);
+    const Scalar type = values.type;
+    return npyHeader(fmt::format("{}{}{}", type.bytes == 1 ? '|' : '<', lowered({&type.kind, 1}), type.bytes),
+                     shape);
+}
+
+NpyHeader readNpyHeader(const ByteReader& read)
+{
+    std::array<char, 8> start{};
+    read(start.data(), 8);
+    if (std::string_view(start.data(), 6) != magic || start[6] < 1 || start[6] > 3)
+        fail("it is not a NumPy array");
+    std::uint32_t length = 0;
+    read(&length, start[6] == 1 ? 2 : 4);
+    if (length > limits::headerBytes)
+        fail("its NumPy header is past the limit of {}", bytesText(limits::headerBytes));
+    std::string text(length, ' ');
+    read(text.data(), length);
+    NpyHeader result{std::string(entry(text, "'descr'", '\'', '\'')),
+                     {},
+                     entry(text, "'fortran_order'", ':', ',').find("True") != std::string_view::npos};
+    for (const std::string_view size : words(entry(text, "'shape'", '(', ')'), ", "))
+        result.shape.push_back(parseNumber<std::int64_t>(size).value_or(-1));
+    return result;
+}
+
+Scalar NpyHeader::scalar() const
+{
+    if (type == "|b1") // NumPy's bool is a byte of 0 or 1
+        return Scalar::of<std::uint8_t>();
+    const bool littleEndian = type.size() == 3 && (type[0] == '<' || type[0] == '|');
+    return littleEndian ? Scalar{char(type[1] - 'a' + 'A'), type[2] - '0'} : Scalar{'?', 0};
+}
+
+bool NpyHeader::isImage() const
+{
+    return scalar().exists() &&
+           (shape.size() == 2 || (shape.size() == 3 && shape[2] >= 1 && shape[2] <= limits::valuesPerPoint));
+}
+
+Raster readNpyRaster(const NpyHeader& header, const ByteReader& read, const std::string& name,
+                     std::int64_t bytesHeld)
+{
+    const std::vector<std::int64_t>& shape = header.shape;
+    if (!header.scalar().exists())
+        fail("its values are of type {}, not little-endian numbers", excerpt(header.type));
+    if (!header.isImage())
+        fail("its array is not an image");
+    checkRasterSize(shape[1], shape[0]);
+    const Field layout{name, header.scalar(), shape.size() == 3 ? int(shape[2]) : 1, shape[0] * shape[1]};
+    if (layout.bytes() > bytesHeld)
+        fail("it is cut short: its array needs {} bytes", layout.bytes());
+    const Field values = layout.withRows(layout.rows);
+    read(values.data(), values.bytes());
+    return {int(shape[1]), int(shape[0]),
+            header.columnMajor ? toRowMajor(values, shape[1], shape[0]) : values};
+}
+
+Raster readNpy(const InputFile& file)
+{
+    std::int64_t offset = 0;
+    const ByteReader read = [&](void* to, std::int64_t bytes) {
+        file.read(std::exchange(offset, offset + bytes), to, bytes);
+    };
+    return readNpyRaster(readNpyHeader(read), read, "values", file.size());
+}
+
+ImageMetadata writeNpyImage(OutputFile& file, const HostImage& image, const ExportOptions& options,
+                            std::vector<std::string>&)
+{
+    const Field values = exportedChannel(image, options);
+    file.write(npyHeader(values, {image.model.height, image.model.width}));
+    file.write(values.data(), values.bytes());
+    return {image.model, image.pose, values.name};
+}
+
+Table readNpyImage(const InputFile& file)
+{
+    Raster raster = readNpy(file);
+    const Path sidecar = sidecarOf(file.path());
+    if (!std::filesystem::exists(sidecar))
+        fail("its metadata, {}, is missing", sidecar.filename().string());
+    raster.metadata = readText(sidecar, limits::headerBytes);
+    withFile(sidecar,
+             [&] { parseImageMetadata(raster.metadata); }); // so that a fault in it names the right file
+    return pointsOfRanges(raster);
+}
+
+} // namespace rangeloom

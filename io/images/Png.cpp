@@ -1,0 +1,171 @@
+#include "io/images/Png.h"
+
+#include "core/Colours.h"
+
+#include <png.h>
+
+#include <cstring>
+
+namespace rangeloom {
+namespace {
+
+constexpr std::string_view textKey = "rangeloom";
+
+// libpng reports an error by longjmp, which must not pass a destructor. So each run of its calls
+// goes through `guarded`, with everything that needs destroying declared outside.
+class PngCalls {
+public:
+    explicit PngCalls(bool writing) : m_writing(writing)
+    {
+        const auto onError = [](png_structp failed, png_const_charp message) {
+            *static_cast<std::string*>(png_get_error_ptr(failed)) = message;
+            png_longjmp(failed, 1);
+        };
+        png = (writing ? png_create_write_struct : png_create_read_struct)(
+            PNG_LIBPNG_VER_STRING, &m_message, onError, [](png_structp, png_const_charp) {});
+        info = png_create_info_struct(png);
+        if (!info)
+            throw std::bad_alloc();
+    }
+    ~PngCalls()
+    {
+        m_writing ? png_destroy_write_struct(&png, &info) : png_destroy_read_struct(&png, &info, nullptr);
+    }
+    PngCalls(const PngCalls&) = delete;
+    PngCalls& operator=(const PngCalls&) = delete;
+
+    template <class Calls>
+    void guarded(const Calls& calls)
+    {
+        if (setjmp(png_jmpbuf(png)))
+            fail("PNG error: {}", m_message);
+        calls();
+    }
+
+    png_structp png;
+    png_infop info;
+
+private:
+    bool m_writing;
+    std::string m_message;
+};
+
+constexpr double finestUnitM = 1.0 / 256; // KITTI's depth images have this unit too
+
+// 0 is an empty pixel. The unit doubles until the farthest range fits.
+Field quantise(const SharedArray<float>& range, double& unitM)
+{
+    const double farthest = *std::max_element(range.begin(), range.end());
+    for (unitM = finestUnitM; farthest / unitM > 65535;)
+        unitM *= 2;
+    const SharedArray<std::uint16_t> steps(range.size());
+    for (std::int64_t i = 0; i < range.size(); ++i)
+        steps[i] = range[i] < 0 ? 0 : std::uint16_t(std::max(1.0, range[i] / unitM + 0.5));
+    return Field::wrap("range", steps);
+}
+
+std::vector<png_bytep> rowsOf(const Raster& raster)
+{
+    std::vector<png_bytep> rows(raster.height);
+    for (std::int64_t row = 0; row < raster.height; ++row)
+        rows[row] = raster.values.data<png_byte>() + row * raster.width * raster.values.rowBytes();
+    return rows;
+}
+
+void writePng(OutputFile& file, const Raster& raster)
+{
+    PngCalls session(true);
+    std::vector<png_bytep> rows = rowsOf(raster);
+    std::string bytes, key(textKey), metadata = raster.metadata;
+    const auto append = [](png_structp png, png_bytep data, size_t size) {
+        static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<char*>(data), size);
+    };
+    png_text text{};
+    text.compression = PNG_TEXT_COMPRESSION_NONE;
+    text.key = key.data();
+    text.text = metadata.data();
+    session.guarded([&] {
+        png_set_write_fn(session.png, &bytes, append, [](png_structp) {});
+        png_set_IHDR(session.png, session.info, raster.width, raster.height, 8 * raster.values.type.bytes,
+                     raster.values.count == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+                     PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+        png_set_compression_level(session.png, 3);
+        png_set_text(session.png, session.info, &text, 1);
+        png_set_rows(session.png, session.info, rows.data());
+        png_write_png(session.png, session.info, PNG_TRANSFORM_SWAP_ENDIAN, nullptr);
+    });
+    file.write(bytes);
+}
+
+} // namespace
+
+Raster readPng(const InputFile& file)
+{
+    if (file.size() > 4 * limits::imagePixels)
+        fail("it is larger than any image within the limits");
+    const std::string bytes = file.text(0, file.size());
+    std::string_view rest = bytes;
+    const auto take = [](png_structp png, png_bytep to, size_t size) {
+        auto& from = *static_cast<std::string_view*>(png_get_io_ptr(png));
+        if (size > from.size())
+            png_error(png, "the file is cut short");
+        std::memcpy(to, from.data(), size);
+        from.remove_prefix(size);
+    };
+    PngCalls session(false);
+    session.guarded([&] {
+        png_set_read_fn(session.png, &rest, take);
+        png_set_chunk_malloc_max(session.png, limits::headerBytes);
+        png_set_chunk_cache_max(session.png, 32);
+        png_read_info(session.png, session.info);
+    });
+    if (png_get_color_type(session.png, session.info) != PNG_COLOR_TYPE_GRAY ||
+        png_get_bit_depth(session.png, session.info) != 16)
+        fail("it is a picture, not a 16-bit range image");
+    Raster raster{int(png_get_image_width(session.png, session.info)),
+                  int(png_get_image_height(session.png, session.info))};
+    checkRasterSize(raster.width, raster.height);
+    const std::int64_t pixels = std::int64_t(raster.width) * raster.height;
+    checkUnpackedSize(2 * pixels, file.size());
+    raster.values = Field::make<std::uint16_t>("values", pixels);
+    std::vector<png_bytep> rows = rowsOf(raster);
+    session.guarded([&] {
+        png_set_swap(session.png);
+        png_read_image(session.png, rows.data());
+        png_read_end(session.png, session.info);
+    });
+    png_textp texts = nullptr;
+    for (int i = png_get_text(session.png, session.info, &texts, nullptr); i-- > 0;) {
+        if (texts[i].key == textKey)
+            raster.metadata = texts[i].text;
+    }
+    return raster;
+}
+
+ImageMetadata writePngImage(OutputFile& file, const HostImage& image, const ExportOptions& options,
+                            std::vector<std::string>& notes)
+{
+    Field values = image.channel(options.channel);
+    ImageMetadata metadata{image.model, image.pose, values.name};
+    if (options.colormap) {
+        std::optional<ColourLimits> limits = options.limits;
+        values = colourise(values, image.index, *options.colormap, limits);
+        metadata.colormap = options.colormap;
+        metadata.limits = limits.value();
+    } else {
+        values = quantise(image.range, metadata.unitM);
+        if (metadata.unitM > finestUnitM)
+            notes.push_back(fmt::format(
+                "ranges beyond 256 m need a PNG unit of {:g} m in place of 1/256 m; the file records it",
+                metadata.unitM));
+    }
+    writePng(file, rasterOf(values, metadata));
+    return metadata;
+}
+
+Table readPngImage(const InputFile& file)
+{
+    return pointsOfRanges(readPng(file));
+}
+
+} // namespace rangeloom

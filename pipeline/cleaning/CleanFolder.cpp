@@ -1,0 +1,84 @@
+#include "pipeline/cleaning/CleanFolder.h"
+
+#include "core/Parallel.h"
+#include "io/clouds/Labels.h"
+#include "io/files/InputFile.h"
+#include "io/files/OutputFile.h"
+
+namespace rangeloom {
+namespace {
+
+constexpr std::uint32_t invalidLabel = 0, staticLabel = 9, movingLabel = 251; // as in SemanticKITTI-MOS
+
+bool holdsOnlyOurLabels(const Path& path)
+{
+    const InputFile file(path);
+    std::vector<std::uint32_t> start(std::min<std::int64_t>(file.size() / 4, 1 << 14));
+    file.read(0, start.data(), 4 * std::ssize(start));
+    return std::all_of(start.begin(), start.end(), [](std::uint32_t label) {
+        return label == invalidLabel || label == staticLabel || label == movingLabel;
+    });
+}
+
+} // namespace
+
+CleanFolder::CleanFolder(const ScanSource& scans, const Path& folder)
+    : m_scans(scans), m_folder(folder),
+      m_lock(folder), m_clouds{folder / "static.pcd", folder / "dynamic.pcd"}
+{
+    const InputGuard guard(scans.inputs);
+    for (std::int64_t i = 0; i < scans.size(); ++i)
+        guard.check(labelPath(i));
+    for (const Path& cloud : m_clouds) {
+        scans.checkCloudOutput(cloud);
+        OutputFile::checkWritable(cloud);
+    }
+    if (!scans.scanFolder.empty() && isSamePlace(folder, scans.scanFolder / ".."))
+        throw FileError(
+            folder,
+            "labels written beside the scans would be read as the truth from then on; choose another folder");
+    checkEarlierLabels();
+}
+
+Path CleanFolder::labelPath(std::int64_t scan) const
+{
+    return m_folder / "labels" / (m_scans.scanNames[scan] + ".label");
+}
+
+void CleanFolder::checkEarlierLabels() const
+{
+    if (!std::filesystem::exists(m_folder / "labels"))
+        return;
+    prepareFolder(m_folder / "labels");
+    OutputFile::checkWritable(labelPath(0));
+    const std::set<std::string> names(m_scans.scanNames.begin(), m_scans.scanNames.end());
+    for (const auto& entry : std::filesystem::directory_iterator(m_folder / "labels")) {
+        if (entry.path().extension() != ".label")
+            continue;
+        if (!holdsOnlyOurLabels(entry.path()))
+            throw FileError(entry.path(),
+                            "it holds classes, which the results would replace; choose another folder");
+        if (!names.contains(entry.path().stem()))
+            throw FileError(entry.path(), "it is of a scan that this run leaves out, and would not match the "
+                                          "new clouds; choose another folder");
+    }
+}
+
+void CleanFolder::save(const CleanResult& result, const Progress& progress) const
+{
+    writePartition(m_scans, result.partition, m_clouds, progress);
+    // Not cancelled from here on, so that the labels match the clouds.
+    prepareFolder(m_folder / "labels");
+    parallelEach(m_scans.size(), [&](std::int64_t scan) {
+        const SharedArray<std::uint32_t> labels(result.partition.parts[scan].size());
+        for (std::int64_t i = 0; i < labels.size(); ++i) {
+            const PointLabel label = result.label(scan, i);
+            labels[i] = label == PointLabel::Static   ? staticLabel
+                        : label == PointLabel::Moving ? movingLabel
+                                                      : invalidLabel;
+        }
+        writeLabels(labelPath(scan), labels);
+    });
+}
+
+} // namespace rangeloom

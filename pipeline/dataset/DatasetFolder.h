@@ -1,0 +1,68 @@
+// The folder of a data set: its images, their sensor model in sensor.json, and the record of what each was
+// made from. It sees to it that the folder never ends up with images that do not belong together.
+#pragma once
+
+#include "core/HostImage.h"
+#include "io/files/FolderLock.h"
+#include "io/files/OutputFile.h"
+#include "io/metadata/Metadata.h"
+#include "pipeline/dataset/DatasetInputs.h"
+#include "sensor/FitSensor.h"
+
+#include <mutex>
+
+namespace rangeloom {
+
+class DatasetFolder {
+public:
+    // Locks the folder and settles the model, for which it calls `fit`. Throws if the export does not belong
+    // there. Nothing is changed before the first image is stored. `options.format` is a format's name().
+    DatasetFolder(const Path& folder, const ScanSource& scans, const DatasetOptions& options,
+                  const std::function<FittedSensor()>& fit);
+
+    const FittedSensor& sensor() const { return m_sensor; }
+    const Path& pathOf(std::int64_t index) const { return m_images[index]; }
+
+    // Any thread may call these three, each for another image.
+
+    // Whether the image is there, and was made from these very inputs with these settings.
+    bool isUpToDate(std::int64_t index);
+
+    // When resuming, a file that already holds these bytes is left alone. Returns notes on what was written,
+    // or nothing if it was left alone.
+    std::optional<std::vector<std::string>> store(std::int64_t index, const HostImage& image);
+
+    // For a scan that could not be used. If an earlier image of it has other settings, finish() removes that.
+    // Returns what became of such an image, to go after the error's message.
+    std::string giveUp(std::int64_t index);
+
+    // Tidies the record, and saves the extra copy of the sensor model.
+    void finish();
+
+private:
+    void readEarlierExport();
+    void settleSensor(const std::function<FittedSensor()>& fit);
+    bool scansAreUnchanged() const;
+    void checkSensorFile(const InputGuard& inputs);
+    void checkLeftovers() const;
+    void start();
+    void record(std::int64_t index, const ImageOrigin& origin);
+    ImageOrigin recordedOrigin(std::int64_t index);
+
+    Path m_folder, m_sensorPath;
+    const DatasetOptions& m_options;
+    FolderLock m_lock;
+    DatasetInputs m_inputs;
+    std::vector<Path> m_images;
+    std::optional<SensorFile> m_earlierSensor;
+    FittedSensor m_sensor;
+    std::uint64_t m_modelChecksum = 0;
+    bool m_writesSensorFile = true;
+
+    std::mutex m_mutex;           // guards these three
+    std::vector<Path> m_outdated; // images that finish() removes
+    ExportRecord m_record;
+    std::optional<ExportJournal> m_journal; // set by start()
+};
+
+} // namespace rangeloom

@@ -1,0 +1,88 @@
+#include "pipeline/dataset/ScanImager.h"
+
+#include "gpu/projection/CompareStage.h"
+
+namespace rangeloom {
+
+bool isComparison(SequenceView view)
+{
+    return view == SequenceView::Difference || view == SequenceView::Residual;
+}
+
+bool needsMap(SequenceView view)
+{
+    return view == SequenceView::Map || view == SequenceView::Difference;
+}
+
+ScanImager::ScanImager(Backend& backend, const ImagingJob& job)
+    : m_job(job), m_scan(backend), m_other(backend), m_compared(backend)
+{
+    if (needsMap(job.options.view))
+        m_other.load(job.map);
+}
+
+HostImage ScanImager::imageOf(std::int64_t index)
+{
+    const SequenceView view = m_job.options.view;
+    if (needsMap(view))
+        m_other.setView(ViewPlan{m_job.sensor.model, m_job.scans.poses[index]});
+    if (view == SequenceView::Map)
+        return m_other.image(m_job.parts);
+
+    viewScan(index);
+    if (view == SequenceView::Residual)
+        viewEarlierScan(index);
+    if (isComparison(view))
+        return compare(index);
+    constexpr std::int64_t roundTripEvery = 16; // measuring the error on every scan would slow the export
+    ImageParts parts = m_job.parts;
+    parts.points |= index % roundTripEvery == 0;
+    return m_scan.image(parts);
+}
+
+void ScanImager::viewScan(std::int64_t index)
+{
+    const DatasetOptions& options = m_job.options;
+    const bool showsFields = options.view == SequenceView::Scan && m_job.parts.points;
+    const PointCloud scan = m_job.scans.read(index, showsFields ? Labels::Read : Labels::Skip);
+    const Path path = m_job.scans.pathOf(index);
+    m_job.notes.add(scan.notes, path);
+    if (showsFields)
+        withFile(path, [&] { requireChannel(scan.fields, options.output.channel); });
+    m_scan.load(scan);
+    m_scan.setView(m_job.sensor, options.image);
+    if (!options.image.sensor) // a given sensor's notes were made once, for all scans
+        m_job.notes.add(m_scan.plan().notes, path);
+}
+
+// It may lie before the frames that are exported. Before the first scan of all, it is an empty cloud.
+void ScanImager::viewEarlierScan(std::int64_t index)
+{
+    const ScanSource& whole = m_job.scans.whole();
+    const std::int64_t earlier = m_job.scans.firstInWhole + index - m_job.options.gap;
+    const Pose& pose = m_job.scans.poses[index];
+    const PointCloud scan = earlier < 0 ? PointCloud::withSize(0) : whole.read(earlier, Labels::Skip);
+    m_other.load(scan);
+    if (earlier < 0 || whole.poses[earlier] == pose) // from where it was taken, it keeps its rings too
+        m_other.setView(m_job.sensor, m_job.options.image);
+    else
+        m_other.setView(ViewPlan{m_job.sensor.model, whole.toWorld(earlier, scan).inverse() * pose});
+}
+
+// The scan's own image, with the comparison as its one field.
+HostImage ScanImager::compare(std::int64_t index)
+{
+    const bool residual = m_job.options.view == SequenceView::Residual;
+    HostImage image = m_scan.image();
+    m_other.accumulate();
+    m_compared.backend().run(CompareImages{residual ? Comparison::Residual : Comparison::Difference,
+                                           m_scan.depth().image().keys, m_other.depth().image().keys,
+                                           int(image.range.size()),
+                                           float(m_job.options.output.empty.value_or(residual ? 0 : NAN)),
+                                           m_compared.resize(image.range.size())});
+    image.points.fields = {Field::wrap(m_job.options.output.channel, m_compared.download())};
+    image.pose = m_job.scans.poses[index];
+    return image;
+}
+
+} // namespace rangeloom

@@ -1,0 +1,42 @@
+// Makes a data set's image for one scan at a time: of the scan, of the map, or of a comparison.
+#pragma once
+
+#include "core/NoteList.h"
+#include "pipeline/image/CloudProjector.h"
+#include "pipeline/scans/ScanSource.h"
+#include "rangeloom/Dataset.h"
+
+namespace rangeloom {
+
+// What all the images of an export share.
+struct ImagingJob {
+    const ScanSource& scans;
+    const DatasetOptions& options;
+    const FittedSensor& sensor;
+    const PointCloud& map; // for the views that need one
+    ImageParts parts;
+    NoteList& notes;
+};
+
+class ScanImager {
+public:
+    ScanImager(Backend& backend, const ImagingJob& job);
+
+    // Throws FileError for a scan that cannot be used.
+    HostImage imageOf(std::int64_t index);
+
+private:
+    void viewScan(std::int64_t index);
+    void viewEarlierScan(std::int64_t index);
+    HostImage compare(std::int64_t index);
+
+    const ImagingJob& m_job;
+    CloudProjector m_scan;
+    CloudProjector m_other; // the map, or the earlier scan
+    DeviceArray<float> m_compared;
+};
+
+bool isComparison(SequenceView view);
+bool needsMap(SequenceView view);
+
+} // namespace rangeloom

@@ -1,0 +1,94 @@
+#include "pipeline/image/CloudProjector.h"
+
+namespace rangeloom {
+
+CloudProjector::CloudProjector(Backend& backend)
+    : m_cloud(backend), m_planner(std::in_place, m_cloud), m_tables(backend), m_depth(backend),
+      m_range(backend), m_index(backend)
+{
+}
+
+void CloudProjector::load(const PointCloud& cloud)
+{
+    forgetView();
+    m_cloud.load(cloud);
+}
+
+void CloudProjector::load(const SceneSpec& scene, const Progress& progress)
+{
+    forgetView();
+    m_cloud.load(scene, progress);
+}
+
+void CloudProjector::load(const std::function<void(DeviceCloud&)>& fill)
+{
+    forgetView();
+    m_cloud.load(fill);
+}
+
+void CloudProjector::forgetView()
+{
+    m_planner.emplace(m_cloud);
+    m_projection.reset();
+    m_isResolved = false;
+}
+
+void CloudProjector::setView(ViewPlan plan)
+{
+    m_projection = m_tables.make(plan.model, plan.pose, m_cloud.origin(), plan.rings);
+    m_plan = std::move(plan);
+    m_isResolved = false;
+}
+
+const Projection& CloudProjector::projection() const
+{
+    if (!m_projection)
+        fail<UsageError>("no view of the cloud has been set");
+    return *m_projection;
+}
+
+HostImage CloudProjector::image(const ImageParts& parts)
+{
+    project();
+    return download(parts);
+}
+
+void CloudProjector::accumulate()
+{
+    m_depth.project(m_cloud.device(), projection());
+    m_isResolved = false;
+}
+
+void CloudProjector::project()
+{
+    accumulate();
+    m_depth.resolve(
+        {.range = m_range.resize(m_plan.model.pixels()), .index = m_index.resize(m_plan.model.pixels())});
+    m_isResolved = true;
+}
+
+HostImage CloudProjector::download(const ImageParts& parts)
+{
+    if (!m_isResolved)
+        project();
+    HostImage image{m_plan.model, m_plan.pose, m_depth.totals().counts, m_range.download(),
+                    m_index.download()};
+    if (parts.points)
+        image.points = m_cloud.gather(image.index);
+    if (!parts.normals && !parts.pixels)
+        return image;
+
+    DeviceArray<float> normals(m_cloud.backend());
+    DeviceArray<std::int32_t> pixels(m_cloud.backend());
+    m_depth.resolve({.range = m_range.data(),
+                     .index = m_index.data(),
+                     .normals = parts.normals ? normals.resize(3 * m_range.size()) : nullptr,
+                     .pixels = parts.pixels ? pixels.resize(2 * m_cloud.size()) : nullptr});
+    if (parts.normals)
+        image.normals = normals.download();
+    if (parts.pixels)
+        image.pixels = pixels.download();
+    return image;
+}
+
+} // namespace rangeloom

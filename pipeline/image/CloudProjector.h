@@ -1,0 +1,61 @@
+// The one way from a cloud to a range image: load, plan the view, project, download. Single files, data sets,
+// the window, the benchmark and the public interface all go through it.
+#pragma once
+
+#include "core/HostImage.h"
+#include "gpu/projection/DepthBuffer.h"
+#include "gpu/projection/ProjectionTables.h"
+#include "pipeline/image/ViewPlanner.h"
+
+namespace rangeloom {
+
+class CloudProjector {
+public:
+    explicit CloudProjector(Backend& backend);
+    CloudProjector(const CloudProjector&) = delete;
+    CloudProjector& operator=(const CloudProjector&) = delete;
+
+    // Each of these replaces the cloud, and drops the view of the last one.
+    void load(const PointCloud& cloud);
+    void load(const SceneSpec& scene, const Progress& progress = {});
+    void load(const std::function<void(DeviceCloud&)>& fill);
+
+    void setView(ViewPlan plan);
+    // These plan the view first, with a model fitted to this cloud, or with one that many clouds share.
+    void setView(const ImageOptions& options) { setView(planner().plan(options)); }
+    void setView(const FittedSensor& sensor, const ImageOptions& options)
+    {
+        setView(planner().plan(sensor, options));
+    }
+
+    // The image of the view. Without a view, this and the steps below throw UsageError.
+    HostImage image(const ImageParts& parts = {});
+
+    // The steps of image(), for those who time them or use the keys in the backend's memory. accumulate()
+    // queues the stages as far as the keys, project() as far as the ranges and indices, and download() waits
+    // for those.
+    void accumulate();
+    void project();
+    HostImage download(const ImageParts& parts);
+
+    const LoadedCloud& cloud() const { return m_cloud; }
+    ViewPlanner& planner() { return m_planner.value(); }
+    const ViewPlan& plan() const { return m_plan; }
+    const Projection& projection() const;
+    DepthBuffer& depth() { return m_depth; }
+
+private:
+    void forgetView();
+
+    LoadedCloud m_cloud;
+    std::optional<ViewPlanner> m_planner;
+    ViewPlan m_plan;
+    ProjectionTables m_tables;
+    std::optional<Projection> m_projection;
+    DepthBuffer m_depth;
+    DeviceArray<float> m_range;
+    DeviceArray<std::int32_t> m_index;
+    bool m_isResolved = false;
+};
+
+} // namespace rangeloom

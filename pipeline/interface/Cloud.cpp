@@ -1,0 +1,96 @@
+#include "rangeloom/Cloud.h"
+
+#include "core/Text.h"
+#include "io/clouds/CloudFile.h"
+#include "pipeline/interface/CallerMemory.h"
+
+namespace rangeloom {
+namespace {
+
+PointCloud copyOf(const PointsView& points)
+{
+    if (points.memory != Memory::Host)
+        fail<UsageError>(
+            "a Cloud copies points from host memory; a Map or a Projector takes them on the device");
+    checkView(points, *makeCpuBackend());
+    Table table{points.count};
+    for (const auto& [name, first] :
+         {std::pair("x", points.x), std::pair("y", points.y), std::pair("z", points.z)})
+        table.fields.push_back(copyStrided(name, scalarOf(points), first, points.count, points.strideBytes));
+    if (points.intensity)
+        table.fields.push_back(copyStrided("intensity", Scalar::of<float>(), points.intensity, points.count,
+                                           points.intensityStrideBytes));
+    return PointCloud::fromTable(table);
+}
+
+} // namespace
+
+Cloud::Cloud() : Cloud(PointCloud::withSize(0)) {}
+
+Cloud::Cloud(const PointCloud& data) : m_data(std::make_shared<PointCloud>(data)) {}
+
+Cloud::Cloud(const PointsView& points) : Cloud(copyOf(points)) {}
+
+Cloud Cloud::withField(const std::string& name, char kind, int bytes, const void* first,
+                       std::int64_t strideBytes) const
+{
+    // File headers separate their fields' names by spaces.
+    if (words(printable(name)) != std::vector<std::string_view>{name})
+        fail<UsageError>("a field's name is one word, not {}", excerpt(name));
+    if (size() > 0 && (!first || std::abs(strideBytes) < bytes))
+        fail<UsageError>("the field {} needs a pointer, and a stride in bytes", excerpt(name));
+    PointCloud cloud = *m_data;
+    std::erase_if(cloud.fields, [&](const Field& field) { return field.name == name; });
+    cloud.fields.push_back(copyStrided(name, {kind, bytes}, first, size(), strideBytes));
+    return Cloud(cloud);
+}
+
+Cloud Cloud::withViewpoint(const Pose& sensor) const
+{
+    PointCloud cloud = *m_data;
+    cloud.viewpoint = sensor;
+    return Cloud(cloud);
+}
+
+std::int64_t Cloud::size() const
+{
+    return m_data->size;
+}
+
+Vector3 Cloud::point(std::int64_t index) const
+{
+    if (index < 0 || index >= size())
+        fail<UsageError>("there is no point {} among {}", index, size());
+    return m_data->point(index);
+}
+
+std::optional<Pose> Cloud::viewpoint() const
+{
+    return m_data->viewpoint;
+}
+
+std::vector<std::string> Cloud::fieldNames() const
+{
+    return namesOf(m_data->fields);
+}
+
+std::vector<double> Cloud::field(const std::string& name) const
+{
+    const Field* field = findField(m_data->fields, name);
+    if (!field)
+        fail("the cloud has no field {}; it has {}", excerpt(name),
+             m_data->fields.empty() ? "none" : joined(fieldNames()));
+    return field->values<double>();
+}
+
+const std::vector<std::string>& Cloud::notes() const
+{
+    return m_data->notes;
+}
+
+std::vector<std::string> Cloud::write(const Path& path) const
+{
+    return writeCloudFile(path, m_data->toTable());
+}
+
+} // namespace rangeloom

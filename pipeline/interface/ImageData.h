@@ -1,0 +1,20 @@
+// What a public RangeImage holds.
+#pragma once
+
+#include "pipeline/image/CloudProjector.h"
+
+namespace rangeloom {
+
+struct RangeImage::Data {
+    HostImage image; // the range and the index; without `cloud`, also each pixel's point
+    ViewPlan plan;
+    std::optional<PointCloud> cloud; // all that was projected, if it is on the host
+
+    // The image with those parts too, as far as they can be had.
+    HostImage with(const ImageParts& parts) const;
+};
+
+// Projects a cloud that is on the host.
+RangeImage projectCloud(CloudProjector& projector, const Cloud& cloud, const ImageOptions& options);
+
+} // namespace rangeloom

@@ -1,0 +1,163 @@
+#include "rangeloom/Projector.h"
+
+#include "core/Parallel.h"
+#include "gpu/spatial/Gather.h"
+#include "pipeline/interface/ImageData.h"
+#include "pipeline/interface/MapData.h"
+#include "pipeline/interface/ViewProjector.h"
+
+namespace rangeloom {
+
+struct Projector::Data : ViewProjector {
+    using ViewProjector::ViewProjector;
+
+    void projectScans(std::span<const PointsView> scans, std::span<const Pose> poses, const ImagesView& out);
+    void projectMap(const Map::Data& map, std::span<const Pose> poses, const ImagesView& out);
+    size_t groupSize(std::span<const PointsView> scans) const;
+
+    // An image with room for its ranges, indices and counts, and the view that fills them.
+    std::pair<std::unique_ptr<RangeImage::Data>, ImagesView> newImage(const Pose& pose) const;
+
+    std::vector<ImageSource<StridedPoints>> sources; // of the last group; kept so that no call allocates
+    CloudProjector clouds{backend};
+};
+
+// How many of the scans go into one launch: those of one precision whose keys fit in the cache.
+size_t Projector::Data::groupSize(std::span<const PointsView> scans) const
+{
+    constexpr std::int64_t gpuKeys = 1 << 22, mostImages = 1024; // 32 MiB
+    const std::int64_t fitting =
+        std::clamp<std::int64_t>(gpuKeys / sensor.pixels(), 1, backend.isCuda() ? mostImages : threadCount());
+    size_t size = 1;
+    while (size < std::min(scans.size(), size_t(fitting)) && scans[size].precision == scans[0].precision)
+        ++size;
+    return size;
+}
+
+void Projector::Data::projectScans(std::span<const PointsView> scans, std::span<const Pose> poses,
+                                   const ImagesView& out)
+{
+    if (!poses.empty() && poses.size() != scans.size())
+        fail<UsageError>("there are {} poses for {} scans", poses.size(), scans.size());
+    checkView(out, std::ssize(scans), sensor, backend);
+    for (const PointsView& scan : scans) {
+        checkView(scan, backend);
+        if (out.intensity && !scan.intensity && scan.count > 0)
+            fail<UsageError>("ImagesView::intensity needs PointsView::withIntensity");
+    }
+    std::int64_t pointsBefore = 0;
+    for (size_t first = 0; first < scans.size(); first += sources.size()) {
+        sources.resize(groupSize(scans.subspan(first)));
+        std::int64_t points = 0, mostPoints = 0;
+        for (size_t k = 0; k < sources.size(); ++k) {
+            sources[k] = sourceOf(scans[first + k], poses.empty() ? Pose() : poses[first + k], k);
+            sources[k].pointsBefore = std::exchange(points, points + sources[k].points.count);
+            mostPoints = std::max(mostPoints, sources[k].points.count);
+        }
+        depth.clear(projection, int(sources.size()), mostPoints);
+        depth.accumulate(sources);
+        outputs.fill(out, std::int64_t(first), std::ssize(sources), pointsBefore, points,
+                     [&](const ImagesView& part) { depth.resolve(part); });
+        pointsBefore += points;
+    }
+}
+
+void Projector::Data::projectMap(const Map::Data& map, std::span<const Pose> poses, const ImagesView& out)
+{
+    // A finished map never changes, so any context on the same kind of memory may read it.
+    const DeviceCloud& cloud = map.points.cloud();
+    const Memory memory = map.context.isCuda() ? Memory::Device : Memory::Host;
+    if (map.context.isCuda() != backend.isCuda() || !backend.canUse(cloud.points().x, memory))
+        fail<UsageError>("the map is in the memory of another device than the projector's");
+    checkView(out, std::ssize(poses), sensor, backend);
+    if (out.intensity && !map.intensity().first && cloud.size() > 0)
+        fail<UsageError>("ImagesView::intensity needs a map with intensities");
+    Projection posed = projection;
+    for (std::int64_t i = 0; i < std::ssize(poses); ++i) {
+        posed.frame = frameOf(poses[i], cloud.origin());
+        depth.project(map.points, posed, map.intensity());
+        outputs.fill(out, i, 1, i * cloud.size(), cloud.size(),
+                     [&](const ImagesView& part) { depth.resolve(part); });
+    }
+}
+
+std::pair<std::unique_ptr<RangeImage::Data>, ImagesView> Projector::Data::newImage(const Pose& pose) const
+{
+    auto data = std::make_unique<RangeImage::Data>();
+    data->plan = {sensor, pose, {}, rowsOfGiven(sensor)};
+    HostImage& image = data->image = {
+        sensor, pose, {}, SharedArray<float>(sensor.pixels()), SharedArray<std::int32_t>(sensor.pixels())};
+    ImagesView view = ImagesView::onHost(1, sensor.height, sensor.width);
+    view.range = image.range.data();
+    view.index = image.index.data();
+    view.counts = &image.counts;
+    return {std::move(data), view};
+}
+
+Projector::Projector(const Context& context, const SensorModel& sensor)
+    : m_data(std::make_unique<Data>(context, sensor))
+{
+}
+Projector::Projector(Projector&&) noexcept = default;
+Projector& Projector::operator=(Projector&&) noexcept = default;
+Projector::~Projector() = default;
+
+const SensorModel& Projector::sensor() const
+{
+    return m_data->sensor;
+}
+
+RangeImage Projector::project(const PointsView& points, const Pose& pose)
+{
+    auto [data, view] = m_data->newImage(pose);
+    project(points, pose, view);
+    const ImageSource<StridedPoints>& source = m_data->sources[0];
+    const Vec3& origin = source.points.origin;
+    data->image.points = gatherToHost(m_data->backend, source.points, {origin.x, origin.y, origin.z},
+                                      source.intensity, data->image.index);
+    return RangeImage(std::move(data));
+}
+
+RangeImage Projector::project(const Map& map, const Pose& pose)
+{
+    auto [data, view] = m_data->newImage(pose);
+    project(map, pose, view);
+    data->cloud = map.m_data->cloud;
+    if (const DeviceCloud& cloud = map.m_data->points.cloud(); !data->cloud)
+        data->image.points = gatherToHost(m_data->backend, cloud.points(), cloud.origin(),
+                                          map.m_data->intensity(), data->image.index);
+    return RangeImage(std::move(data));
+}
+
+RangeImage Projector::project(const Cloud& cloud, const std::optional<Pose>& pose)
+{
+    return projectCloud(m_data->clouds, cloud, {.sensor = sensor(), .pose = pose});
+}
+
+void Projector::project(const PointsView& points, const Pose& pose, const ImagesView& image)
+{
+    m_data->projectScans({&points, 1}, {&pose, 1}, image);
+}
+
+void Projector::project(const Map& map, const Pose& pose, const ImagesView& image)
+{
+    m_data->projectMap(*map.m_data, {&pose, 1}, image);
+}
+
+void Projector::project(const Map& map, const std::vector<Pose>& poses, const ImagesView& images)
+{
+    m_data->projectMap(*map.m_data, poses, images);
+}
+
+void Projector::projectBatch(const std::vector<PointsView>& scans, const ImagesView& images)
+{
+    m_data->projectScans(scans, {}, images);
+}
+
+void Projector::projectBatch(const std::vector<PointsView>& scans, const std::vector<Pose>& poses,
+                             const ImagesView& images)
+{
+    m_data->projectScans(scans, poses, images);
+}
+
+} // namespace rangeloom

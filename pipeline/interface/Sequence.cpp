@@ -1,0 +1,60 @@
+#include "rangeloom/Sequence.h"
+
+#include "pipeline/scans/ScanSource.h"
+
+namespace rangeloom {
+namespace {
+
+ScanSource sourceInMemory(const std::vector<Cloud>& scans, const std::vector<Pose>& poses)
+{
+    if (scans.empty())
+        fail<UsageError>("a sequence needs at least one scan");
+    if (!poses.empty() && poses.size() != scans.size())
+        fail<UsageError>("there are {} poses for {} scans", poses.size(), scans.size());
+    ScanSource source{.name = "scans in memory", .poses = poses};
+    for (std::int64_t i = 0; i < std::ssize(scans); ++i)
+        source.scanNames.push_back(numberedName(i));
+    source.readPoints = [scans](std::int64_t index, const Progress&) { return scans[index].data(); };
+    return source;
+}
+
+} // namespace
+
+Sequence::Sequence(const std::vector<Cloud>& scans, const std::vector<Pose>& poses)
+    : Sequence(sourceInMemory(scans, poses))
+{
+}
+
+Sequence::Sequence(const ScanSource& source) : m_source(std::make_shared<ScanSource>(source)) {}
+
+std::int64_t Sequence::size() const
+{
+    return m_source->size();
+}
+
+Scan Sequence::operator[](std::int64_t index) const
+{
+    if (index < 0 || index >= size())
+        fail<UsageError>("there is no scan {} among {}", index, size());
+    const ScanSource& scans = *m_source;
+    return {scans.scanNames[index], Cloud(scans.read(index)),
+            scans.poses.empty() ? std::nullopt : std::optional(scans.poses[index]),
+            scans.timesS.empty() ? std::nullopt : std::optional(scans.timesS[index])};
+}
+
+const std::vector<Pose>& Sequence::poses() const
+{
+    return m_source->poses;
+}
+
+const std::vector<std::string>& Sequence::notes() const
+{
+    return m_source->notes;
+}
+
+Sequence Sequence::frames(std::int64_t first, std::int64_t end) const
+{
+    return m_source->frames(first, end);
+}
+
+} // namespace rangeloom

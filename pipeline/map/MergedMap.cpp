@@ -1,0 +1,65 @@
+#include "pipeline/map/MergedMap.h"
+
+#include "core/Limits.h"
+#include "core/NoteList.h"
+#include "core/Parallel.h"
+#include "core/Text.h"
+#include "pipeline/map/FieldUnion.h"
+
+#include <utility>
+
+namespace rangeloom {
+
+std::pair<std::int64_t, std::int64_t> MergedMap::sourceOf(std::int64_t index) const
+{
+    const std::int64_t scan = std::upper_bound(starts.begin(), starts.end(), index) - starts.begin() - 1;
+    return {scan, (index - starts[scan]) * stride};
+}
+
+MergedMap buildMap(const ScanSource& sequence, MapFields kept, std::int64_t mostPoints,
+                   const Progress& progress)
+{
+    sequence.requirePoses();
+    MergedMap map;
+    map.stride = sequence.read(sequence.size() / 2, Labels::Skip).size * sequence.size() / mostPoints + 1;
+    std::vector<PointCloud> scans;
+    FieldUnion fields;
+    NoteList notes;
+    std::int64_t total = 0;
+    const auto read = [&](std::int64_t i) {
+        PointCloud scan = sequence.inWorld(
+            i, sequence.read(i, kept == MapFields::All ? Labels::Read : Labels::Skip), sequence.origin());
+        scan.fields.resize(kept == MapFields::All ? scan.fields.size() : 0);
+        return map.stride == 1 ? scan : scan.gathered(indicesWhere(scan.size, [&](std::int64_t k) {
+            return k % map.stride == 0;
+        }));
+    };
+    forEachPrepared(sequence.size(), read, [&](std::int64_t i, const PointCloud& scan) {
+        progress.step("Building the map", double(i), double(sequence.size()));
+        map.starts.push_back(std::exchange(total, total + scan.size));
+        if (total > limits::points)
+            fail("the map is past the limit of {} points; take a part with Sequence::frames",
+                 countText(limits::points));
+        if (i % 16 == 0)
+            requireHostMemory(16 * total); // for the joined copy
+        fields.add(scan.fields);
+        notes.add(scan.notes, sequence.pathOf(i));
+        scans.push_back(scan);
+    });
+    map.notes = notes.lines();
+    map.cloud = PointCloud::withSize(total);
+    map.cloud.origin = sequence.origin();
+    for (const Field& shape : fields.conform({}).fields)
+        map.cloud.fields.push_back(shape.withRows(total));
+    parallelEach(sequence.size(), [&](std::int64_t i) {
+        const PointCloud scan = fields.conform(std::move(scans[i]));
+        for (int axis = 0; axis < 3; ++axis)
+            std::copy_n(scan.axes[axis].data(), scan.size, map.cloud.axes[axis].data() + map.starts[i]);
+        for (size_t f = 0; f < scan.fields.size(); ++f)
+            std::copy_n(scan.fields[f].data(), scan.fields[f].bytes(),
+                        map.cloud.fields[f].data() + map.starts[i] * scan.fields[f].rowBytes());
+    });
+    return map;
+}
+
+} // namespace rangeloom

@@ -1,0 +1,149 @@
+// Opens scans on disk: one file, a folder, or several of either.
+#include "core/Parallel.h"
+#include "io/clouds/CloudFile.h"
+#include "io/clouds/Labels.h"
+#include "io/files/Folder.h"
+#include "pipeline/scans/FindPoses.h"
+#include "pipeline/scans/ScanFrame.h"
+
+namespace rangeloom {
+namespace {
+
+namespace fs = std::filesystem;
+
+// In the folder's velodyne/, scans/ or pcd/ if it has one, else in the folder itself.
+std::vector<Path> scansIn(const Path& folder)
+{
+    for (const char* usual : {"velodyne", "scans", "pcd", "pcds"}) {
+        if (const Path inner = entryNamed(folder, usual); fs::is_directory(inner)) {
+            if (std::vector<Path> files = cloudsIn(inner); !files.empty())
+                return files;
+        }
+    }
+    std::vector<Path> files = cloudsIn(folder);
+    if (files.empty())
+        throw FileError(folder,
+                        fmt::format("it holds no {} scans, nor a velodyne/, Scans/ or pcd/ folder of them",
+                                    extensionsText(cloudFormats())));
+    return files;
+}
+
+bool shareOneFolder(const std::vector<Path>& files)
+{
+    return std::all_of(files.begin(), files.end(),
+                       [&](const Path& file) { return file.parent_path() == files[0].parent_path(); });
+}
+
+ScanSource listScans(const std::vector<Path>& paths, const ReadOptions& reading)
+{
+    // Among several files, a missing one is reported when it is read, so that the rest can go on.
+    for (const Path& named : {paths.size() == 1 ? paths[0] : Path(), reading.labels}) {
+        if (!named.empty() && !fs::exists(named))
+            throw FileError(named, std::generic_category().message(ENOENT));
+    }
+    ScanSource source;
+    source.name = paths[0];
+    source.reading = reading;
+    for (const Path& path : paths) {
+        const std::vector<Path> found = fs::is_directory(path) ? scansIn(path) : std::vector{path};
+        source.files.insert(source.files.end(), found.begin(), found.end());
+    }
+    if (paths.size() == 1 && fs::is_directory(paths[0]))
+        source.scanFolder = source.files[0].parent_path();
+    source.scanNames = distinctNames(source.files);
+    source.inputs = source.files;
+    for (const Path& file : source.files) {
+        if (const auto labels = findLabels(file, reading.labels))
+            source.inputs.push_back(*labels);
+    }
+    return source;
+}
+
+// Empty unless some scan has one.
+std::vector<Pose> viewpointsOf(const std::vector<Path>& files, const Progress& progress)
+{
+    std::vector<Pose> viewpoints(files.size());
+    parallelEach(std::ssize(files), [&](std::int64_t i) {
+        progress.check();
+        try {
+            if (const CloudFormat* format = findCloudFormat(files[i]); format && format->readViewpoint)
+                viewpoints[i] = format->readViewpoint(InputFile(files[i])).value_or(Pose());
+        } catch (const DataError&) { // reported when the scan is read
+            return;
+        }
+    });
+    if (std::all_of(viewpoints.begin(), viewpoints.end(), [](const Pose& pose) { return pose == Pose(); }))
+        viewpoints.clear();
+    return viewpoints;
+}
+
+// Decides what the files' viewpoints mean, and gives the source its reader. Without other poses, they are its
+// poses.
+void settleFrames(ScanSource& source, const Progress& progress)
+{
+    const auto readStored = [files = std::make_shared<const std::vector<Path>>(source.files),
+                             reading = source.reading](std::int64_t index, const Progress& own) {
+        return PointCloud::fromTable(readTable((*files)[index], reading, own));
+    };
+    const std::vector<Pose> viewpoints = viewpointsOf(source.files, progress);
+    std::optional<ScanFrame> frame; // where it is unset, each scan is asked
+    if (source.size() > 1 && !viewpoints.empty())
+        frame =
+            frameOfScans(viewpoints, [&](std::int64_t index) { return readStored(index, progress.quiet()); });
+
+    source.readPoints = [readStored, frame](std::int64_t index, const Progress& own) {
+        PointCloud scan = readStored(index, own);
+        if (frame ? frame == ScanFrame::World : frameByRings(scan) != ScanFrame::Sensor)
+            return scan;
+        scan.viewpoint.reset();
+        if (!frame)
+            scan.notes.emplace_back(
+                "its rings lie about the origin and not about its VIEWPOINT, so the points are taken to "
+                "be in the sensor's frame; ImageOptions::pose puts the sensor elsewhere");
+        return scan;
+    };
+    if (source.poses.empty() && !viewpoints.empty()) {
+        source.poses = viewpoints;
+        source.notes.push_back(
+            !frame ? "poses from VIEWPOINT"
+                   : fmt::format("poses from VIEWPOINT; the points are taken to be in the {} frame",
+                                 frame == ScanFrame::Sensor ? "sensor's" : "world's"));
+    }
+}
+
+} // namespace
+
+Sequence openScans(const std::vector<Path>& paths, const ScanOptions& options, const Progress& progress)
+{
+    if (paths.empty())
+        fail<UsageError>("there are no scans to open");
+    ScanSource source = listScans(paths, options.reading);
+    const bool isOneFile = source.scanFolder.empty() && source.size() == 1;
+    if (!options.poses.empty() || (options.findPoses && !isOneFile && shareOneFolder(source.files)))
+        withFile(source.name, [&] { findPoses(source, options); });
+    if (!isOneFile)
+        source.timesS = findTimes(source.files);
+    settleFrames(source, progress);
+    if (source.poses.empty() && isOneFile)
+        source.poses.emplace_back();
+    return source;
+}
+
+Sequence openScans(const Path& path, const ScanOptions& options, const Progress& progress)
+{
+    return openScans(std::vector{path}, options, progress);
+}
+
+ScanSource openScan(const Path& path, const ReadOptions& options)
+{
+    if (fs::is_directory(path))
+        throw FileError(path, "it is a folder, not a file");
+    return openScans(path, {.reading = options}).source();
+}
+
+Cloud readCloud(const Path& path, const ReadOptions& options, const Progress& progress)
+{
+    return Cloud(openScan(path, options).read(0, Labels::Read, progress));
+}
+
+} // namespace rangeloom

@@ -1,0 +1,100 @@
+#include "pipeline/scans/ScanSource.h"
+
+#include "core/NoteList.h"
+#include "core/Text.h"
+#include "io/clouds/Labels.h"
+#include "io/files/OutputFile.h"
+
+#include <map>
+
+namespace rangeloom {
+
+ScanSource ScanSource::frames(std::int64_t first, std::int64_t end) const
+{
+    end = std::min(end, size());
+    if (first < 0 || first >= end)
+        fail<UsageError>("Sequence::frames takes none of the {} scans", size());
+    ScanSource part = *this;
+    const auto cut = [&](auto& values) {
+        if (!values.empty())
+            values = {values.begin() + first, values.begin() + end};
+    };
+    cut(part.scanNames);
+    cut(part.poses);
+    cut(part.timesS);
+    cut(part.files);
+    part.cutFrom = cutFrom ? cutFrom : std::make_shared<ScanSource>(*this);
+    part.firstInWhole += first;
+    part.readPoints = [all = part.cutFrom, offset = part.firstInWhole](std::int64_t index,
+                                                                       const Progress& progress) {
+        return all->readPoints(offset + index, progress);
+    };
+    return part;
+}
+
+PointCloud ScanSource::read(std::int64_t index, Labels labels, const Progress& progress) const
+{
+    PointCloud scan = readPoints(index, progress);
+    if (labels == Labels::Read && !files.empty())
+        append(scan.notes, addLabels(scan.fields, scan.size, files[index], reading.labels));
+    return scan;
+}
+
+Path ScanSource::pathOf(std::int64_t index) const
+{
+    return files.empty() ? Path(scanNames[index]) : files[index];
+}
+
+void ScanSource::requirePoses() const
+{
+    if (poses.empty() && files.empty())
+        fail<UsageError>("this needs a pose for each scan");
+    if (poses.empty())
+        throw FileError(
+            name,
+            "no poses were found: put a poses.txt beside the scans, or name one with ScanOptions::poses");
+}
+
+Pose ScanSource::toWorld(std::int64_t index, const PointCloud& scan) const
+{
+    const Pose sensor = scan.viewpoint.value_or(Pose());
+    return sensor == poses[index] ? Pose() : poses[index] * sensor.inverse();
+}
+
+PointCloud ScanSource::inWorld(std::int64_t index, const PointCloud& scan, const glm::dvec3& origin) const
+{
+    PointCloud world = scan.transformed(toWorld(index, scan), origin);
+    world.viewpoint.reset();
+    return world;
+}
+
+void ScanSource::checkCloudOutput(const Path& cloud) const
+{
+    InputGuard(inputs).check(cloud);
+    if (!scanFolder.empty() && isSamePlace(std::filesystem::absolute(cloud).parent_path(), scanFolder))
+        throw FileError(cloud, "among the scans it would be taken for one; choose another folder");
+}
+
+std::vector<std::string> distinctNames(const std::vector<Path>& files)
+{
+    std::map<std::string, int> stems, copies;
+    for (const Path& file : files)
+        ++stems[lowered(file.stem().string())];
+    std::set<std::string> taken;
+    std::vector<std::string> names;
+    for (const Path& file : files) {
+        const std::string wanted = stems[lowered(file.stem().string())] == 1 ? file.stem() : file.filename();
+        std::string name = wanted;
+        while (!taken.insert(lowered(name)).second)
+            name = fmt::format("{}-{}", wanted, 1 + ++copies[wanted]);
+        names.push_back(name);
+    }
+    return names;
+}
+
+std::string numberedName(std::int64_t index)
+{
+    return fmt::format("{:06}", index);
+}
+
+} // namespace rangeloom

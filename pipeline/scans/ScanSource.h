@@ -1,0 +1,70 @@
+// Scans in order, with what is known of each: its frame, pose, time and labels. Every job reads scans through
+// this, and OpenScans.cpp is the one place that makes it from files. The public Sequence is a handle to it.
+#pragma once
+
+#include "core/Error.h"
+#include "core/PointCloud.h"
+#include "rangeloom/Sequence.h"
+
+namespace rangeloom {
+
+enum class Labels { Read, Skip };
+
+struct ScanSource {
+    std::string name;
+    std::vector<std::string> scanNames;
+    std::vector<Pose> poses;    // from the sensor's frame to the world's; empty where there are none
+    std::vector<double> timesS; // likewise
+    std::vector<std::string> notes;
+
+    // A scan's points and fields, without its labels. Its viewpoint, if it has one, is where the sensor stood
+    // among those points. Any thread may call this.
+    std::function<PointCloud(std::int64_t, const Progress&)> readPoints;
+
+    // For scans on disk; otherwise empty.
+    std::vector<Path> files;
+    std::vector<Path> inputs; // every file that is read, which no output may replace
+    Path scanFolder;          // if the scans are all those of one folder
+    ReadOptions reading;
+
+    std::optional<std::uint64_t> simulation; // for a simulated drive: a checksum of its settings
+
+    // Where frames() cut this from a longer source.
+    std::shared_ptr<const ScanSource> cutFrom;
+    std::int64_t firstInWhole = 0;
+
+    std::int64_t size() const { return std::ssize(scanNames); }
+    const ScanSource& whole() const { return cutFrom ? *cutFrom : *this; }
+
+    // From place `first` up to but not including `end`. Throws UsageError if that leaves none.
+    ScanSource frames(std::int64_t first, std::int64_t end) const;
+
+    PointCloud read(std::int64_t index, Labels labels = Labels::Read, const Progress& progress = {}) const;
+
+    // For messages: the scan's file, or else its name.
+    Path pathOf(std::int64_t index) const;
+
+    void requirePoses() const;
+
+    // Of the world's coordinates.
+    glm::dvec3 origin() const { return originNear(positionOf(poses.at(0))); }
+
+    // The motion that takes a scan, as read() gave it, into the world's frame.
+    Pose toWorld(std::int64_t index, const PointCloud& scan) const;
+    // The scan in the world's frame, with its coordinates relative to `origin`.
+    PointCloud inWorld(std::int64_t index, const PointCloud& scan, const glm::dvec3& origin) const;
+
+    // Throws if a cloud written there would replace an input, or be taken for a scan from then on.
+    void checkCloudOutput(const Path& cloud) const;
+};
+
+// One file, as a source of one scan.
+ScanSource openScan(const Path& path, const ReadOptions& options);
+
+// The files' stems; or their whole names, numbered if need be, where stems would clash.
+std::vector<std::string> distinctNames(const std::vector<Path>& files);
+
+// "000042"
+std::string numberedName(std::int64_t index);
+
+} // namespace rangeloom

@@ -1,0 +1,54 @@
+#include "pipeline/scans/SimulatedDrive.h"
+
+#include "core/Parallel.h"
+#include "io/clouds/CloudFile.h"
+#include "io/clouds/Labels.h"
+#include "io/poses/PoseFile.h"
+
+namespace rangeloom {
+
+ScanSource simulateDrive(const DriveSpec& spec)
+{
+    ScanSource drive;
+    drive.name = fmt::format("simulated drive, seed {}", spec.seed);
+    for (std::int64_t scan = 0; scan < spec.scans; ++scan) {
+        drive.scanNames.push_back(numberedName(scan));
+        drive.poses.push_back(drivePose(spec, scan));
+        drive.timesS.push_back(double(scan) * driveScanPeriodS);
+    }
+    drive.readPoints = [spec](std::int64_t scan, const Progress&) { return driveScan(spec, scan); };
+    drive.simulation = hashBits(spec.seed, spec.traffic);
+    return drive;
+}
+
+void saveDrive(const ScanSource& drive, const Path& folder, const Progress& progress)
+{
+    if (std::filesystem::exists(folder) && !std::filesystem::is_empty(folder))
+        throw FileError(
+            folder, "it is not empty; a drive is saved in a new folder, so that no real scan is replaced");
+    prepareFolder(folder / "velodyne");
+    prepareFolder(folder / "labels");
+    std::atomic<std::int64_t> done = 0;
+    parallelEach(drive.size(), [&](std::int64_t i) {
+        const PointCloud scan = drive.read(i);
+        const Field labels = findField(scan.fields, "label")->converted(Scalar::of<std::uint32_t>());
+        writeCloudFile(folder / "velodyne" / fmt::format("{:06}.bin", i), scan.toTable());
+        writeLabels(folder / "labels" / fmt::format("{:06}.label", i), {labels.storage, labels.rows});
+        progress.step("Saving the drive", double(++done), double(drive.size()));
+    });
+    // KITTI's poses are those of a camera, with x right, y down and z forward.
+    const Pose toCamera = Pose::fromRows({0, -1, 0, 0, 0, 0, -1, 0, 1, 0, 0, 0});
+    std::string poses, times;
+    for (std::int64_t i = 0; i < drive.size(); ++i) {
+        poses += kittiPoseLine(toCamera * drive.poses[i] * toCamera.inverse());
+        times += fmt::format("{:.6f}\n", double(i) * driveScanPeriodS);
+    }
+    std::string calibration;
+    for (int camera = 0; camera < 4; ++camera)
+        calibration += fmt::format("P{}: {}", camera, kittiPoseLine({}));
+    writeText(folder / "calib.txt", calibration + "Tr: " + kittiPoseLine(toCamera));
+    writeText(folder / "times.txt", times);
+    writeText(folder / "poses.txt", poses);
+}
+
+} // namespace rangeloom

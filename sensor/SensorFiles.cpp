@@ -1,0 +1,40 @@
+// Sensor models from the presets in assets/sensors/, and from and to files.
+#include "core/Assets.h"
+#include "io/files/OutputFile.h"
+#include "io/metadata/Metadata.h"
+
+namespace rangeloom {
+
+SensorModel SensorModel::preset(const std::string& name)
+{
+    const auto plain = [](const std::string& text) { return joined(words(lowered(text), "-_ "), ""); };
+    for (const std::string& known : presetNames()) {
+        if (plain(known) == plain(name)) {
+            SensorModel model = parseSensor(asset("sensors/" + known + ".json")).model;
+            model.source = name;
+            return model;
+        }
+    }
+    fail<UsageError>("there is no sensor preset {}; choose one of {}, or a sensor .json", excerpt(name),
+                     joined(presetNames()));
+}
+
+std::vector<std::string> SensorModel::presetNames()
+{
+    return assetNames("sensors");
+}
+
+SensorModel SensorModel::load(const Path& path)
+{
+    SensorModel model = readSensor(path).model;
+    model.source = path;
+    return model;
+}
+
+void SensorModel::save(const Path& path) const
+{
+    validate();
+    writeText(path, toJson(SensorFile{*this}));
+}
+
+} // namespace rangeloom

@@ -1,0 +1,38 @@
+#include "ui/Text.h"
+
+#include "core/Settings.h"
+
+#include <QStringList>
+
+namespace rangeloom {
+
+QString qtMessage(std::string_view message)
+{
+    static constexpr Term terms[] = {
+        {"ReadOptions::binFloats", "File > Open again with > N floats a point"},
+        {"ScanOptions::poses", "File > Open again with > A pose file"},
+        {"PoseFrame::Camera", "File > Open again with > Poses of the camera"},
+        {"PoseFrame::Lidar", "File > Open again with > Poses of the lidar"},
+        {"Sequence::frames", "fewer frames"},
+        {"ImageOptions::sensor", "a Sensor"},
+        {"ImageOptions::pose", "the Pose panel"},
+        {"ImageOptions::height", "Height"},
+        {"ImageOptions::fovUpDeg", "Top"},
+        {"ImageOptions::fovDownDeg", "Bottom"},
+        {"Rows::Beams", "Rows: beams"},
+        {"Outside::Clamp", "Outside: clamp"},
+        {"ExportOptions::colormap", "a colour map"},
+        {"ExportOptions::limits", "the colour scale"},
+    };
+    return qt(translated(message, terms));
+}
+
+QString nameFilter(const QString& title, const std::vector<FileFormat>& formats)
+{
+    QStringList patterns;
+    for (const FileFormat& format : formats)
+        patterns << "*" + qt(format.extension);
+    return QString("%1 (%2)").arg(title, patterns.join(' '));
+}
+
+} // namespace rangeloom
