@@ -15,7 +15,7 @@ QString qtMessage(std::string_view message)
         {"PoseFrame::Lidar", "File > Open again with > Poses of the lidar"},
         {"Sequence::frames", "fewer frames"},
         {"ImageOptions::sensor", "a Sensor"},
-        {"ImageOptions::pose", "the Pose panel"},
+        {"ImageOptions::pose", "the Sensor pose"},
         {"ImageOptions::height", "Height"},
         {"ImageOptions::fovUpDeg", "Top"},
         {"ImageOptions::fovDownDeg", "Bottom"},

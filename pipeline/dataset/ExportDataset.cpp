@@ -133,8 +133,10 @@ public:
         result.notes = m_job.sensor.notes;
         append(result.notes, m_job.notes.lines());
         const ImageOptions& given = m_job.options.image;
-        if (result.counts.outside > 0 &&
-            !(given.sensor || given.fovUpDeg || given.fovDownDeg || given.minRangeM || given.maxRangeM))
+        const bool viewWasGiven =
+            given.sensor || given.fovUpDeg || given.fovDownDeg || given.minRangeM || given.maxRangeM;
+        // Much of a map is always out of a sensor's view.
+        if (result.counts.outside > 0 && !viewWasGiven && m_job.options.view != SequenceView::Map)
             result.notes.push_back(fmt::format(
                 "{} points lie outside the view that was fitted to the scans; ImageOptions::fovUpDeg and "
                 "ImageOptions::fovDownDeg widen it, and Outside::Clamp keeps them",
