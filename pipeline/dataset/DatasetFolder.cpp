@@ -197,7 +197,7 @@ std::optional<std::vector<std::string>> DatasetFolder::store(std::int64_t index,
     if (!isThere)
         record(index,
                {}); // or a kill between the next two steps would leave the old origin with the new image
-    const auto notes = isThere ? std::nullopt : std::optional(pending.commit());
+    auto notes = isThere ? std::nullopt : std::optional(pending.commit());
     record(index, m_inputs.originOf(index, m_modelChecksum));
     return notes;
 }
