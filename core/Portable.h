@@ -103,7 +103,8 @@ struct SplitAtan2 {
 
     RL_HOST_DEVICE float halfTurns() const
     {
-        return halfTurns(1 / larger);
+        const float inverseLarger = 1 / larger;
+        return halfTurns(inverseLarger);
     }
 
     RL_HOST_DEVICE float fromAxis(float inverseLarger) const

@@ -42,8 +42,8 @@ std::string_view takeLine(std::string_view& text)
 std::string printable(std::string_view text)
 {
     std::string result(text);
-    std::replace_if(
-        result.begin(), result.end(), [](unsigned char c) { return c < 32 || c == 127; }, '?');
+    const auto isControl = [](unsigned char c) { return c < 32 || c == 127; };
+    std::replace_if(result.begin(), result.end(), isControl, '?');
     return result;
 }
 

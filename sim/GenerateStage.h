@@ -79,7 +79,8 @@ template <class System>
 void execute(System& system, const GenerateStreet& stage)
 {
     system.forEach(stage.end - stage.first, [stage] RL_DEVICE(std::int64_t i) {
-        generateStreetPoint(stage, std::uint32_t(stage.first + i));
+        const auto point = std::uint32_t(stage.first + i);
+        generateStreetPoint(stage, point);
     });
 }
 

@@ -57,6 +57,16 @@ bool plays(const Document& document)
     return document.sequence && document.sequence->size() > 1;
 }
 
+bool hasScans(const Document& document)
+{
+    return !document.scene;
+}
+
+bool isSimulated(const Document& document)
+{
+    return document.sequence && document.sequence->simulation;
+}
+
 } // namespace
 
 Menus::Menus(const Parts& parts, const QList<QDockWidget*>& docks) : QObject(&parts.window), m_parts(parts)
@@ -68,17 +78,21 @@ Menus::Menus(const Parts& parts, const QList<QDockWidget*>& docks) : QObject(&pa
 }
 
 QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& keys,
-                    const std::function<void()>& action, const Applies& applies)
+                    const std::function<void()>& action)
 {
     QAction* item = menu->addAction(text);
     item->setShortcut(keys);
     connect(item, &QAction::triggered, this, action);
-    if (applies) {
-        item->setEnabled(false);
-        connect(&m_parts.session, &Session::documentShown, item,
-                [=](const Frame& frame) { item->setEnabled(applies(*frame.request.document)); });
-    }
     return item;
+}
+
+void Menus::addWhen(const Applies& applies, QMenu* menu, const QString& text, const QKeySequence& keys,
+                    const std::function<void()>& action)
+{
+    QAction* item = add(menu, text, keys, action);
+    item->setEnabled(false);
+    connect(&m_parts.session, &Session::documentShown, item,
+            [=](const Frame& frame) { item->setEnabled(applies(*frame.request.document)); });
 }
 
 void Menus::addFileMenu()
@@ -96,29 +110,21 @@ void Menus::addFileMenu()
     });
     addReadingMenu(menu);
     menu->addSeparator();
-    add(
-        menu, tr("&Export the range image…"), tr("Ctrl+E"), [this] { exportImage(); }, always);
-    add(
-        menu, tr("Export a &folder of scans…"), tr("Ctrl+Shift+E"), [this] { exportFolder(); }, always);
-    add(
-        menu, tr("Save a &screenshot…"), tr("Ctrl+P"),
-        [=, this] {
-            const QImage image = window->grab().toImage();
-            if (const auto choice =
-                    chooseSave(window, tr("Save a screenshot"), {tr("Picture (*.png)")}, "screenshot"))
-                m_parts.saver.saveScreenshot(choice->path, image);
-        },
-        always);
+    addWhen(always, menu, tr("&Export the range image…"), tr("Ctrl+E"), [this] { exportImage(); });
+    addWhen(always, menu, tr("Export a &folder of scans…"), tr("Ctrl+Shift+E"), [this] { exportFolder(); });
+    addWhen(always, menu, tr("Save a &screenshot…"), tr("Ctrl+P"), [=, this] {
+        const QImage image = window->grab().toImage();
+        if (const auto choice =
+                chooseSave(window, tr("Save a screenshot"), {tr("Picture (*.png)")}, "screenshot"))
+            m_parts.saver.saveScreenshot(choice->path, image);
+    });
     menu->addSeparator();
     add(menu, tr("&Load a sensor model…"), {}, [this] { openSensor(); });
-    add(
-        menu, tr("Save the sensor &model…"), {},
-        [=, this] {
-            if (const auto choice =
-                    chooseSave(window, tr("Save the sensor model"), {tr("Sensor model (*.json)")}, "sensor"))
-                m_parts.saver.saveSensor(choice->path);
-        },
-        always);
+    addWhen(always, menu, tr("Save the sensor &model…"), {}, [=, this] {
+        if (const auto choice =
+                chooseSave(window, tr("Save the sensor model"), {tr("Sensor model (*.json)")}, "sensor"))
+            m_parts.saver.saveSensor(choice->path);
+    });
     menu->addSeparator();
     add(menu, tr("&Quit"), tr("Ctrl+Q"), [=] { window->close(); });
 }
@@ -176,35 +182,23 @@ void Menus::addSequenceMenu()
             opener->openPath(folder);
     });
     add(menu, tr("Simulate a &drive"), tr("Ctrl+D"), [=] { opener->open({.drive = DriveSpec()}); });
-    add(
-        menu, tr("&Compare with a map file…"), {},
-        [=] {
-            if (const Path map = chooseFile(window, tr("Open a map"), cloudFilter()); !map.empty())
-                opener->reopen([&](Source& source) { source.map = map; });
-        },
-        [](const Document& document) { return !document.scene; });
+    addWhen(hasScans, menu, tr("&Compare with a map file…"), {}, [=] {
+        if (const Path map = chooseFile(window, tr("Open a map"), cloudFilter()); !map.empty())
+            opener->reopen([&](Source& source) { source.map = map; });
+    });
     menu->addSeparator();
-    add(
-        menu, tr("&Play or pause"), Qt::Key_Space, [=] { timeline->togglePlaying(); }, plays);
-    add(
-        menu, tr("&Next scan"), Qt::Key_Period, [=] { timeline->step(1); }, plays);
-    add(
-        menu, tr("The scan &before"), Qt::Key_Comma, [=] { timeline->step(-1); }, plays);
+    addWhen(plays, menu, tr("&Play or pause"), Qt::Key_Space, [=] { timeline->togglePlaying(); });
+    addWhen(plays, menu, tr("&Next scan"), Qt::Key_Period, [=] { timeline->step(1); });
+    addWhen(plays, menu, tr("The scan &before"), Qt::Key_Comma, [=] { timeline->step(-1); });
     menu->addSeparator();
-    add(
-        menu, tr("Save the &map…"), {},
-        [=] {
-            if (const auto choice = chooseSave(window, tr("Save the map"), mapFilters(), "map"))
-                saver->saveMap(choice->path);
-        },
-        &Document::mapIsOfScans);
-    add(
-        menu, tr("Save the drive in the &KITTI layout…"), {},
-        [=] {
-            if (const Path folder = chooseFolder(window, tr("Choose an empty folder")); !folder.empty())
-                saver->saveDrive(folder);
-        },
-        [](const Document& document) { return document.sequence && document.sequence->simulation; });
+    addWhen(&Document::mapIsOfScans, menu, tr("Save the &map…"), {}, [=] {
+        if (const auto choice = chooseSave(window, tr("Save the map"), mapFilters(), "map"))
+            saver->saveMap(choice->path);
+    });
+    addWhen(isSimulated, menu, tr("Save the drive in the &KITTI layout…"), {}, [=] {
+        if (const Path folder = chooseFolder(window, tr("Choose an empty folder")); !folder.empty())
+            saver->saveDrive(folder);
+    });
 }
 
 void Menus::addToolsAndHelp()
@@ -214,16 +208,13 @@ void Menus::addToolsAndHelp()
     QMenu* tools = m_parts.window.menuBar()->addMenu(tr("&Tools"));
     add(tools, tr("Run &continuously, or stop"), tr("Ctrl+R"),
         [=] { session->set(&LiveRequest::continuous, !session->request().continuous); });
-    add(
-        tools, tr("&Benchmark…"), tr("Ctrl+B"),
-        [=] {
-            session->set(&LiveRequest::continuous, false);
-            const Document& document = *session->request().document;
-            const bool isScan = !document.sequence && document.map.cloud.size > 0 &&
-                                document.map.cloud.size <= limits::sweepPoints;
-            (new BenchDialog(window, isScan ? std::optional(document.map.cloud) : std::nullopt))->show();
-        },
-        always);
+    addWhen(always, tools, tr("&Benchmark…"), tr("Ctrl+B"), [=] {
+        session->set(&LiveRequest::continuous, false);
+        const Document& document = *session->request().document;
+        const bool isScan = !document.sequence && document.map.cloud.size > 0 &&
+                            document.map.cloud.size <= limits::sweepPoints;
+        (new BenchDialog(window, isScan ? std::optional(document.map.cloud) : std::nullopt))->show();
+    });
     add(tools, tr("C&ancel the work in the background"), Qt::Key_Escape, [=] { session->cancel(); });
 
     QMenu* help = m_parts.window.menuBar()->addMenu(tr("&Help"));

@@ -39,7 +39,10 @@ private:
     using Applies = std::function<bool(const Document&)>;
 
     QAction* add(QMenu* menu, const QString& text, const QKeySequence& keys,
-                 const std::function<void()>& action, const Applies& applies = {});
+                 const std::function<void()>& action);
+    // An item that is enabled only while a document is shown to which it applies.
+    void addWhen(const Applies& applies, QMenu* menu, const QString& text, const QKeySequence& keys,
+                 const std::function<void()>& action);
     void addFileMenu();
     void addReadingMenu(QMenu* parent);
     void addViewMenu(const QList<QDockWidget*>& docks);

@@ -48,8 +48,8 @@ void execute(System& system, const BuildVisibilityImage& stage)
 template <ProjectionKind Kind, class System>
 void gatherEvidence(System& system, const GatherEvidence& stage)
 {
-    system.forEachWorker(stage.points.blocks() * (blockPoints / System::stepLanes), [stage] RL_DEVICE(
-                                                                                        int worker) {
+    const auto workers = stage.points.blocks() * (blockPoints / System::stepLanes);
+    system.forEachWorker(workers, [stage] RL_DEVICE(int worker) {
         constexpr int lanes = System::stepLanes;
         constexpr float marginShare = 0.01f; // the margin grows by 1% of the range
         const std::size_t first = std::size_t(worker) * lanes;

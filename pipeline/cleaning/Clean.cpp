@@ -124,10 +124,10 @@ CleanResult cleanScans(const ScanSource& scans, const CleanOptions& options, std
             if (evidenceStride > 0)
                 result.evidence.push_back(everyNth(classifier.evidence(), scan.size, evidenceStride));
         };
-        forEachPrepared(
-            std::ssize(missing), [&](std::int64_t k) { return read(missing[k], Labels::Skip); }, addObserver);
-        forEachPrepared(
-            end - first, [&](std::int64_t k) { return read(first + k, Labels::Read); }, classify);
+        const auto readObserver = [&](std::int64_t k) { return read(missing[k], Labels::Skip); };
+        const auto readScan = [&](std::int64_t k) { return read(first + k, Labels::Read); };
+        forEachPrepared(std::ssize(missing), readObserver, addObserver);
+        forEachPrepared(end - first, readScan, classify);
     }
 
     CleanSummary& summary = result.summary;

@@ -23,8 +23,8 @@ bool holdsOnlyOurLabels(const Path& path)
 } // namespace
 
 CleanFolder::CleanFolder(const ScanSource& scans, const Path& folder)
-    : m_scans(scans), m_folder(folder),
-      m_lock(folder), m_clouds{folder / "static.pcd", folder / "dynamic.pcd"}
+    : m_scans(scans), m_folder(folder), m_lock(folder),
+      m_clouds({folder / "static.pcd", folder / "dynamic.pcd"})
 {
     const InputGuard guard(scans.inputs);
     for (std::int64_t i = 0; i < scans.size(); ++i)

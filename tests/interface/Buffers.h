@@ -23,7 +23,14 @@ inline std::vector<Memory> memoriesUnderTest()
 
 template <class T>
 class Buffer {
+    std::vector<T> m_host;
+    std::shared_ptr<void> m_device;
+
+    size_t bytes() const { return m_host.size() * sizeof(T); }
+
 public:
+    T* data() { return m_device ? static_cast<T*>(m_device.get()) : m_host.data(); }
+
     Buffer(Memory memory, std::vector<T> values) : m_host(std::move(values))
     {
         if (memory == Memory::Host)
@@ -36,11 +43,6 @@ public:
         cudaMemcpy(device, m_host.data(), bytes(), cudaMemcpyHostToDevice);
         cudaDeviceSynchronize();
 #endif
-    }
-
-    T* data()
-    {
-        return m_device ? static_cast<T*>(m_device.get()) : m_host.data();
     }
 
     // Waits for the GPU.
@@ -59,15 +61,6 @@ public:
         return m_device ? PointsView::onDevice(data(), std::ssize(m_host))
                         : PointsView::onHost(data(), std::ssize(m_host));
     }
-
-private:
-    size_t bytes() const
-    {
-        return m_host.size() * sizeof(T);
-    }
-
-    std::vector<T> m_host;
-    std::shared_ptr<void> m_device;
 };
 
 // Laid out as PCL's PointXYZI.
@@ -102,14 +95,16 @@ struct Images {
           intensity(memory, std::vector(images * sensor.pixels(), 7e7f)),
           normals(memory, std::vector(3 * images * sensor.pixels(), 7e7f)),
           index(memory, std::vector(images * sensor.pixels(), -7)),
-          pixels(memory, std::vector(2 * points + 1, -7)),
-          counts(memory, std::vector(images, Counts{-7})), view{memory,         images,
-                                                                sensor.height,  sensor.width,
-                                                                range.data(),   index.data(),
-                                                                xyz.data(),     intensity.data(),
-                                                                normals.data(), pixels.data(),
-                                                                counts.data()}
+          pixels(memory, std::vector(2 * points + 1, -7)), counts(memory, std::vector(images, Counts{-7})),
+          view({memory, images, sensor.height, sensor.width})
     {
+        view.range = range.data();
+        view.index = index.data();
+        view.xyz = xyz.data();
+        view.intensity = intensity.data();
+        view.normals = normals.data();
+        view.pixels = pixels.data();
+        view.counts = counts.data();
     }
 
     Buffer<float> range, xyz, intensity, normals;

@@ -23,8 +23,8 @@ std::string bitsOf(const SharedArray<T>& values)
 std::string bitsOf(const HostImage& image)
 {
     // The payload of a NaN is not part of the promise.
-    std::replace_if(
-        image.normals.begin(), image.normals.end(), [](float v) { return v != v; }, 0.f);
+    const auto isNan = [](float value) { return std::isnan(value); };
+    std::replace_if(image.normals.begin(), image.normals.end(), isNan, 0.f);
     return image.counts.text() + toJson(SensorFile{image.model}) + bitsOf(image.range) + bitsOf(image.index) +
            bitsOf(image.pixels) + bitsOf(image.normals);
 }

@@ -86,7 +86,8 @@ public:
                          : window.resize(900 + below(300), 500 + below(200));
             },
             [&] {
-                driver.find<QDockWidget>(oneOf({"Controls", "Timings"}))->setFloating(below(4) == 0);
+                auto* dock = driver.find<QDockWidget>(oneOf({"Controls", "Timings"}));
+                dock->setFloating(below(4) == 0);
             }};
         actions[below(int(actions.size()))]();
         QTest::qWait(below(4) == 0 ? below(12) : 0);

@@ -28,7 +28,8 @@ CleanPanel::CleanPanel()
     form->addRow(m_hide);
     form->addRow(m_result);
     connect(run, &QPushButton::clicked, this, [=, this] {
-        emit runChosen({margin->value(), reach->value(), vote->value()});
+        const CleanThresholds thresholds{margin->value(), reach->value(), vote->value()};
+        emit runChosen(thresholds);
     });
     connect(m_hide, &QCheckBox::clicked, this, &CleanPanel::hideChosen);
     connect(m_save, &QPushButton::clicked, this, &CleanPanel::saveChosen);
