@@ -23,6 +23,7 @@ if(RANGELOOM_FUZZ)
 endif()
 
 if(RANGELOOM_PROGRAM)
+    set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_FILESYSTEM) # moc must skip <filesystem>: it cannot parse g++ 11's
     add_subdirectory(bench)
     if(RANGELOOM_WINDOW)
         find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets OpenGLWidgets)

@@ -15,6 +15,7 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         return Command(*app.add_subcommand(name, help), to, pending, run);
     };
     const std::string clouds = extensionsText(cloudFormats()), images = extensionsText(imageFormats());
+    const std::string writtenClouds = extensionsText(writtenCloudFormats());
     std::vector<std::string> formatNames;
     for (const ImageFormat& format : imageFormatTable())
         formatNames.push_back(format.name());
@@ -49,7 +50,7 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .path("--save-sensor", to.saveSensor, "Also write the sensor model, as a .json for --sensor");
     add("unproject", "Turn an exported range image back into points", runUnproject)
         .inputs("IMAGE", "A range image that Rangeloom wrote", 1, 1)
-        .output("The cloud (" + clouds + ")");
+        .output("The cloud (" + writtenClouds + ")");
     add("info", "Say what a file holds", runInfo).inputs("FILE", "A cloud", 1, 1).reading();
     add("devices", "List the GPUs, and say which backend runs and why", runDevices);
     add("bench", "Time the stages against the number of points, beside baselines", runBench)
@@ -74,7 +75,7 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .path("--save-map", to.saveMap, "Write the map of the last size as a cloud, and time nothing");
     add("merge", "Join the scans of a sequence into one map", runMerge)
         .inputs("SEQUENCE", "A folder of scans with poses", 0, 1)
-        .output("The map (" + clouds + ")")
+        .output("The map (" + writtenClouds + ")")
         .number(settings::voxel, to.voxelM)
         .drive()
         .reading()

@@ -97,13 +97,16 @@ void projectMany(Arguments arguments, const Progress& progress)
     printNotes(notes);
     const DatasetSummary summary = exportDataset(scans, arguments.output, options, progress);
     printNotes(summary.notes);
-    printNotes(summary.failures);
+    std::vector<std::string> failures(summary.failures.size());
+    std::transform(summary.failures.begin(), summary.failures.end(), failures.begin(),
+                   std::mem_fn(&ScanFailure::message));
+    printNotes(failures);
     append(notes, summary.notes);
     if (arguments.json) {
         Json json{{"written", summary.written},
                   {"skipped", summary.skipped},
                   {"failed", summary.failures.size()},
-                  {"failures", notesJson(summary.failures)}};
+                  {"failures", notesJson(failures)}};
         json.update(toJson(summary.counts));
         describeImage(json, summary.sensor, summary.rowsReason, summary.roundTrip);
         json.update({{"seconds", watch.ms() / 1000},

@@ -8,7 +8,7 @@ namespace rangeloom {
 void runUnproject(const Arguments& arguments)
 {
     const Progress progress = consoleProgress();
-    CloudWriter::formatOf(arguments.output);
+    CloudWriter::check(arguments.output);
     InputGuard(arguments.inputs).check(arguments.output);
     const Table table = readImagePoints(arguments.inputs[0]);
     progress.check();

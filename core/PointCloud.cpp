@@ -33,11 +33,10 @@ void adoptFloats(PointCloud& cloud, const std::array<const Field*, 3>& columns)
         float* __restrict z = cloud.axes[2].data();
         const glm::vec3 origin = cloud.origin;
         for (std::int64_t i = begin; i < end; ++i) {
-            const float size = std::abs(x[i]) + std::abs(y[i]) + std::abs(z[i]);
-            const bool valid = size > 0 && size < infinity;
-            x[i] = valid ? x[i] - origin.x : notANumber;
-            y[i] = valid ? y[i] - origin.y : notANumber;
-            z[i] = valid ? z[i] - origin.z : notANumber;
+            const Vec3 p = heldPoint(x[i], y[i], z[i], origin);
+            x[i] = p.x;
+            y[i] = p.y;
+            z[i] = p.z;
         }
     });
 }
@@ -65,12 +64,9 @@ void convertToFloats(PointCloud& cloud, const std::array<const Field*, 3>& colum
 {
     cloud.axes = PointCloud::withSize(cloud.size).axes;
     parallelChunks(cloud.size, chunkPoints, [&](std::int64_t begin, std::int64_t end) {
-        for (std::int64_t i = begin; i < end; ++i) {
-            const glm::dvec3 p(columns[0]->at(i), columns[1]->at(i), columns[2]->at(i));
-            const glm::vec3 local = glm::abs(p - cloud.origin);
-            const bool valid = p != glm::dvec3(0.0) && local.x + local.y + local.z < infinity;
-            cloud.setPoint(i, valid ? p : glm::dvec3(notANumber));
-        }
+        for (std::int64_t i = begin; i < end; ++i)
+            cloud.arrays().set(
+                i, heldPoint(columns[0]->at(i), columns[1]->at(i), columns[2]->at(i), cloud.origin));
     });
 }
 

@@ -10,8 +10,9 @@ struct PointCloud {
     std::int64_t size = 0;
     std::array<SharedArray<float>, 3> axes; // x, y and z, padded with NaN to whole blocks
     glm::dvec3 origin{0.0};
-    std::vector<Field> fields; // all but x, y and z
-    std::optional<Pose> viewpoint;
+    std::vector<Field> fields;       // all but x, y and z
+    std::optional<Pose> viewpoint;   // where the sensor stood among the points
+    std::optional<Pose> poseInWorld; // the file's viewpoint, if it is not that; only Cloud uses it
     std::string format;
     std::vector<std::string> notes;
 

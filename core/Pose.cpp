@@ -51,10 +51,18 @@ Pose Pose::fromRows(const std::array<double, 12>& rows)
     return poseOf(rotation, checkedPosition({m[3], m[7], m[11]}));
 }
 
+void Pose::validate() const
+{
+    constexpr double floatRounding = 1e-4; // summed over the matrix, after many products
+    checkedPosition(positionOf(*this));
+    if (!(skew(rotationOf(*this)) < floatRounding) || glm::determinant(rotationOf(*this)) < 0)
+        fail("the pose's axes are not a rotation");
+}
+
 Vector3 Pose::rollPitchYawDeg() const
 {
-    return glm::degrees(glm::eulerAngles(glm::quat_cast(rotationOf(*this)))) +
-           0.0; // adding 0 turns -0 into 0
+    // Adding 0 turns -0 into 0.
+    return glm::degrees(glm::eulerAngles(glm::quat_cast(rotationOf(*this)))) + 0.0;
 }
 
 std::array<double, 4> Pose::quaternionWxyz() const

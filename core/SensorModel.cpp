@@ -49,8 +49,8 @@ void SensorModel::setBeams(std::vector<Beam> newBeams)
                    ? singleBeamDeg
                    : std::max(leastDeg, (beams[upper].elevationDeg - beams[upper + 1].elevationDeg) / 2);
     };
-    fovUpDeg = std::min(89.0, beams.front().elevationDeg + halfSpacing(0));
-    fovDownDeg = std::max(-89.0, beams.back().elevationDeg - halfSpacing(height - 2));
+    fovUpDeg = std::min(limits::beamEdgeDeg, beams.front().elevationDeg + halfSpacing(0));
+    fovDownDeg = std::max(-limits::beamEdgeDeg, beams.back().elevationDeg - halfSpacing(height - 2));
 }
 
 void SensorModel::validate() const
@@ -61,8 +61,9 @@ void SensorModel::validate() const
             "an image of {} rows and {} columns is past the limits of {} rows, {} columns and {} pixels",
             height, width, limits::imageHeight, limits::imageWidth, countText(limits::imagePixels));
     }
+    constexpr double narrowestViewDeg = 1e-3; // float32 angles could not tell its rows apart
     if (!settings::fovUp.allows(fovUpDeg) || !settings::fovDown.allows(fovDownDeg) ||
-        fovUpDeg - fovDownDeg < 1e-3) {
+        fovUpDeg - fovDownDeg < narrowestViewDeg) {
         fail<UsageError>(
             "the top of the view ({:g}°) must lie above its bottom ({:g}°), within ±90°; angles below "
             "the horizon are negative",
@@ -78,8 +79,10 @@ void SensorModel::validate() const
         fail<UsageError>("{} beams do not make {} rows, of at most {}", beams.size(), height, limits::beams);
     double above = fovUpDeg;
     for (const Beam& beam : beams) {
-        if (!(std::abs(beam.elevationDeg) <= limits::beamElevationDeg) || !(std::abs(beam.offsetM) <= 10))
-            fail<UsageError>("a beam must lie within ±{:g}° and ±10 m", limits::beamElevationDeg);
+        if (!(std::abs(beam.elevationDeg) <= limits::beamElevationDeg) ||
+            !(std::abs(beam.offsetM) <= limits::beamOffsetM))
+            fail<UsageError>("a beam must lie within ±{:g}° and ±{:g} m", limits::beamElevationDeg,
+                             limits::beamOffsetM);
         if (beam.elevationDeg > above || beam.elevationDeg < fovDownDeg)
             fail<UsageError>("the beams must run from the highest down, inside the view");
         above = beam.elevationDeg;

@@ -1,5 +1,7 @@
 #include "core/Text.h"
 
+#include "core/Portable.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -90,6 +92,14 @@ std::string shortCount(double count)
     for (; count >= 999.5 && suffix + 1 < suffixes.size(); ++suffix)
         count /= 1000;
     return fmt::format("{:.3g}{}", count, suffixes[suffix]);
+}
+
+std::uint64_t checksumOfText(std::string_view text)
+{
+    std::uint64_t checksum = 0;
+    for (const char c : text)
+        checksum = hashBits(checksum, std::uint8_t(c));
+    return checksum;
 }
 
 } // namespace rangeloom

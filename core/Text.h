@@ -53,4 +53,7 @@ std::optional<T> parseNumber(std::string_view word)
     return value;
 }
 
+// The same on every machine, so it may be stored.
+std::uint64_t checksumOfText(std::string_view text);
+
 } // namespace rangeloom

@@ -20,6 +20,17 @@ struct Vec3 {
     RL_HOST_DEVICE float length() const { return sqrtf(dot(*this)); }
 };
 
+// A stored point as clouds hold it: relative to the origin, and NaN if it is not finite or is (0, 0, 0),
+// which is how sensors write "no return". Free of branches, so that the CPU can vectorise a loop over it.
+template <class Real, class Origin>
+RL_HOST_DEVICE Vec3 heldPoint(Real x, Real y, Real z, const Origin& origin)
+{
+    const Vec3 p{float(x - origin.x), float(y - origin.y), float(z - origin.z)};
+    const bool isZero = (x == 0) & (y == 0) & (z == 0);
+    const bool valid = !isZero & (fabsf(p.x) + fabsf(p.y) + fabsf(p.z) < infinity);
+    return {valid ? p.x : notANumber, valid ? p.y : notANumber, valid ? p.z : notANumber};
+}
+
 // Takes a cloud's coordinates into a sensor's frame.
 struct SensorFrame {
     Vec3 position, forward, left, up;

@@ -196,14 +196,13 @@ const Field* ringField(const PointCloud& cloud)
 
 std::optional<FoundRings> ringsFromField(const PolarPoints& polar, const Field& field)
 {
-    constexpr int idLimit = 65536;
     FoundRings found{Rings(polar.size)};
-    std::vector<int> ringOfId(idLimit, -1);
+    std::vector<int> ringOfId(limits::ringNumbers, -1);
     for (std::int64_t i = 0; i < polar.size; ++i) {
         if (!polar.isValid(i))
             continue;
         const double id = field.at(i);
-        if (!(id >= 0 && id < idLimit) || id != int(id) || found.ids.size() > limits::beams)
+        if (!(id >= 0 && id < limits::ringNumbers) || id != int(id) || found.ids.size() > limits::beams)
             return std::nullopt;
         if (ringOfId[int(id)] < 0) {
             ringOfId[int(id)] = found.rings.count++;

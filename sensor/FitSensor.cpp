@@ -125,6 +125,7 @@ void checkOptions(const ImageOptions& options)
     if (options.rows == Rows::Beams && options.sensor && options.sensor->beams.empty())
         fail<UsageError>("Rows::Beams needs beams, and {} has even rows", nameOf(*options.sensor));
     overridden(options.sensor.value_or(SensorModel()), options).validate();
+    options.pose.value_or(Pose()).validate();
 }
 
 SensorModel overridden(SensorModel sensor, const ImageOptions& options)

@@ -15,7 +15,6 @@
 #include <QDropEvent>
 #include <QMimeData>
 #include <QScreen>
-#include <QScrollArea>
 #include <QSettings>
 #include <QVBoxLayout>
 
@@ -63,20 +62,10 @@ MainWindow::~MainWindow()
     delete centralWidget(); // the views refer to the session, and draw from its buffers
 }
 
-QDockWidget* MainWindow::addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area,
-                                 bool scrolls)
+QDockWidget* MainWindow::addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area)
 {
     auto* dock = new QDockWidget(title);
     dock->setObjectName(title);
-    if (scrolls) {
-        auto* scroll = new QScrollArea;
-        scroll->setWidget(content);
-        scroll->setWidgetResizable(true);
-        scroll->setFrameShape(QFrame::NoFrame);
-        scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-        scroll->setMinimumWidth(std::max(240, content->minimumSizeHint().width() + 16));
-        content = scroll;
-    }
     dock->setWidget(content);
     addDockWidget(area, dock);
     m_docks << dock;
@@ -88,7 +77,7 @@ void MainWindow::addControls()
     auto* source = new SourcePanel;
     auto* image = new ImagePanel;
     auto* pose = new PosePanel;
-    addDock(tr("Controls"), column({source, image, pose}, nullptr), Qt::LeftDockWidgetArea, true);
+    addDock(tr("Controls"), scrolling(column({source, image, pose}, nullptr)), Qt::LeftDockWidgetArea);
     connect(source, &SourcePanel::sceneChosen, &m_session, &Session::generate);
     connect(source, &SourcePanel::openChosen, this, [this] { m_menus->openCloud(); });
     connect(source, &SourcePanel::continuousChosen, this,
@@ -116,8 +105,8 @@ void MainWindow::addInstruments()
 {
     auto* device = new DevicePanel;
     m_timings = new TimingsPanel;
-    addDock(tr("Timings"), m_timings, Qt::RightDockWidgetArea, false);
-    m_deviceDock = addDock(tr("Device"), device, Qt::RightDockWidgetArea, true);
+    addDock(tr("Timings"), m_timings, Qt::RightDockWidgetArea);
+    m_deviceDock = addDock(tr("Device"), scrolling(device), Qt::RightDockWidgetArea);
     connect(&m_session, &Session::frameShown, m_timings, &TimingsPanel::addFrame);
     connect(m_views->cloud(), &PictureWidget::drawTimed, m_timings,
             [this](double ms) { m_timings->addDraw(0, ms); });
@@ -132,7 +121,7 @@ void MainWindow::addInstruments()
 void MainWindow::addCleaning()
 {
     auto* clean = new CleanPanel;
-    m_cleanDock = addDock(tr("Cleaning"), clean, Qt::RightDockWidgetArea, true);
+    m_cleanDock = addDock(tr("Cleaning"), scrolling(clean), Qt::RightDockWidgetArea);
     tabifyDockWidget(m_deviceDock, m_cleanDock);
     connect(clean, &CleanPanel::runChosen, &m_saver, &Saver::clean);
     connect(clean, &CleanPanel::hideChosen, this,

@@ -29,7 +29,7 @@ public:
     const TimingsPanel& timings() const { return *m_timings; }
 
 private:
-    QDockWidget* addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area, bool scrolls);
+    QDockWidget* addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area);
     void addControls();
     void addInstruments();
     void addCleaning();

@@ -28,7 +28,7 @@ QStringList mapFilters()
 {
     QStringList filters;
     for (const CloudFormat& format : cloudFormatTable()) {
-        if (format.onlyFields.empty())
+        if (format.writeRows && format.onlyFields.empty())
             filters << nameFilter(format.description, {{format.extension}});
     }
     return filters;
@@ -64,7 +64,7 @@ bool hasScans(const Document& document)
 
 bool isSimulated(const Document& document)
 {
-    return document.sequence && document.sequence->simulation;
+    return document.sequence && document.sequence->isSimulated;
 }
 
 } // namespace

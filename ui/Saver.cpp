@@ -2,6 +2,7 @@
 
 #include "io/images/ImageFile.h"
 #include "pipeline/cleaning/CleanFolder.h"
+#include "pipeline/image/ExportImage.h"
 #include "pipeline/live/FrameRenderer.h"
 #include "pipeline/scans/SimulatedDrive.h"
 #include "ui/Text.h"
@@ -39,7 +40,8 @@ void Saver::exportImage(const Path& path, const ExportOptions& options)
 {
     start([this, path, options](const LiveFrame& frame, const Progress& progress) {
         const ImageParts parts = partsToExport(imageFormatOf(path), options);
-        InputGuard(frame.request.document->inputs).check(path);
+        checkImageOutput(path,
+                         InputGuard(withSensorFile(frame.request.document->inputs, frame.request.options)));
         HostImage image;
         m_session.worker().withRenderer([&](FrameRenderer& renderer) { image = renderer.image(parts); });
         progress.check();
@@ -59,8 +61,8 @@ void Saver::exportFolder(const Path& input, const Path& output, const DatasetOpt
                                                    summary.skipped, summary.failures.size()),
                                        summary.counts.text()};
         lines.insert(lines.end(), summary.notes.begin(), summary.notes.end());
-        std::copy_n(summary.failures.begin(), std::min(mostNamed, summary.failures.size()),
-                    std::back_inserter(lines));
+        for (size_t i = 0; i < std::min(mostNamed, summary.failures.size()); ++i)
+            lines.push_back(summary.failures[i].message);
         return joined(lines, "\n");
     });
 }
@@ -86,7 +88,7 @@ void Saver::saveScreenshot(const Path& path, const QImage& image)
 void Saver::saveMap(const Path& path)
 {
     start([path](const LiveFrame& frame, const Progress& progress) {
-        return wrote(path, merge(sequenceOf(frame), path, {}, progress).notes);
+        return wrote(path, merge(Sequence(sequenceOf(frame)), path, {}, progress).notes);
     });
 }
 

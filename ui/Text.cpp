@@ -19,6 +19,7 @@ QString qtMessage(std::string_view message)
         {"ImageOptions::height", "Height"},
         {"ImageOptions::fovUpDeg", "Top"},
         {"ImageOptions::fovDownDeg", "Bottom"},
+        {"DatasetOptions::skipExisting", "Resume"},
         {"Rows::Beams", "Rows: beams"},
         {"Outside::Clamp", "Outside: clamp"},
         {"ExportOptions::colormap", "a colour map"},

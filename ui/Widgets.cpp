@@ -3,6 +3,7 @@
 #include <QAbstractItemView>
 #include <QFormLayout>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QSlider>
 
 #include <cmath>
@@ -21,19 +22,24 @@ public:
 
 } // namespace
 
-QLabel* plainLabel(const QString& text, bool dim)
+QLabel* plainLabel(const QString& text)
 {
     auto* label = new QLabel;
     label->setTextFormat(Qt::PlainText);
     label->setText(text);
-    if (dim)
-        label->setForegroundRole(QPalette::PlaceholderText);
+    return label;
+}
+
+QLabel* dimLabel(const QString& text)
+{
+    QLabel* label = plainLabel(text);
+    label->setForegroundRole(QPalette::PlaceholderText);
     return label;
 }
 
 QLabel* wrappedLabel()
 {
-    QLabel* label = plainLabel({}, true);
+    QLabel* label = dimLabel();
     label->setWordWrap(true);
     label->setMinimumWidth(60); // one long word must not widen the panel
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -162,6 +168,17 @@ void SliderBox::placeSlider()
                                            : std::log(value / m_from) / std::log(m_to / m_from);
     const QSignalBlocker quiet(m_slider);
     m_slider->setValue(int(std::lround(share * sliderSteps)));
+}
+
+QWidget* scrolling(QWidget* content)
+{
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(content);
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroll->setMinimumWidth(std::max(240, content->minimumSizeHint().width() + 16));
+    return scroll;
 }
 
 } // namespace rangeloom

@@ -15,7 +15,8 @@ class QSlider;
 namespace rangeloom {
 
 // Never reads its text as markup: that may come from a file.
-QLabel* plainLabel(const QString& text = {}, bool dim = false);
+QLabel* plainLabel(const QString& text = {});
+QLabel* dimLabel(const QString& text = {});
 QLabel* wrappedLabel();
 
 QPushButton* button(const QString& text, const QString& tip);
@@ -65,5 +66,8 @@ private:
     QSlider* m_slider;
     QDoubleSpinBox* m_box;
 };
+
+// A panel that scrolls up and down where it does not fit.
+QWidget* scrolling(QWidget* content);
 
 } // namespace rangeloom

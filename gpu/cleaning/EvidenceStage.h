@@ -63,7 +63,7 @@ void gatherEvidence(System& system, const GatherEvidence& stage)
         std::uint16_t through[lanes] = {}, confirmed[lanes] = {}, occluded[lanes] = {}, inReach[lanes] = {};
         for (int w = 0; w < stage.observerCount; ++w) {
             projection.frame = stage.observers[w].frame;
-            if (!(box.squaredDistanceTo(projection.frame.position) < 1.001f * projection.maxSquared))
+            if (!box.mayBeWithin(projection.maxSquared, projection.frame.position))
                 continue;
             // Three loops, because the CPU's compiler vectorises the first and the last only if they are
             // separate.
@@ -72,7 +72,7 @@ void gatherEvidence(System& system, const GatherEvidence& stage)
             VisibilityPixel seen[lanes];
             RL_UNROLL
             for (int lane = 0; lane < lanes; ++lane) {
-                const Hit hit = locate<Kind>(projection, points[lane], 0);
+                const Hit hit = locate<Kind>(projection, points[lane]);
                 pixels[lane] = hit.pixel;
                 squared[lane] = hit.squaredRange;
                 inReach[lane] += hit.squaredRange < projection.maxSquared;

@@ -66,7 +66,8 @@ RL_HOST_DEVICE bool isSuspect(Evidence e)
     return 2 * e.seenThrough > e.confirmed;
 }
 
-// Asks more than the vote of an object does: a share half way from that one to all.
+// True if most of the points around this one are suspect. It takes more of them than the vote of an object
+// does: the share lies half way between `voteShare` and 100%.
 RL_HOST_DEVICE bool neighboursAreSuspect(const Vote& stage, Vec3 point)
 {
     const Voxel v = Objects::voxelOf(point);
@@ -79,7 +80,8 @@ RL_HOST_DEVICE bool neighboursAreSuspect(const Vote& stage, Vec3 point)
             votes.suspect += stage.votes[slot].own.suspect;
         }
     }
-    return votes.suspect >= 4 * fewestVoters &&
+    constexpr int fewestSuspects = 4 * fewestVoters; // this overrules an object's vote, so it needs more
+    return votes.suspect >= fewestSuspects &&
            2 * float(votes.suspect) >= (1 + stage.voteShare) * float(votes.observed);
 }
 

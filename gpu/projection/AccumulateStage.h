@@ -39,10 +39,10 @@ struct Round {
 };
 
 // Projects one step of a worker's points, whose indices are first, first + LaneStep, and so on. Counts those
-// that miss the image.
-template <ProjectionKind Kind, TileTest Test, int LaneStep, class System, class Loaded>
-RL_DEVICE void offer(const Projection& projection, const Loaded& points, std::uint32_t first,
-                     const std::uint32_t* tileDepths, Key* keys, Counters& missed)
+// that miss the image. For Rings, `ringRows` has the row of each.
+template <ProjectionKind Kind, TileTest Test, int LaneStep, class System, class Loaded, class Row>
+RL_DEVICE void offer(const Projection& projection, const Loaded& points, const Row* ringRows,
+                     std::uint32_t first, const std::uint32_t* tileDepths, Key* keys, Counters& missed)
 {
     constexpr int lanes = System::stepLanes;
     int pixels[lanes];
@@ -51,7 +51,7 @@ RL_DEVICE void offer(const Projection& projection, const Loaded& points, std::ui
     RL_UNROLL
     for (int lane = 0; lane < lanes; ++lane) {
         const Hit hit =
-            locate<Kind>(projection, points[lane], std::int64_t(first) + std::int64_t(lane) * LaneStep);
+            locate<Kind>(projection, points[lane], Kind == ProjectionKind::Rings ? ringRows[lane] : 0);
         pixels[lane] = hit.pixel;
         squared[lane] = hit.squaredRange;
         outside += hit.pixel == outsidePixel;
@@ -78,9 +78,12 @@ void accumulate(System& system, const Accumulate& stage, Round round)
         for (int i = blocks.first; i < blocks.end; i += blocks.step) {
             const std::uint32_t block = own.visible ? own.visible[1 + i] : round.first + i;
             const std::uint32_t first = block * blockPoints + worker % System::teamSize * System::lanes;
-            for (int lane = 0; lane < System::lanes; lane += System::stepLanes)
-                offer<Kind, Test, 1, System>(own.projection, System::load(own.points, first + lane),
+            for (int lane = 0; lane < System::lanes; lane += System::stepLanes) {
+                const std::uint16_t* ringRows =
+                    Kind == ProjectionKind::Rings ? own.projection.rings + first + lane : nullptr;
+                offer<Kind, Test, 1, System>(own.projection, System::load(own.points, first + lane), ringRows,
                                              first + lane, round.tileDepths, keys, missed);
+            }
         }
         Counters& slot = System::slotOf(own.target.counters, worker);
         System::count(slot.outside, missed.outside);
@@ -91,9 +94,8 @@ void accumulate(System& system, const Accumulate& stage, Round round)
 // False only if the whole box is out of range, or outside a pinhole's view.
 RL_HOST_DEVICE bool mayBeSeen(const BlockBox& block, const Projection& projection)
 {
-    constexpr float rounding = 1.001f; // a box on the very edge is kept
     const SensorFrame& frame = projection.frame;
-    if (!(block.squaredDistanceTo(frame.position) <= projection.maxSquared * rounding))
+    if (!block.mayBeWithin(projection.maxSquared, frame.position))
         return false;
     if (projection.kind != ProjectionKind::Pinhole)
         return true;
@@ -103,7 +105,7 @@ RL_HOST_DEVICE bool mayBeSeen(const BlockBox& block, const Projection& projectio
     const Vec3 upright = frame.forward * (0.5f * float(projection.height + 2) / projection.focalPx);
     const Vec3 sides[] = {across + frame.left, across - frame.left, upright + frame.up, upright - frame.up};
     for (const Vec3& inward : sides) {
-        if (inward.dot(centre) + rounding * inward.magnitudes().dot(half) < 0)
+        if (inward.dot(centre) + BlockBox::rounding * inward.magnitudes().dot(half) < 0)
             return false;
     }
     return true;

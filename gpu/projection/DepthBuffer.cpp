@@ -62,7 +62,7 @@ void DepthBuffer::start(const Projection& projection, int images, std::int64_t p
                 m_counters.resize(std::int64_t(images) * 2 * counterSlots), layers, images,
                 projection.pixels()};
     m_projection = projection;
-    m_resolved = false;
+    m_countersAreUsed = false;
     m_backend->run(Clear{m_images, m_scratch.data(), scratchCount});
 }
 
@@ -89,20 +89,26 @@ void DepthBuffer::mergeLayers()
         m_backend->run(MergeLayers{m_images});
 }
 
-Counters* DepthBuffer::takeResolveCounters()
+void DepthBuffer::zeroResolveCounters()
 {
-    if (std::exchange(m_resolved, true)) { // otherwise they are still as Clear left them
+    if (std::exchange(m_countersAreUsed, true)) { // otherwise they are still as Clear left them
         for (int image = 0; image < m_images.images; ++image)
             m_backend->fill(m_images.resolveCounters(image), 0, counterSlots * sizeof(Counters));
     }
+}
+
+Counters* DepthBuffer::takeResolveCounters()
+{
+    zeroResolveCounters();
     return m_images.resolveCounters(0);
 }
 
 void DepthBuffer::resolve(const ImagesView& out)
 {
-    takeResolveCounters();
+    zeroResolveCounters();
     ImagesView arrays = out;
-    arrays.range = out.range ? out.range : m_unwantedRanges.resize(m_images.keysPerLayer());
+    arrays.planeStride = out.planeStride > 0 ? out.planeStride : m_images.pixels;
+    arrays.range = out.range ? out.range : m_unwantedRanges.resize(m_images.images * arrays.planeStride);
     arrays.index = out.index ? out.index : m_unwantedIndices.resize(m_images.keysPerLayer());
     if (m_isResident)
         m_backend->run(Resolve<ResidentSource>{m_resident, m_mostPoints, m_projection, m_images, arrays});

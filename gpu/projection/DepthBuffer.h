@@ -23,7 +23,7 @@ public:
 
     // Starts `images` empty images, which will take about `points` points each.
     void clear(const Projection& projection, int images, std::int64_t points);
-    // Adds source i to image i. The sources are all of one precision.
+    // Adds source i to image i. The sources are all of one precision, and all have rings or none has.
     void accumulate(std::span<const ImageSource<StridedPoints>> sources);
 
     // Fills the arrays, which are in the backend's memory.
@@ -46,6 +46,7 @@ private:
     void start(const Projection& projection, int images, std::int64_t points, int scratchCount);
     void run(Accumulate stage, int scratchCount, StridedFloats intensity);
     void mergeLayers();
+    void zeroResolveCounters();
 
     Backend* m_backend;
     DeviceArray<Key> m_keys;
@@ -58,7 +59,7 @@ private:
     Projection m_projection{};
     KeyImages m_images{};
     int m_teams = 1;
-    bool m_isResident = false, m_resolved = false;
+    bool m_isResident = false, m_countersAreUsed = false;
     ResidentSource m_resident{};
     StridedSources m_strided{};
     std::int64_t m_mostPoints = 0;

@@ -12,6 +12,7 @@ struct ImageSource {
     SensorFrame frame;
     std::uint32_t firstIndex;  // of its first point, in an image that holds earlier points too
     std::int64_t pointsBefore; // in the earlier images of the batch
+    StridedRings rings;        // a caller's; a resident cloud's are in its Projection
 };
 
 // One resident cloud.

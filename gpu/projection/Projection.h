@@ -63,9 +63,10 @@ RL_HOST_DEVICE int clampedFloor(float value, int size)
 #endif
 }
 
-// Free of branches, so that the CPU can vectorise a loop over it.
+// Only Rings takes the point's `ringRow`, which is negative if it has none. Free of branches, so that the CPU
+// can vectorise a loop over it.
 template <ProjectionKind Kind>
-RL_HOST_DEVICE Hit locate(const Projection& projection, Vec3 point, std::int64_t index)
+RL_HOST_DEVICE Hit locate(const Projection& projection, Vec3 point, int ringRow = 0)
 {
     const Vec3 p = projection.frame(point);
     const float squared = squaredRangeOf(p);
@@ -86,7 +87,8 @@ RL_HOST_DEVICE Hit locate(const Projection& projection, Vec3 point, std::int64_t
         seen &= (row >= projection.keepUp) & (row <= projection.keepDown);
     } else if constexpr (Kind == ProjectionKind::Rings) {
         column = fmaf(-SplitAtan2(p.y, p.x).halfTurns(), halfWidth, halfWidth);
-        row = float(projection.rings[index]);
+        row = float(ringRow);
+        seen &= ringRow >= 0;
     } else {
         const float scale = projection.focalPx * (1 / p.x);
         column = fmaf(-p.y, scale, halfWidth);
@@ -104,10 +106,10 @@ RL_HOST_DEVICE Hit locate(const Projection& projection, Vec3 point, std::int64_t
 RL_HOST_DEVICE Hit locateAny(const Projection& projection, Vec3 point, std::int64_t index)
 {
     if (projection.kind == ProjectionKind::Even)
-        return locate<ProjectionKind::Even>(projection, point, index);
+        return locate<ProjectionKind::Even>(projection, point);
     if (projection.kind == ProjectionKind::Beams)
-        return locate<ProjectionKind::Beams>(projection, point, index);
-    return locate<ProjectionKind::Rings>(projection, point, index);
+        return locate<ProjectionKind::Beams>(projection, point);
+    return locate<ProjectionKind::Rings>(projection, point, projection.rings[index]);
 }
 
 } // namespace rangeloom

@@ -1,5 +1,7 @@
 #include "gpu/projection/ProjectionTables.h"
 
+#include "core/Limits.h"
+
 namespace rangeloom {
 namespace {
 
@@ -18,13 +20,12 @@ float greatestSquare(float rangeM)
 // The borders between rows, from the top of the view to its bottom.
 std::vector<Beam> edgesOf(const SensorModel& model)
 {
-    constexpr double steepestDeg = 89; // keeps the slopes finite
     const std::vector<Beam>& beams = model.beams;
-    std::vector<Beam> edges{{std::min(model.fovUpDeg, steepestDeg), beams.front().offsetM}};
+    std::vector<Beam> edges{{std::min(model.fovUpDeg, limits::beamEdgeDeg), beams.front().offsetM}};
     for (size_t i = 1; i < beams.size(); ++i)
         edges.push_back({(beams[i - 1].elevationDeg + beams[i].elevationDeg) / 2,
                          (beams[i - 1].offsetM + beams[i].offsetM) / 2});
-    edges.push_back({std::max(model.fovDownDeg, -steepestDeg), beams.back().offsetM});
+    edges.push_back({std::max(model.fovDownDeg, -limits::beamEdgeDeg), beams.back().offsetM});
     return edges;
 }
 
@@ -55,8 +56,9 @@ Projection ProjectionTables::make(const SensorModel& model, const Pose& pose, co
     projection.width = model.width;
     projection.height = model.height;
     projection.minSquared = std::max(atSensorSquared, greatestSquare(float(model.minRangeM)));
+    constexpr double unlimitedM = 1e18; // the square of much more would overflow a float
     projection.maxSquared =
-        model.maxRangeM > 1e18
+        model.maxRangeM > unlimitedM
             ? infinity
             : std::nextafter(greatestSquare(std::nextafter(float(model.maxRangeM), 0.f)), infinity);
     projection.up = float(model.fovUpDeg / 180);

@@ -13,7 +13,7 @@ struct Resolve {
     std::int64_t mostPoints; // of any one source
     Projection projection;
     KeyImages images; // its resolve counters are zero
-    ImagesView out;   // in the backend's memory, with `range` and `index` both set
+    ImagesView out;   // in the backend's memory, with `range`, `index` and `planeStride` set
 };
 
 // Splits `count` items of each image into chunks, and calls `work(image, begin, end)` for each chunk.
@@ -31,17 +31,17 @@ void forEachChunk(System& system, int images, std::int64_t count, const Work& wo
 
 // The range and the index are both in the key. This also counts the pixels that are filled.
 template <class System>
-void resolveKeys(System& system, const KeyImages& images, float* ranges, std::int32_t* indices)
+void resolveKeys(System& system, const KeyImages& images, const ImagesView& out)
 {
     constexpr int chunk = System::chunk;
     const int chunks = (images.pixels + chunk - 1) / chunk;
-    system.forEachWorker(images.images * chunks, [images, ranges, indices, chunks] RL_DEVICE(int worker) {
+    system.forEachWorker(images.images * chunks, [images, out, chunks] RL_DEVICE(int worker) {
         const int image = images.images == 1 ? 0 : worker / chunks, begin = (worker - image * chunks) * chunk;
         const int count = chunk == 1 ? 1 : lesser(int(chunk), images.pixels - begin);
         const std::int64_t first = std::int64_t(image) * images.pixels + begin;
         const Key* keys = images.keys + first;
-        float* range = ranges + first;
-        std::int32_t* index = indices + first;
+        float* range = out.range + image * out.planeStride + begin;
+        std::int32_t* index = out.index + first;
         std::uint32_t kept = 0;
         for (int i = 0; i < count; ++i) {
             const Key key = keys[i];
@@ -73,10 +73,18 @@ void resolveWinners(System& system, const Resolve<Sources>& stage)
                      for (int pixel = int(begin); pixel < end; ++pixel) {
                          const std::int64_t at = std::int64_t(image) * stage.images.pixels + pixel;
                          const int index = indexOf(depth.keys[pixel]);
+                         const std::int64_t inPlane = image * stage.out.planeStride + pixel;
+                         const Vec3 point = depth.pointOf(index);
                          if (stage.out.xyz)
-                             store(stage.out.xyz, at, depth.pointOf(index));
+                             store(stage.out.xyz, at, point);
+                         if (stage.out.x)
+                             stage.out.x[inPlane] = point.x;
+                         if (stage.out.y)
+                             stage.out.y[inPlane] = point.y;
+                         if (stage.out.z)
+                             stage.out.z[inPlane] = point.z;
                          if (stage.out.intensity)
-                             stage.out.intensity[at] = index < 0 ? notANumber : source.intensity[index];
+                             stage.out.intensity[inPlane] = index < 0 ? notANumber : source.intensity[index];
                          if (stage.out.normals)
                              store(stage.out.normals, at, normalAt(depth, pixel));
                      }
@@ -86,18 +94,23 @@ void resolveWinners(System& system, const Resolve<Sources>& stage)
 template <class System, class Sources>
 void resolvePixelsOfPoints(System& system, const Resolve<Sources>& stage)
 {
-    forEachChunk(system, stage.images.images, stage.mostPoints,
-                 [stage] RL_DEVICE(int image, std::int64_t begin, std::int64_t end) {
-                     const auto source = stage.sources[image];
-                     Projection projection = stage.projection;
-                     projection.frame = source.frame;
-                     std::int32_t* pixels = stage.out.pixels + 2 * source.pointsBefore;
-                     for (std::int64_t i = begin; i < lesser(end, source.points.count); ++i) {
-                         const int pixel = locateAny(projection, source.points[i], i).pixel;
-                         pixels[2 * i] = pixel < 0 ? -1 : pixel / projection.width;
-                         pixels[2 * i + 1] = pixel < 0 ? -1 : pixel % projection.width;
-                     }
-                 });
+    forEachChunk(
+        system, stage.images.images, stage.mostPoints,
+        [stage] RL_DEVICE(int image, std::int64_t begin, std::int64_t end) {
+            const auto source = stage.sources[image];
+            Projection projection = stage.projection;
+            projection.frame = source.frame;
+            std::int32_t* pixels = stage.out.pixels + 2 * source.pointsBefore;
+            for (std::int64_t i = begin; i < lesser(end, source.points.count); ++i) {
+                const Vec3 point = source.points[i];
+                const int pixel =
+                    source.rings.first
+                        ? locate<ProjectionKind::Rings>(projection, point, source.rings.rowOf(i)).pixel
+                        : locateAny(projection, point, i).pixel;
+                pixels[2 * i] = pixel < 0 ? -1 : pixel / projection.width;
+                pixels[2 * i + 1] = pixel < 0 ? -1 : pixel % projection.width;
+            }
+        });
 }
 
 // Over both sets of one image's slots.
@@ -119,8 +132,9 @@ RL_HOST_DEVICE Counts countsOf(const Counters& sum, std::int64_t points, std::in
 template <class System, class Sources>
 void execute(System& system, const Resolve<Sources>& stage)
 {
-    resolveKeys(system, stage.images, stage.out.range, stage.out.index);
-    if (stage.out.xyz || stage.out.intensity || stage.out.normals)
+    resolveKeys(system, stage.images, stage.out);
+    if (stage.out.xyz || stage.out.x || stage.out.y || stage.out.z || stage.out.intensity ||
+        stage.out.normals)
         resolveWinners(system, stage);
     if (stage.out.pixels)
         resolvePixelsOfPoints(system, stage);

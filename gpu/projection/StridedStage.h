@@ -8,7 +8,7 @@ namespace rangeloom {
 
 // Fills part of the table of sources from the kernel's own arguments. A copy from the host could wait.
 struct StoreSources {
-    static constexpr int most = 24; // the arguments of a kernel hold 4 KiB
+    static constexpr int most = 20; // the arguments of a kernel hold 4 KiB
 
     ImageSource<StridedPoints> sources[most];
     int count;
@@ -28,7 +28,7 @@ void execute(System& system, const StoreSources& stage)
 }
 
 struct AccumulateStrided {
-    StridedSources sources; // all of one precision
+    StridedSources sources; // all of one precision, and all with rings or all without
     Projection projection;  // Even or Beams; the frame is each source's own
     KeyImages target;
     int teamsPerImage;
@@ -43,7 +43,7 @@ struct StridedStep {
 };
 
 // Points past the end become NaN. Returns how many there are.
-template <class Real, class System>
+template <class Real, Alignment Known, class System>
 RL_DEVICE int loadStep(const StridedPoints& points, std::uint32_t first, StridedStep<System>& step)
 {
     constexpr int lanes = System::stepLanes;
@@ -53,15 +53,15 @@ RL_DEVICE int loadStep(const StridedPoints& points, std::uint32_t first, Strided
     RL_UNROLL
     for (int lane = 0; lane < lanes; ++lane) {
         const std::uint32_t i = lesser(first + lane * System::stridedLaneStep, count - 1);
-        x[lane] = points.stored<Real>(points.x, i);
-        y[lane] = points.stored<Real>(points.y, i);
-        z[lane] = points.stored<Real>(points.z, i);
+        x[lane] = valueAt<Real, Known>(points.x, i, points.stride);
+        y[lane] = valueAt<Real, Known>(points.y, i, points.stride);
+        z[lane] = valueAt<Real, Known>(points.z, i, points.stride);
     }
     int pastEnd = 0;
     RL_UNROLL
     for (int lane = 0; lane < lanes; ++lane) {
         const bool exists = first + lane * System::stridedLaneStep < count;
-        const Vec3 p = points.converted(x[lane], y[lane], z[lane]);
+        const Vec3 p = heldPoint(x[lane], y[lane], z[lane], points.origin);
         step.x[lane] = exists ? p.x : notANumber;
         step.y[lane] = p.y;
         step.z[lane] = p.z;
@@ -89,9 +89,17 @@ void accumulateStrided(System& system, const AccumulateStrided& stage)
                 const std::uint32_t first =
                     std::uint32_t(block) * blockPoints + worker % System::teamSize + lane;
                 StridedStep<System> step;
-                missed.invalid -= loadStep<Real>(source.points, first, step);
+                missed.invalid -= source.points.alignment == Alignment::Natural
+                                      ? loadStep<Real, Alignment::Natural>(source.points, first, step)
+                                      : loadStep<Real, Alignment::Any>(source.points, first, step);
+                int ringRows[System::stepLanes];
+                RL_UNROLL
+                for (int k = 0; k < (Kind == ProjectionKind::Rings ? System::stepLanes : 0); ++k) {
+                    const std::uint32_t i = first + k * System::stridedLaneStep;
+                    ringRows[k] = i < source.points.count ? source.rings.rowOf(i) : -1;
+                }
                 offer<Kind, TileTest::Off, System::stridedLaneStep, System>(
-                    projection, step, source.firstIndex + first, nullptr, keys, missed);
+                    projection, step, ringRows, source.firstIndex + first, nullptr, keys, missed);
             }
         }
         Counters& slot = System::slotOf(stage.target.accumulateCounters(image), worker);
@@ -100,16 +108,24 @@ void accumulateStrided(System& system, const AccumulateStrided& stage)
     });
 }
 
+template <class Real, class System>
+void accumulateAnyKind(System& system, const AccumulateStrided& stage)
+{
+    if (stage.sources.first.rings.first)
+        accumulateStrided<ProjectionKind::Rings, Real>(system, stage);
+    else if (stage.projection.kind == ProjectionKind::Even)
+        accumulateStrided<ProjectionKind::Even, Real>(system, stage);
+    else
+        accumulateStrided<ProjectionKind::Beams, Real>(system, stage);
+}
+
 template <class System>
 void execute(System& system, const AccumulateStrided& stage)
 {
-    const bool even = stage.projection.kind == ProjectionKind::Even;
     if (stage.sources.first.points.precision == Precision::Float32)
-        even ? accumulateStrided<ProjectionKind::Even, float>(system, stage)
-             : accumulateStrided<ProjectionKind::Beams, float>(system, stage);
+        accumulateAnyKind<float>(system, stage);
     else
-        even ? accumulateStrided<ProjectionKind::Even, double>(system, stage)
-             : accumulateStrided<ProjectionKind::Beams, double>(system, stage);
+        accumulateAnyKind<double>(system, stage);
 }
 
 RL_STAGE(StoreSources);

@@ -15,12 +15,15 @@ struct alignas(16) BlockBox {
         high = {greater(high.x, p.x), greater(high.y, p.y), greater(high.z, p.z)};
     }
 
-    RL_HOST_DEVICE float squaredDistanceTo(Vec3 p) const
+    static constexpr float rounding = 1.001f; // by this much, a box on the very edge of a test passes it
+
+    // False only if all of the box is farther from `p`.
+    RL_HOST_DEVICE bool mayBeWithin(float squaredRange, Vec3 p) const
     {
         const Vec3 gap{greater(greater(0.f, low.x - p.x), p.x - high.x),
                        greater(greater(0.f, low.y - p.y), p.y - high.y),
                        greater(greater(0.f, low.z - p.z), p.z - high.z)};
-        return gap.dot(gap);
+        return gap.dot(gap) <= squaredRange * rounding;
     }
 };
 

@@ -26,6 +26,12 @@ const Box& BoundedCloud::bounds() const
     return *m_bounds;
 }
 
+void BoundedCloud::measureNow() const
+{
+    m_unordered = isUnordered();
+    m_cloud.backend().finish();
+}
+
 bool BoundedCloud::isUnordered() const
 {
     constexpr double shuffledShare = 0.8; // a block of random points spans nearly all of every axis

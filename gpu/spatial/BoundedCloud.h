@@ -22,6 +22,9 @@ public:
     // True if consecutive points are far apart, as in a shuffled cloud. The first call waits for the backend.
     bool isUnordered() const;
 
+    // Waits for the backend now, so that those two need not.
+    void measureNow() const;
+
 private:
     DeviceCloud m_cloud;
     DeviceArray<BlockBox> m_boxes;

@@ -4,47 +4,52 @@
 #include "core/Vec3.h"
 #include "rangeloom/Views.h"
 
+#include <cstring>
+
 namespace rangeloom {
 
+// Packed records, such as a ROS PointCloud2 of 22 bytes a point, are not aligned. A GPU reads those bytewise.
+enum class Alignment { Natural, Any };
+
+template <class T, Alignment Known = Alignment::Any>
+RL_HOST_DEVICE T valueAt(const void* first, std::int64_t i, std::int64_t strideBytes)
+{
+    const char* bytes = static_cast<const char*>(first) + i * strideBytes;
+#ifdef __CUDA_ARCH__
+    if (Known == Alignment::Natural || std::uintptr_t(bytes) % sizeof(T) == 0)
+        return __ldg(reinterpret_cast<const T*>(bytes));
+#endif
+    T value;
+    memcpy(&value, bytes, sizeof(T));
+    return value;
+}
+
 struct StridedPoints {
-    const char *x, *y, *z;
+    const void *x, *y, *z;
     std::int64_t count, stride;
     Precision precision;
+    Alignment alignment;
     Vec3 origin; // subtracted before rounding to float32, so that distant points keep their millimetres
 
     static StridedPoints of(const PointsView& view, Vec3 origin)
     {
-        const auto bytes = [](const void* first) { return static_cast<const char*>(first); };
-        return {bytes(view.x),    bytes(view.y),  bytes(view.z), view.count,
-                view.strideBytes, view.precision, origin};
+        const std::uintptr_t bits =
+            std::uintptr_t(view.x) | std::uintptr_t(view.y) | std::uintptr_t(view.z) | view.strideBytes;
+        const size_t bytes = view.precision == Precision::Float32 ? sizeof(float) : sizeof(double);
+        const Alignment alignment = bits % bytes == 0 ? Alignment::Natural : Alignment::Any;
+        return {view.x, view.y, view.z, view.count, view.strideBytes, view.precision, alignment, origin};
     }
 
     template <class Real>
-    RL_HOST_DEVICE Real stored(const char* axis, std::int64_t i) const
+    RL_HOST_DEVICE Vec3 pointAt(std::int64_t i) const
     {
-        const Real* value = reinterpret_cast<const Real*>(axis + i * stride);
-#ifdef __CUDA_ARCH__
-        return __ldg(value);
-#else
-        return *value;
-#endif
-    }
-
-    // As PointCloud holds a point: relative to the origin, and NaN if it is not finite or is (0, 0, 0).
-    template <class Real>
-    RL_HOST_DEVICE Vec3 converted(Real storedX, Real storedY, Real storedZ) const
-    {
-        const Vec3 p{float(storedX - origin.x), float(storedY - origin.y), float(storedZ - origin.z)};
-        const bool isZero = (storedX == 0) & (storedY == 0) & (storedZ == 0);
-        const bool valid = !isZero & (fabsf(p.x) + fabsf(p.y) + fabsf(p.z) < infinity);
-        return {valid ? p.x : notANumber, valid ? p.y : notANumber, valid ? p.z : notANumber};
+        return heldPoint(valueAt<Real>(x, i, stride), valueAt<Real>(y, i, stride),
+                         valueAt<Real>(z, i, stride), origin);
     }
 
     RL_HOST_DEVICE Vec3 operator[](std::int64_t i) const
     {
-        if (precision == Precision::Float64)
-            return converted(stored<double>(x, i), stored<double>(y, i), stored<double>(z, i));
-        return converted(stored<float>(x, i), stored<float>(y, i), stored<float>(z, i));
+        return precision == Precision::Float64 ? pointAt<double>(i) : pointAt<float>(i);
     }
 };
 
@@ -53,9 +58,25 @@ struct StridedFloats {
     const float* first; // null for none
     std::int64_t stride;
 
-    RL_HOST_DEVICE float operator[](std::int64_t i) const
+    RL_HOST_DEVICE float operator[](std::int64_t i) const { return valueAt<float>(first, i, stride); }
+};
+
+// Each point's ring number, and the row of each number.
+struct StridedRings {
+    const void* first; // null for none
+    std::int64_t stride;
+    const std::int16_t* rowOfRing;
+    int ringCount;
+    RingType type;
+
+    // -1 if the point's ring has no row.
+    RL_HOST_DEVICE int rowOf(std::int64_t i) const
     {
-        return *reinterpret_cast<const float*>(reinterpret_cast<const char*>(first) + i * stride);
+        const float ring = type == RingType::UInt8    ? float(valueAt<std::uint8_t>(first, i, stride))
+                           : type == RingType::UInt16 ? float(valueAt<std::uint16_t>(first, i, stride))
+                           : type == RingType::Int32  ? float(valueAt<std::int32_t>(first, i, stride))
+                                                      : valueAt<float>(first, i, stride);
+        return ring >= 0 && ring < float(ringCount) ? rowOfRing[int(ring)] : -1;
     }
 };
 

@@ -18,15 +18,25 @@ struct PointCloud;
 class RANGELOOM_API Cloud {
 public:
     Cloud();
+    Cloud(const Cloud&) = default; // moving copies too, so that the source stays usable
+    Cloud& operator=(const Cloud&) = default;
 
-    // Copies points from host memory. Their intensities become the field "intensity".
+    // Copies points from host memory. Their intensities and rings become the fields "intensity" and "ring".
     explicit Cloud(const PointsView& points);
 
     // With a copy of one number for each point, in place of any field of that name. A field named "ring"
     // says which beam measured each point.
     template <class Number>
-    Cloud withField(const std::string& name, const Number* first,
-                    std::int64_t strideBytes = sizeof(Number)) const
+    Cloud withField(const std::string& name, const std::vector<Number>& values) const
+    {
+        if (std::int64_t(values.size()) != size())
+            throw UsageError("the field '" + name + "' needs one value for each point");
+        return withField(name, values.data(), sizeof(Number));
+    }
+
+    // Likewise from strided memory, as in `withField("t", &points[0].t, sizeof(points[0]))`.
+    template <class Number>
+    Cloud withField(const std::string& name, const Number* first, std::int64_t strideBytes) const
     {
         static_assert(std::is_arithmetic_v<Number> && sizeof(Number) <= 8);
         const char kind = std::is_floating_point_v<Number> ? 'F' : std::is_signed_v<Number> ? 'I' : 'U';
@@ -38,7 +48,11 @@ public:
 
     std::int64_t size() const;
     Vector3 point(std::int64_t index) const; // NaN for a point with no return
-    std::optional<Pose> viewpoint() const;
+    std::optional<Pose> viewpoint() const;   // where the sensor stood among the points, if not at the origin
+
+    // For a scan that its file keeps in the sensor's frame, with its pose in the world as the VIEWPOINT: that
+    // pose. write() stores it again.
+    std::optional<Pose> poseInWorld() const;
 
     std::vector<std::string> fieldNames() const; // all but x, y and z
     std::vector<double> field(const std::string& name) const;
@@ -46,7 +60,8 @@ public:
     // What the reader of its file had to say, such as that labels were left out.
     const std::vector<std::string>& notes() const;
 
-    // In the format of the extension. Returns a note if that has no place for some of the fields.
+    // In the format of the extension. Returns a note if that has no place for some of the fields, or for the
+    // viewpoint.
     std::vector<std::string> write(const Path& path) const;
 
     // For the library's own use.
@@ -72,6 +87,7 @@ RANGELOOM_API Cloud readCloud(const Path& path, const ReadOptions& options = {},
 struct FileFormat {
     std::string extension;   // ".pcd"
     std::string description; // "Point Cloud Library"
+    bool canWrite = true;
 };
 
 // Those that readCloud() and Cloud::write() know.

@@ -25,9 +25,13 @@ public:
     static Context cuda(CUstream_st* stream = nullptr);
 
     // cuda() where it can run, else cpu().
-    static Context best();
+    static Context best(CUstream_st* stream = nullptr);
+
+    Context(const Context&) = default; // moving copies too, so that the source stays usable
+    Context& operator=(const Context&) = default;
 
     bool isCuda() const;
+    const std::string& whyNotCuda() const { return m_whyNotCuda; } // where best() took the CPU
 
     // Waits for the work that is queued. Throws DeviceError if it failed.
     void synchronize() const;
@@ -39,6 +43,7 @@ private:
     explicit Context(std::shared_ptr<Backend> backend) : m_backend(std::move(backend)) {}
 
     std::shared_ptr<Backend> m_backend;
+    std::string m_whyNotCuda;
 };
 
 } // namespace rangeloom

@@ -25,13 +25,18 @@ struct DatasetOptions {
     BackendChoice backend = BackendChoice::Auto;
 };
 
+struct ScanFailure {
+    std::int64_t scan;   // its place in the sequence
+    std::string message; // starts with its path
+};
+
 struct DatasetSummary {
     SensorModel sensor;
     std::string rowsReason;
     std::int64_t written = 0, skipped = 0;
     Counts counts;                           // of the images written
     std::optional<RoundTripError> roundTrip; // with beam rows, measured on some of them
-    std::vector<std::string> failures;       // each names a scan that could not be used
+    std::vector<ScanFailure> failures;       // the scans that could not be used, in order
     std::vector<std::string> notes;
 };
 

@@ -49,7 +49,8 @@ public:
     using Error::Error;
 };
 
-// The host or the GPU has too little memory.
+// The host or the GPU has too little memory for a cloud or an image. A small allocation that fails throws
+// std::bad_alloc, as anywhere.
 class RANGELOOM_API OutOfMemory : public Error {
 public:
     using Error::Error;

@@ -48,6 +48,10 @@ struct RANGELOOM_API Pose {
         return fromRows(rows);
     }
 
+    // Throws DataError unless the axes are a rotation, to float32's precision, and the position is finite.
+    // Every call that takes a pose checks this.
+    void validate() const;
+
     Vector3 rollPitchYawDeg() const;
     std::array<double, 4> quaternionWxyz() const;
     std::array<double, 12> rows() const; // the 3x4 matrix [R | position], row by row

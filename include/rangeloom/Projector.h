@@ -1,9 +1,12 @@
 // Projects points where they already lie, again and again, with one sensor model.
 //
 // With a CUDA context, and both points and images in device memory, a call only queues kernels on the
-// context's stream. Once a call of the same size has been made, it allocates nothing, copies nothing to the
-// host and does not wait, so it can also be captured in a CUDA graph. The memory must then stay valid until
-// the stream has run. A call that fills host memory, or returns a RangeImage, is complete when it returns.
+// context's stream, and the memory must stay valid until the stream has run. Once a call of the same size has
+// filled the same arrays, it allocates nothing, copies nothing to the host and does not wait. It can then be
+// captured in a CUDA graph, which stays valid until the projector is destroyed or makes a larger call.
+// A call that fills host memory, or returns a RangeImage, is complete when it returns.
+//
+// An object of these classes that has been moved from may only be assigned to or destroyed.
 #pragma once
 
 #include "rangeloom/RangeImage.h"
@@ -28,8 +31,8 @@ private:
     std::unique_ptr<Data> m_data;
 };
 
-// With beam rows, the points of a view or a map go to the row of their nearest beam. Those of a Cloud that
-// is one sweep go to the rows of their own rings, as in project().
+// With beam rows, the points of a Cloud that is one sweep, or of a view withRings(), go to the rows of their
+// own rings, as in project(). Those of a map or any other view go to the row of their nearest beam.
 class RANGELOOM_API Projector {
 public:
     Projector(const Context& context, const SensorModel& sensor);
@@ -49,20 +52,20 @@ public:
     void project(const Map& map, const Pose& pose, const ImagesView& image);
 
     // An image of the map from each pose.
-    void project(const Map& map, const std::vector<Pose>& poses, const ImagesView& images);
+    void project(const Map& map, ListView<Pose> poses, const ImagesView& images);
 
     // An image of each scan, in a few launches. The scans may differ in length. Without poses, the sensor is
     // at the origin of each.
-    void projectBatch(const std::vector<PointsView>& scans, const ImagesView& images);
-    void projectBatch(const std::vector<PointsView>& scans, const std::vector<Pose>& poses,
-                      const ImagesView& images);
+    void projectBatch(ListView<PointsView> scans, const ImagesView& images);
+    void projectBatch(ListView<PointsView> scans, ListView<Pose> poses, const ImagesView& images);
 
 private:
     struct Data;
     std::unique_ptr<Data> m_data;
 };
 
-// One image of points that come in pieces: a stream, or several sensors. It starts empty.
+// One image of points that come in pieces: a stream, or several sensors. It starts empty. A CUDA graph of its
+// calls must begin with clear().
 class RANGELOOM_API Accumulator {
 public:
     Accumulator(const Context& context, const SensorModel& sensor);

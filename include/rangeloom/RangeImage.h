@@ -49,7 +49,7 @@ struct RoundTripError {
 };
 
 // Owns its pixels, which are in host memory, row after row. The range and the index are there at once;
-// anything else is computed when it is asked for.
+// anything else is computed when it is asked for. Once moved from, it may only be assigned to or destroyed.
 class RANGELOOM_API RangeImage {
 public:
     RangeImage(RangeImage&&) noexcept;
@@ -69,7 +69,8 @@ public:
     std::vector<float> channel(const std::string& name) const;
 
     // The row and column of every point of the cloud, hidden ones too; -1 for those outside or invalid.
-    // An image of a PointsView has not kept its points: it throws UsageError, and its .npz has no `pixel`.
+    // An image of a PointsView, or of a Map made from one, has not kept its points: it throws UsageError, and
+    // its .npz has no `pixel`.
     std::vector<std::int32_t> pixels() const;
 
     const std::string& rowsReason() const;         // which rows were chosen, and why

@@ -3,6 +3,8 @@
 
 #include "rangeloom/RangeImage.h"
 
+#include <iterator>
+
 namespace rangeloom {
 
 struct ScanSource;
@@ -21,6 +23,9 @@ public:
     // Scans that are in memory, with one pose each or with none.
     Sequence(const std::vector<Cloud>& scans, const std::vector<Pose>& poses);
 
+    Sequence(const Sequence&) = default; // moving copies too, so that the source stays usable
+    Sequence& operator=(const Sequence&) = default;
+
     std::int64_t size() const;
     Scan operator[](std::int64_t index) const; // reads it
 
@@ -31,27 +36,35 @@ public:
     // whole sequence, so each has the image that it has there.
     Sequence frames(std::int64_t first, std::int64_t end) const;
 
-    // For range-based loops.
     struct Iterator {
+        using iterator_category = std::input_iterator_tag;
+        using value_type = Scan;
+        using difference_type = std::int64_t;
+        using pointer = void;
+        using reference = Scan;
+
         const Sequence* sequence;
         std::int64_t index;
 
         Scan operator*() const { return (*sequence)[index]; }
         Iterator& operator++() { return ++index, *this; }
+        Iterator operator++(int) { return {sequence, index++}; }
+        bool operator==(const Iterator& other) const { return index == other.index; }
         bool operator!=(const Iterator& other) const { return index != other.index; }
     };
     Iterator begin() const { return {this, 0}; }
     Iterator end() const { return {this, size()}; }
 
     // For the library's own use.
-    Sequence(const ScanSource& source);
+    explicit Sequence(const ScanSource& source);
     const ScanSource& source() const { return *m_source; }
 
 private:
     std::shared_ptr<const ScanSource> m_source;
 };
 
-// Whose poses a pose file holds. A camera's need the line Tr in KITTI's calib.txt.
+// Whether a pose file holds the LiDAR's poses or a camera's. Camera poses are converted with the matrix Tr of
+// KITTI's calib.txt.
 enum class PoseFrame { Auto, Camera, Lidar };
 
 struct ScanOptions {
@@ -68,6 +81,12 @@ RANGELOOM_API Sequence openScans(const Path& path, const ScanOptions& options = 
 // Several files and folders, in the order given.
 RANGELOOM_API Sequence openScans(const std::vector<Path>& paths, const ScanOptions& options = {},
                                  const Progress& progress = {});
+
+inline Sequence openScans(std::initializer_list<Path> paths, const ScanOptions& options = {},
+                          const Progress& progress = {})
+{
+    return openScans(std::vector<Path>(paths), options, progress);
+}
 
 // The one model that exportDataset() would use for all the scans.
 RANGELOOM_API SensorModel fitSensor(const Sequence& scans, const ImageOptions& options = {},
@@ -87,5 +106,8 @@ struct MergeSummary {
 // Writes the scans as one cloud in the world's frame, scan by scan.
 RANGELOOM_API MergeSummary merge(const Sequence& scans, const Path& output, const MergeOptions& options = {},
                                  const Progress& progress = {});
+
+// The scans as one cloud in memory, in the world's frame. Every point keeps its place, even with no return.
+RANGELOOM_API Cloud mergedCloud(const Sequence& scans, const Progress& progress = {});
 
 } // namespace rangeloom

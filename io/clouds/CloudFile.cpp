@@ -8,7 +8,8 @@
 namespace rangeloom {
 namespace {
 
-void refuseOtherFormats(const InputFile& file)
+// `named` is the format of the file's extension, if there is one.
+void refuseOtherFormats(const InputFile& file, const CloudFormat* named)
 {
     struct Format {
         std::string_view signature, name;
@@ -23,7 +24,7 @@ void refuseOtherFormats(const InputFile& file)
                                                     {"version https://git-lfs", "a Git LFS pointer"}}};
     const std::string start = file.text(0, 32);
     for (const Format& format : formats) {
-        if (start.starts_with(format.signature))
+        if (start.starts_with(format.signature) && !(named && named->signature == format.signature))
             fail("it is {}, which Rangeloom does not read as a cloud; it reads {}", format.name,
                  extensionsText(cloudFormats()));
     }
@@ -75,8 +76,8 @@ Table readTable(const Path& path, const ReadOptions& options, const Progress& pr
 {
     return withFile(path, [&] {
         const InputFile file(path);
-        refuseOtherFormats(file);
         const CloudFormat* format = findCloudFormat(path);
+        refuseOtherFormats(file, format);
         if (!format)
             fail("Rangeloom does not read {} files; it reads {}",
                  path.has_extension() ? extensionOf(path) : "such", extensionsText(cloudFormats()));
@@ -88,9 +89,14 @@ Table readTable(const Path& path, const ReadOptions& options, const Progress& pr
 
 const CloudFormat& CloudWriter::formatOf(const Path& path)
 {
-    if (const CloudFormat* format = findCloudFormat(path))
+    if (const CloudFormat* format = findCloudFormat(path); format && format->writeRows)
         return *format;
-    fail<UsageError>("{}: a cloud is written as {}", path.string(), extensionsText(cloudFormats()));
+    fail<UsageError>("{}: a cloud is written as {}", path.string(), extensionsText(writtenCloudFormats()));
+}
+
+void CloudWriter::check(const Path& path)
+{
+    std::ignore = formatOf(path);
 }
 
 std::vector<std::string> CloudWriter::losses(const Path& path, const std::vector<Field>& fields)
@@ -105,7 +111,7 @@ std::vector<std::string> CloudWriter::losses(const Path& path, const std::vector
         return {};
     std::vector<std::string> others;
     for (const CloudFormat& other : cloudFormatTable()) {
-        if (other.onlyFields.empty())
+        if (other.writeRows && other.onlyFields.empty())
             others.emplace_back(other.extension);
     }
     return {fmt::format("a {} holds {}, and not {}; a {} keeps every field", format.extension, joined(held),
@@ -130,7 +136,7 @@ Table CloudWriter::asStored(const Table& table) const
 
 void CloudWriter::append(const Table& piece)
 {
-    writeBinaryRecords(m_file, asStored(piece));
+    m_format.writeRows(m_file, asStored(piece));
     m_rowsLeft -= piece.rows;
 }
 

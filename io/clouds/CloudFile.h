@@ -15,7 +15,8 @@ Table readTable(const Path& path, const ReadOptions& options = {}, const Progres
 // Writes a point file piece by piece, so that a map need not fit in memory.
 class CloudWriter {
 public:
-    // Throws UsageError for an extension that no format has.
+    // These throw UsageError for an extension that is not written.
+    static void check(const Path& path);
     static const CloudFormat& formatOf(const Path& path);
 
     // A note on the fields that the format has no place for, if there are any.

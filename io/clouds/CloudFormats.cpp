@@ -14,15 +14,18 @@ const std::vector<CloudFormat>& cloudFormatTable()
          .description = "Point Cloud Library",
          .read = readPcd,
          .readViewpoint = readPcdViewpoint,
+         .writeRows = writeBinaryRecords,
          .header = unorganisedPcdHeader},
         {.extension = ".ply",
          .description = "Stanford polygon format",
          .read = readPly,
+         .writeRows = writeBinaryRecords,
          .header = plyHeader,
          .asStored = asPlyTable},
         {.extension = ".bin",
          .description = "KITTI's bare floats",
          .read = readBin,
+         .writeRows = writeBinaryRecords,
          .asStored = asBinTable,
          .onlyFields = {"x", "y", "z", "intensity"}},
     };
@@ -43,7 +46,14 @@ std::vector<FileFormat> cloudFormats()
 {
     std::vector<FileFormat> formats;
     for (const CloudFormat& format : cloudFormatTable())
-        formats.push_back({format.extension, format.description});
+        formats.push_back({format.extension, format.description, format.writeRows != nullptr});
+    return formats;
+}
+
+std::vector<FileFormat> writtenCloudFormats()
+{
+    std::vector<FileFormat> formats = cloudFormats();
+    std::erase_if(formats, [](const FileFormat& format) { return !format.canWrite; });
     return formats;
 }
 

@@ -1,5 +1,6 @@
-// Every format of point file. To add one, write its reader and writer in this folder and give it a row in
-// CloudFormats.cpp. Folders of scans, help texts, dialogs and messages all take their lists from there.
+// Every format of point file. To add one, write its reader in this folder, and a writer if it is to be
+// written, and give it a row in CloudFormats.cpp. Folders of scans, help texts, dialogs and messages all take
+// their lists from there.
 #pragma once
 
 #include "io/clouds/Records.h"
@@ -15,17 +16,24 @@ struct CloudFormat {
     // The viewpoint, without reading the points. Null for a format that has none.
     std::optional<Pose> (*readViewpoint)(const InputFile&) = nullptr;
 
-    // A file is written as its header, if it has one, and then binary records. `asStored` gives the table
-    // in the fields and types that the format has; null takes it as it is.
+    // A file is written as its header, if it has one, and then its rows, piece by piece. Without `writeRows`
+    // the format is only read. `asStored` gives the table in the fields and types that the format has; null
+    // takes it as it is.
+    void (*writeRows)(OutputFile&, const Table&) = nullptr;
     std::string (*header)(const Table& shape, std::int64_t rows) = nullptr;
     Table (*asStored)(const Table&) = nullptr;
     std::vector<std::string> onlyFields = {}; // empty if it holds any field
+
+    std::string_view signature =
+        {}; // its first bytes, if CloudFile.cpp would else refuse them as another format's
 };
 
 const std::vector<CloudFormat>& cloudFormatTable();
 
 // By the extension; null if there is none.
 const CloudFormat* findCloudFormat(const Path& path);
+
+std::vector<FileFormat> writtenCloudFormats();
 
 // ".pcd, .ply or .bin"
 std::string extensionsText(const std::vector<FileFormat>& formats);

@@ -1,6 +1,7 @@
 #include "io/clouds/Labels.h"
 
 #include "io/clouds/Records.h"
+#include "io/files/Folder.h"
 
 namespace rangeloom {
 namespace {
@@ -21,12 +22,11 @@ std::vector<Field> readLabels(const Path& path, std::int64_t points)
 std::optional<Path> findLabels(const Path& scan, const Path& named)
 {
     const Path name = scan.stem() += ".label";
-    std::error_code ignored;
     if (!named.empty())
-        return std::filesystem::is_directory(named, ignored) ? named / name : named;
+        return isFolder(named) ? named / name : named;
     for (const Path& folder :
          {scan.parent_path(), (scan.parent_path() / ".." / "labels").lexically_normal()}) {
-        if (std::filesystem::is_regular_file(folder / name, ignored))
+        if (isFile(folder / name))
             return folder / name;
     }
     return std::nullopt;

@@ -1,4 +1,5 @@
-// Looks into folders without regard to letter case.
+// Looks into folders without regard to letter case. Nothing here throws: a path that cannot be looked at is
+// reported, as a FileError, by whatever opens it.
 #pragma once
 
 #include "core/Error.h"
@@ -8,13 +9,37 @@
 
 namespace rangeloom {
 
+inline bool isThere(const Path& path)
+{
+    std::error_code unreadable;
+    return std::filesystem::exists(path, unreadable);
+}
+
+inline bool isFolder(const Path& path)
+{
+    std::error_code unreadable;
+    return std::filesystem::is_directory(path, unreadable);
+}
+
+inline bool isFile(const Path& path)
+{
+    std::error_code unreadable;
+    return std::filesystem::is_regular_file(path, unreadable);
+}
+
+// In no order.
+inline std::filesystem::directory_iterator entriesOf(const Path& folder)
+{
+    std::error_code unreadable;
+    return {folder, unreadable};
+}
+
 // The entries of a folder whose lower-case name passes a test, in order.
 template <class Test>
 std::vector<Path> entriesOf(const Path& folder, const Test& test)
 {
     std::vector<Path> found;
-    std::error_code unreadable;
-    for (const auto& entry : std::filesystem::directory_iterator(folder, unreadable)) {
+    for (const auto& entry : entriesOf(folder)) {
         if (test(lowered(entry.path().filename().string())))
             found.push_back(entry.path());
     }

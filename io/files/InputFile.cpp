@@ -79,6 +79,19 @@ std::uint64_t stampOf(const Path& path)
     return stamp;
 }
 
+std::uint64_t fingerprintOf(const Path& path)
+try {
+    constexpr std::int64_t pieces = 8, pieceBytes = 512;
+    const InputFile file(path);
+    std::uint64_t fingerprint = file.size();
+    for (std::int64_t piece = 0; piece < pieces; ++piece)
+        fingerprint =
+            hashBits(fingerprint, checksumOfText(file.text(piece * file.size() / pieces, pieceBytes)));
+    return fingerprint;
+} catch (const DataError&) {
+    return 0;
+}
+
 std::string extensionOf(const Path& path)
 {
     return lowered(path.extension().string());

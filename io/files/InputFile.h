@@ -38,6 +38,10 @@ void refuseUtf16(std::string_view text);
 // A number that changes whenever the file is written or replaced, and 0 if there is no such file.
 std::uint64_t stampOf(const Path& path);
 
+// From a file's size and a few pieces of it. A copy has the same one, and a file of other data almost never.
+// It is 0 if the file cannot be read.
+std::uint64_t fingerprintOf(const Path& path);
+
 // In lower case: ".pcd" for "A.PCD".
 std::string extensionOf(const Path& path);
 

@@ -1,6 +1,7 @@
 #include "io/files/OutputFile.h"
 
 #include "core/Text.h"
+#include "io/files/Folder.h"
 #include "io/files/FolderLock.h"
 #include "io/files/InputFile.h"
 
@@ -103,13 +104,19 @@ void writeText(const Path& path, std::string_view text)
     file.commit();
 }
 
+void removeFile(const Path& path)
+{
+    if (unlink(path.c_str()) != 0 && errno != ENOENT)
+        throw FileError(path, "cannot remove: " + std::generic_category().message(errno));
+}
+
 void prepareFolder(const Path& folder)
 {
     std::error_code error;
     std::filesystem::create_directories(folder, error);
     if (error)
         throw FileError(folder, "cannot create the folder: " + error.message());
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    for (const auto& entry : entriesOf(folder)) {
         const std::string name = entry.path().filename();
         if (!name.starts_with(temporaryPrefix) || name.find(".part") == std::string::npos)
             continue;
@@ -125,7 +132,9 @@ void prepareFolder(const Path& folder)
 bool isSamePlace(const Path& a, const Path& b)
 {
     const auto whole = [](const Path& path) {
-        return std::filesystem::weakly_canonical(std::filesystem::absolute(path)) / "";
+        std::error_code unreadable;
+        const Path resolved = std::filesystem::weakly_canonical(std::filesystem::absolute(path), unreadable);
+        return (unreadable ? path : resolved) / "";
     };
     return whole(a) == whole(b);
 }

@@ -40,6 +40,9 @@ private:
 
 void writeText(const Path& path, std::string_view text);
 
+// It need not exist. Throws FileError.
+void removeFile(const Path& path);
+
 // Creates a folder for outputs, and removes from it the temporary files of runs that were killed. Those of a
 // live run, on any host that shares the folder, are locked and stay.
 void prepareFolder(const Path& folder);

@@ -1,6 +1,7 @@
 #include "io/images/ImageFile.h"
 
 #include "io/clouds/CloudFormats.h"
+#include "io/files/Folder.h"
 
 namespace rangeloom {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 void checkSidecar(const Path& path)
 {
     try {
-        if (std::filesystem::exists(path))
+        if (isThere(path))
             parseImageMetadata(readText(path, limits::headerBytes));
     } catch (const DataError&) {
         throw FileError(path,
@@ -58,6 +59,12 @@ ImageParts partsToExport(const ImageFormat& format, const ExportOptions& options
 std::vector<Path> filesOfImage(const Path& path)
 {
     return imageFormatOf(path).hasSidecar ? std::vector{path, sidecarOf(path)} : std::vector{path};
+}
+
+void checkImageOutput(const Path& path, const InputGuard& inputs)
+{
+    for (const Path& file : filesOfImage(path))
+        inputs.check(file);
 }
 
 PendingImage::PendingImage(const Path& path, const HostImage& image, const ExportOptions& options)

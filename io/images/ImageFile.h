@@ -16,6 +16,9 @@ ImageParts partsToExport(const ImageFormat& format, const ExportOptions& options
 // The files that an image consists of: itself, and its sidecar if it has one.
 std::vector<Path> filesOfImage(const Path& path);
 
+// Throws FileError if one of those is an input.
+void checkImageOutput(const Path& path, const InputGuard& inputs);
+
 // An image that has been written under temporary names.
 class PendingImage {
 public:

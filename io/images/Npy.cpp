@@ -1,6 +1,7 @@
 #include "io/images/Npy.h"
 
 #include "core/Text.h"
+#include "io/files/Folder.h"
 
 #include <cstring>
 
@@ -127,7 +128,7 @@ Table readNpyImage(const InputFile& file)
 {
     Raster raster = readNpy(file);
     const Path sidecar = sidecarOf(file.path());
-    if (!std::filesystem::exists(sidecar))
+    if (!isThere(sidecar))
         fail("its metadata, {}, is missing", sidecar.filename().string());
     raster.metadata = readText(sidecar, limits::headerBytes);
     withFile(sidecar,

@@ -15,13 +15,15 @@ constexpr std::string_view textKey = "rangeloom";
 // goes through `guarded`, with everything that needs destroying declared outside.
 class PngCalls {
 public:
-    explicit PngCalls(bool writing) : m_writing(writing)
+    enum Direction { Reading, Writing };
+
+    explicit PngCalls(Direction direction) : m_writing(direction == Writing)
     {
         const auto onError = [](png_structp failed, png_const_charp message) {
             *static_cast<std::string*>(png_get_error_ptr(failed)) = message;
             png_longjmp(failed, 1);
         };
-        png = (writing ? png_create_write_struct : png_create_read_struct)(
+        png = (m_writing ? png_create_write_struct : png_create_read_struct)(
             PNG_LIBPNG_VER_STRING, &m_message, onError, [](png_structp, png_const_charp) {});
         info = png_create_info_struct(png);
         if (!info)
@@ -74,7 +76,7 @@ std::vector<png_bytep> rowsOf(const Raster& raster)
 
 void writePng(OutputFile& file, const Raster& raster)
 {
-    PngCalls session(true);
+    PngCalls session(PngCalls::Writing);
     std::vector<png_bytep> rows = rowsOf(raster);
     std::string bytes, key(textKey), metadata = raster.metadata;
     const auto append = [](png_structp png, png_bytep data, size_t size) {
@@ -112,7 +114,7 @@ Raster readPng(const InputFile& file)
         std::memcpy(to, from.data(), size);
         from.remove_prefix(size);
     };
-    PngCalls session(false);
+    PngCalls session(PngCalls::Reading);
     session.guarded([&] {
         png_set_read_fn(session.png, &rest, take);
         png_set_chunk_malloc_max(session.png, limits::headerBytes);

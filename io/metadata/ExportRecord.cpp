@@ -1,5 +1,6 @@
 #include "io/metadata/ExportRecord.h"
 
+#include "io/files/Folder.h"
 #include "io/files/InputFile.h"
 #include "io/files/OutputFile.h"
 #include "io/metadata/Metadata.h"
@@ -17,8 +18,8 @@ constexpr char endMark = '\0';
 
 std::string entryOf(const std::string& image, const ImageOrigin& origin)
 {
-    return fmt::format("{} {} {} {} {}", origin.model, origin.settings, origin.scan, origin.otherInputs,
-                       image) +
+    return fmt::format("{} {} {} {} {} {} {}", origin.model, origin.options, origin.poses, origin.scan,
+                       origin.inputs, origin.files, image) +
            endMark;
 }
 
@@ -47,6 +48,19 @@ std::string ExportSettings::text() const
     return parseSensor(toJson(SensorFile{{}, m_text})).exportSettings;
 }
 
+std::string ExportSettings::options() const
+{
+    const std::string whole = text();
+    const size_t start = whole.find(":" + std::string(settingPrefix));
+    return start == std::string::npos ? "" : whole.substr(start);
+}
+
+bool ExportSettings::isOf(const std::string& place) const
+{
+    const std::string whole = text(), name = ExportSettings(" " + place).text();
+    return whole.find(name + ":") != std::string::npos || whole.find(name + ", with") != std::string::npos;
+}
+
 std::string ExportSettings::differenceFrom(const ExportSettings& there) const
 {
     const auto onlyIn = [](std::vector<std::string> own, const std::vector<std::string>& other) {
@@ -61,7 +75,7 @@ std::string ExportSettings::differenceFrom(const ExportSettings& there) const
 std::optional<ExportRecord> ExportRecord::read(const Path& folder)
 {
     const Path path = folder / recordName;
-    if (!std::filesystem::exists(path))
+    if (!isThere(path))
         return std::nullopt;
     const std::string whole = readText(path, limits::exportRecordBytes);
     // What follows the last end mark was cut short by a kill.
@@ -73,7 +87,8 @@ std::optional<ExportRecord> ExportRecord::read(const Path& folder)
     for (size_t i = 2; i < entries.size(); ++i) {
         std::string_view entry = entries[i];
         ImageOrigin origin;
-        for (std::uint64_t* checksum : {&origin.model, &origin.settings, &origin.scan, &origin.otherInputs}) {
+        for (std::uint64_t* checksum :
+             {&origin.model, &origin.options, &origin.poses, &origin.scan, &origin.inputs, &origin.files}) {
             const std::string_view digits = entry.substr(0, entry.find(' '));
             *checksum = parseNumber<std::uint64_t>(digits).value_or(0);
             entry.remove_prefix(std::min(entry.size(), digits.size() + 1));

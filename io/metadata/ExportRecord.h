@@ -22,6 +22,12 @@ public:
     // As it reads back from JSON, whatever bytes a name held.
     std::string text() const;
 
+    // The settings alone, without what the images are of.
+    std::string options() const;
+
+    // Whether the images are of scans in that place.
+    bool isOf(const std::string& place) const;
+
     // Such as "width 1024 there, and width 256 here".
     std::string differenceFrom(const ExportSettings& there) const;
 
@@ -31,11 +37,17 @@ private:
 
 // Checksums of all that an image depends on. They are all zero where that is not known.
 struct ImageOrigin {
-    std::uint64_t model = 0, settings = 0;
-    std::uint64_t scan = 0;        // the stamp of the scan's file
-    std::uint64_t otherInputs = 0; // and of its labels, the map or the earlier scan
+    std::uint64_t model = 0, options = 0;
+    std::uint64_t poses = 0;  // of the sequence, and which of its scans make the map; 0 if none are used
+    std::uint64_t scan = 0;   // fingerprintOf() its file, which tells it from another drive's
+    std::uint64_t inputs = 0; // stampOf() that file and its labels, and the map or the earlier scan
+    std::uint64_t files = 0;  // stampOf() the image's own files
 
-    bool isKnown() const { return *this != ImageOrigin(); }
+    bool isKnown() const { return model != 0; }
+    bool hasSettingsOf(const ImageOrigin& other) const
+    {
+        return model == other.model && options == other.options && poses == other.poses;
+    }
     bool operator==(const ImageOrigin&) const = default;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/Parallel.h"
 #include "io/clouds/Labels.h"
+#include "io/files/Folder.h"
 #include "io/files/InputFile.h"
 #include "io/files/OutputFile.h"
 
@@ -12,8 +13,9 @@ constexpr std::uint32_t invalidLabel = 0, staticLabel = 9, movingLabel = 251; //
 
 bool holdsOnlyOurLabels(const Path& path)
 {
+    constexpr std::int64_t labelsChecked = 1 << 14; // true classes show within a few rings
     const InputFile file(path);
-    std::vector<std::uint32_t> start(std::min<std::int64_t>(file.size() / 4, 1 << 14));
+    std::vector<std::uint32_t> start(std::min(file.size() / 4, labelsChecked));
     file.read(0, start.data(), 4 * std::ssize(start));
     return std::all_of(start.begin(), start.end(), [](std::uint32_t label) {
         return label == invalidLabel || label == staticLabel || label == movingLabel;
@@ -47,12 +49,12 @@ Path CleanFolder::labelPath(std::int64_t scan) const
 
 void CleanFolder::checkEarlierLabels() const
 {
-    if (!std::filesystem::exists(m_folder / "labels"))
+    if (!isThere(m_folder / "labels"))
         return;
     prepareFolder(m_folder / "labels");
     OutputFile::checkWritable(labelPath(0));
     const std::set<std::string> names(m_scans.scanNames.begin(), m_scans.scanNames.end());
-    for (const auto& entry : std::filesystem::directory_iterator(m_folder / "labels")) {
+    for (const auto& entry : entriesOf(m_folder / "labels")) {
         if (entry.path().extension() != ".label")
             continue;
         if (!holdsOnlyOurLabels(entry.path()))

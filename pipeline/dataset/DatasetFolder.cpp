@@ -1,12 +1,12 @@
 #include "pipeline/dataset/DatasetFolder.h"
 
+#include "io/clouds/CloudFormats.h"
+#include "io/files/Folder.h"
 #include "io/images/ImageFile.h"
 #include "pipeline/image/ExportImage.h"
 
 namespace rangeloom {
 namespace {
-
-namespace fs = std::filesystem;
 
 // The sidecar of a scan named "sensor" must not replace sensor.json.
 std::string imageStem(const std::string& scanName)
@@ -14,12 +14,29 @@ std::string imageStem(const std::string& scanName)
     return lowered(scanName) == "sensor" ? scanName + ".scan" : scanName;
 }
 
-std::map<std::string, std::uint64_t> stampsByImageStem(const DatasetInputs& inputs)
+std::map<std::string, std::uint64_t> fingerprintsByImageStem(const DatasetInputs& inputs)
 {
-    std::map<std::string, std::uint64_t> stamps;
-    for (const auto& [name, stamp] : inputs.scansOfDataSet())
-        stamps[imageStem(name)] = stamp;
-    return stamps;
+    std::map<std::string, std::uint64_t> fingerprints;
+    for (const auto& [name, fingerprint] : inputs.scansOfDataSet())
+        fingerprints[imageStem(name)] = fingerprint;
+    return fingerprints;
+}
+
+// It changes if one of them is replaced, cut short or deleted.
+std::uint64_t stampOfFiles(const Path& image)
+{
+    std::uint64_t stamp = 0;
+    for (const Path& file : filesOfImage(image))
+        stamp = hashBits(stamp, stampOf(file));
+    return stamp;
+}
+
+[[noreturn]] void refuseResuming(const Path& folder, const std::string& difference)
+{
+    throw FileError(folder,
+                    fmt::format("its images were made with other settings or inputs ({}); choose another "
+                                "folder, or replace them by leaving out DatasetOptions::skipExisting",
+                                difference));
 }
 
 } // namespace
@@ -34,13 +51,16 @@ DatasetFolder::DatasetFolder(const Path& folder, const ScanSource& scans, const 
     const InputGuard guard(inputs);
     for (const std::string& name : scans.scanNames) {
         m_images.push_back(folder / (imageStem(name) + "." + options.format));
-        for (const Path& file : filesOfImage(m_images.back()))
-            guard.check(file);
+        checkImageOutput(m_images.back(), guard);
     }
+    if (findCloudFormat(m_images[0]))
+        scans.checkCloudOutput(m_images[0]);
     if (!options.saveSensor.empty() && !isSamePlace(options.saveSensor, m_sensorPath))
         checkSensorOutput(options.saveSensor, inputs, m_images);
 
     readEarlierExport();
+    if (options.skipExisting)
+        checkResumable();
     settleSensor(fit);
     checkSensorFile(guard);
     checkLeftovers();
@@ -48,57 +68,89 @@ DatasetFolder::DatasetFolder(const Path& folder, const ScanSource& scans, const 
 
 void DatasetFolder::readEarlierExport()
 {
-    if (fs::exists(m_sensorPath))
+    if (isThere(m_sensorPath))
         m_earlierSensor = readSensor(m_sensorPath);
     if (std::optional<ExportRecord> record = ExportRecord::read(m_folder)) {
         m_record = std::move(*record);
-        std::erase_if(m_record.images,
-                      [&](const auto& entry) { return !fs::exists(m_folder / entry.first); });
+        std::erase_if(m_record.images, [&](const auto& entry) { return !isThere(m_folder / entry.first); });
     } else if (m_earlierSensor && !m_earlierSensor->exportSettings.empty()) {
         // A data set without its record: its images are all of unknown origin.
         m_record.settings = m_earlierSensor->exportSettings;
-        for (const auto& entry : fs::directory_iterator(m_folder)) {
+        for (const auto& entry : entriesOf(m_folder)) {
             if (entry.path().extension() == m_images[0].extension())
                 m_record.images[entry.path().filename()] = {};
         }
     }
 }
 
+// The recorded images that this export will not replace.
+std::map<std::string, ImageOrigin> DatasetFolder::leftovers() const
+{
+    std::map<std::string, ImageOrigin> images = m_record.images;
+    for (const Path& image : m_images)
+        images.erase(image.filename());
+    return images;
+}
+
+// Whether these are the options of the last export, or of an earlier one in another format.
+bool DatasetFolder::hasEarlierOptions() const
+{
+    const std::uint64_t ours = m_inputs.commonOrigin({}).options;
+    return ExportSettings(m_record.settings).options() == m_inputs.settings().options() ||
+           std::any_of(m_record.images.begin(), m_record.images.end(),
+                       [&](const auto& entry) { return entry.second.options == ours; });
+}
+
+void DatasetFolder::checkResumable() const
+{
+    if (m_record.settings.empty()) {
+        if (!m_earlierSensor && std::any_of(m_images.begin(), m_images.end(), isThere))
+            throw FileError(m_folder, "it holds images but no sensor.json, so their settings are unknown; "
+                                      "choose another folder");
+        return;
+    }
+    // Scans that were moved or copied are still the same scans.
+    const ExportSettings earlier(m_record.settings);
+    if (!hasEarlierOptions() || !(earlier.isOf(m_inputs.place()) || scansAreUnchanged()))
+        refuseResuming(m_folder, m_inputs.settings().differenceFrom(earlier));
+}
+
 void DatasetFolder::settleSensor(const std::function<FittedSensor()>& fit)
 {
-    const bool resumes = m_options.skipExisting && !m_record.settings.empty();
-    const auto refuse = [&](const std::string& difference) {
-        throw FileError(
-            m_folder,
-            fmt::format("its images were made with other settings or inputs ({}); choose another folder",
-                        difference));
-    };
-    if (resumes && m_record.settings != m_inputs.settings().text())
-        refuse(m_inputs.settings().differenceFrom(ExportSettings(m_record.settings)));
-    if (m_options.skipExisting && !resumes && !m_earlierSensor &&
-        std::any_of(m_images.begin(), m_images.end(), [](const Path& image) { return fs::exists(image); }))
-        throw FileError(
-            m_folder,
-            "it holds images but no sensor.json, so their settings are unknown; choose another folder");
-
     m_sensor = fit();
-    if (resumes && m_earlierSensor && m_earlierSensor->model != m_sensor.model) {
-        if (m_options.image.sensor)
-            refuse("another sensor model");
-        // Scans that were added since then change the sample, which is no reason to redo the others.
-        if (scansAreUnchanged() && m_sensor.model.beams.size() <= m_earlierSensor->model.beams.size())
-            m_sensor = {m_earlierSensor->model, "those of the run that is resumed"};
+    if (m_earlierSensor && m_earlierSensor->model != m_sensor.model && hasEarlierOptions()) {
+        if (m_options.image.sensor && m_options.skipExisting)
+            refuseResuming(m_folder, "another sensor model");
+        // More scans of the same set, or fewer, change the fit a little. That is no reason to redo the
+        // others.
+        const bool continues = !leftovers().empty() || (m_options.skipExisting && scansAreUnchanged());
+        if (continues && !m_options.image.sensor &&
+            m_sensor.model.beams.size() <= m_earlierSensor->model.beams.size())
+            m_sensor = {m_earlierSensor->model, "those of the folder's earlier images"};
     }
-    m_modelChecksum = checksumOf(m_sensor.model);
+    m_common = m_inputs.commonOrigin(m_sensor.model);
+    m_repeatsLastExport = m_earlierSensor && m_earlierSensor->model == m_sensor.model &&
+                          m_record.settings == m_inputs.settings().text();
+}
+
+bool DatasetFolder::hasOurSettings(const ImageOrigin& origin) const
+{
+    return origin.isKnown() ? origin.hasSettingsOf(m_common) : m_repeatsLastExport;
+}
+
+bool DatasetFolder::isOutdated(const Path& image) const
+{
+    const auto recorded = m_record.images.find(image.filename());
+    return recorded != m_record.images.end() && !hasOurSettings(recorded->second);
 }
 
 bool DatasetFolder::scansAreUnchanged() const
 {
-    const std::map<std::string, std::uint64_t> stamps = stampsByImageStem(m_inputs);
+    const std::map<std::string, std::uint64_t> fingerprints = fingerprintsByImageStem(m_inputs);
     bool anyKnown = false;
     for (const auto& [image, origin] : m_record.images) {
-        const auto scan = stamps.find(Path(image).stem());
-        if (origin.isKnown() && (scan == stamps.end() || scan->second != origin.scan))
+        const auto scan = fingerprints.find(Path(image).stem());
+        if (origin.isKnown() && (scan == fingerprints.end() || scan->second != origin.scan))
             return false;
         anyKnown |= origin.isKnown();
     }
@@ -127,25 +179,17 @@ void DatasetFolder::checkSensorFile(const InputGuard& inputs)
 // The images that this export will not replace may stay if they are of the same data set and sensor model.
 void DatasetFolder::checkLeftovers() const
 {
-    std::map<std::string, ImageOrigin> leftovers = m_record.images;
-    for (const Path& image : m_images)
-        leftovers.erase(image.filename());
-    if (leftovers.empty())
+    const std::map<std::string, ImageOrigin> images = leftovers();
+    if (images.empty())
         return;
-
-    const std::map<std::string, std::uint64_t> stamps = stampsByImageStem(m_inputs);
-    const ImageOrigin ours = m_inputs.originOf(0, m_modelChecksum);
-    const bool sameAsLastExport = m_earlierSensor && m_earlierSensor->model == m_sensor.model &&
-                                  m_record.settings == m_inputs.settings().text();
+    const std::map<std::string, std::uint64_t> fingerprints = fingerprintsByImageStem(m_inputs);
     std::vector<std::string> ofOtherScans, ofOtherSettings;
-    for (const auto& [image, origin] : leftovers) {
-        const auto scan = stamps.find(Path(image).stem());
-        const bool otherFormat =
-            Path(image).extension() != m_images[0].extension(); // which may hold another channel
-        const bool sameSettings =
-            origin.isKnown() ? origin.model == ours.model && (otherFormat || origin.settings == ours.settings)
-                             : sameAsLastExport;
-        if (scan == stamps.end() || (origin.isKnown() && origin.scan != scan->second))
+    for (const auto& [image, origin] : images) {
+        const auto scan = fingerprints.find(Path(image).stem());
+        // Another format may hold another channel, but it must have the same pixels.
+        const bool otherFormat = Path(image).extension() != m_images[0].extension();
+        const bool sameSettings = hasOurSettings(origin) || (otherFormat && origin.model == m_common.model);
+        if (scan == fingerprints.end() || (origin.isKnown() && origin.scan != scan->second))
             ofOtherScans.push_back(image);
         else if (!sameSettings)
             ofOtherSettings.push_back(image);
@@ -167,9 +211,15 @@ void DatasetFolder::start()
 {
     if (m_journal)
         return;
-    m_record.settings = m_inputs.settings().text();
-    for (const Path& image : m_images)
+    for (const Path& image : m_images) {
+        if (isOutdated(image)) {
+            for (const Path& file : filesOfImage(image))
+                removeFile(file);
+            m_record.images.erase(image.filename());
+        }
         m_record.images.try_emplace(image.filename());
+    }
+    m_record.settings = m_inputs.settings().text();
     m_record.write(m_folder);
     if (m_writesSensorFile)
         writeText(m_sensorPath, toJson(SensorFile{m_sensor.model, m_record.settings}));
@@ -185,27 +235,36 @@ ImageOrigin DatasetFolder::recordedOrigin(std::int64_t index)
 
 bool DatasetFolder::isUpToDate(std::int64_t index)
 {
-    const std::vector<Path> files = filesOfImage(m_images[index]);
-    return recordedOrigin(index) == m_inputs.originOf(index, m_modelChecksum) &&
-           std::all_of(files.begin(), files.end(), [](const Path& file) { return fs::exists(file); });
+    const ImageOrigin origin = recordedOrigin(index);
+    return origin.hasSettingsOf(m_common) && origin.inputs == m_inputs.stamp(index) &&
+           origin.files == stampOfFiles(m_images[index]);
 }
 
 std::optional<std::vector<std::string>> DatasetFolder::store(std::int64_t index, const HostImage& image)
 {
     PendingImage pending(m_images[index], image, m_options.output);
-    const bool isThere = m_options.skipExisting && pending.equalsTarget();
-    if (!isThere)
-        record(index,
-               {}); // or a kill between the next two steps would leave the old origin with the new image
-    auto notes = isThere ? std::nullopt : std::optional(pending.commit());
-    record(index, m_inputs.originOf(index, m_modelChecksum));
+    ImageOrigin origin = m_common;
+    origin.scan = m_inputs.fingerprint(index);
+    origin.inputs = m_inputs.stamp(index);
+    {
+        const std::lock_guard lock(m_mutex);
+        const auto earlier = m_record.images.find(m_images[index].filename());
+        m_otherScans += earlier != m_record.images.end() && earlier->second.isKnown() &&
+                        earlier->second.scan != origin.scan;
+        start();
+    }
+    std::optional<std::vector<std::string>> notes;
+    if (!m_options.skipExisting || !pending.equalsTarget())
+        notes = pending.commit();
+    // After a kill just here, the recorded stamp no longer fits the file, so the image is made again.
+    origin.files = stampOfFiles(m_images[index]);
+    record(index, origin);
     return notes;
 }
 
 void DatasetFolder::record(std::int64_t index, const ImageOrigin& origin)
 {
     const std::lock_guard lock(m_mutex);
-    start();
     const std::string name = m_images[index].filename();
     if (std::exchange(m_record.images[name], origin) != origin)
         m_journal.value().add(name, origin);
@@ -213,33 +272,30 @@ void DatasetFolder::record(std::int64_t index, const ImageOrigin& origin)
 
 std::string DatasetFolder::giveUp(std::int64_t index)
 {
-    if (!fs::exists(m_images[index]))
-        return "";
-    const ImageOrigin earlier = recordedOrigin(index), wanted = m_inputs.originOf(index, m_modelChecksum);
-    const std::string name = m_images[index].filename();
-    if (!earlier.isKnown() || (earlier.model == wanted.model && earlier.settings == wanted.settings))
-        return fmt::format("; {} is still that of an earlier export", name);
     const std::lock_guard lock(m_mutex);
-    m_outdated.push_back(m_images[index]);
-    return fmt::format("; the earlier {} has other settings, and is removed if any image is written", name);
+    const std::string name = m_images[index].filename();
+    if (!isThere(m_images[index]))
+        return "";
+    return !m_journal && isOutdated(m_images[index])
+               ? fmt::format("; the earlier {} has other settings, and is removed if any image is written",
+                             name)
+               : fmt::format("; {} is still that of an earlier export", name);
 }
 
-void DatasetFolder::finish()
+std::vector<std::string> DatasetFolder::finish()
 {
     if (m_journal) { // otherwise no image was stored, and the folder stays as it was
         m_journal.reset();
-        for (const Path& image : m_outdated) {
-            for (const Path& file : filesOfImage(image))
-                fs::remove(file);
-        }
-        std::erase_if(m_record.images,
-                      [&](const auto& entry) { return !fs::exists(m_folder / entry.first); });
+        std::erase_if(m_record.images, [&](const auto& entry) { return !isThere(m_folder / entry.first); });
         m_record.write(m_folder);
     }
-    if (!fs::exists(m_sensorPath) && !m_record.images.empty())
+    if (!isThere(m_sensorPath) && !m_record.images.empty())
         writeText(m_sensorPath, toJson(SensorFile{m_sensor.model, m_record.settings}));
     if (!m_options.saveSensor.empty() && !isSamePlace(m_options.saveSensor, m_sensorPath))
         m_sensor.model.save(m_options.saveSensor);
+    if (m_otherScans == 0 || !m_options.skipExisting)
+        return {};
+    return {fmt::format("replaced {} whose scan has changed", counted(m_otherScans, "image"))};
 }
 
 } // namespace rangeloom

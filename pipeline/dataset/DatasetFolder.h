@@ -16,7 +16,9 @@ namespace rangeloom {
 class DatasetFolder {
 public:
     // Locks the folder and settles the model, for which it calls `fit`. Throws if the export does not belong
-    // there. Nothing is changed before the first image is stored. `options.format` is a format's name().
+    // there. Nothing is changed before the first image is stored. Then the images that would be replaced are
+    // removed if they have other settings, so that a run that stops cannot leave a mix. `options.format` is a
+    // format's name().
     DatasetFolder(const Path& folder, const ScanSource& scans, const DatasetOptions& options,
                   const std::function<FittedSensor()>& fit);
 
@@ -32,16 +34,21 @@ public:
     // or nothing if it was left alone.
     std::optional<std::vector<std::string>> store(std::int64_t index, const HostImage& image);
 
-    // For a scan that could not be used. If an earlier image of it has other settings, finish() removes that.
-    // Returns what became of such an image, to go after the error's message.
+    // For a scan that could not be used: what becomes of an earlier image of it, to go after the error's
+    // message.
     std::string giveUp(std::int64_t index);
 
-    // Tidies the record, and saves the extra copy of the sensor model.
-    void finish();
+    // Tidies the record, and saves the extra copy of the sensor model. Returns notes for the user.
+    std::vector<std::string> finish();
 
 private:
     void readEarlierExport();
+    std::map<std::string, ImageOrigin> leftovers() const;
+    bool hasEarlierOptions() const;
+    void checkResumable() const;
     void settleSensor(const std::function<FittedSensor()>& fit);
+    bool hasOurSettings(const ImageOrigin& origin) const;
+    bool isOutdated(const Path& image) const;
     bool scansAreUnchanged() const;
     void checkSensorFile(const InputGuard& inputs);
     void checkLeftovers() const;
@@ -56,11 +63,12 @@ private:
     std::vector<Path> m_images;
     std::optional<SensorFile> m_earlierSensor;
     FittedSensor m_sensor;
-    std::uint64_t m_modelChecksum = 0;
+    ImageOrigin m_common;
+    bool m_repeatsLastExport = false; // whose settings the images of unknown origin have
     bool m_writesSensorFile = true;
 
-    std::mutex m_mutex;           // guards these three
-    std::vector<Path> m_outdated; // images that finish() removes
+    std::mutex m_mutex;            // guards these three
+    std::int64_t m_otherScans = 0; // how many images that were replaced had been made from other scans
     ExportRecord m_record;
     std::optional<ExportJournal> m_journal; // set by start()
 };

@@ -2,29 +2,49 @@
 
 #include "io/clouds/CloudFile.h"
 #include "io/clouds/Labels.h"
+#include "io/files/Folder.h"
 #include "io/metadata/Metadata.h"
 #include "sensor/FitSensor.h"
-
-#include <random>
 
 namespace rangeloom {
 namespace {
 
-std::uint64_t checksumOfText(std::string_view text)
+std::uint64_t identityOfScan(const ScanSource& scans, std::int64_t index)
 {
-    std::uint64_t checksum = 0;
-    for (const char c : text)
-        checksum = hashBits(checksum, std::uint8_t(c));
-    return checksum;
+    return hashBits(scans.identity, scans.firstInWhole + index);
 }
 
 std::uint64_t stampOfScan(const ScanSource& scans, std::int64_t index)
 {
-    if (!scans.files.empty())
-        return stampOf(scans.files[index]);
-    // Nothing shows whether scans in memory are those of an earlier run, so they always count as changed.
-    return hashBits(scans.simulation ? *scans.simulation : std::random_device()(),
-                    scans.firstInWhole + index);
+    return scans.files.empty() ? identityOfScan(scans, index) : stampOf(scans.files[index]);
+}
+
+std::uint64_t fingerprintOfScan(const ScanSource& scans, std::int64_t index)
+{
+    return scans.files.empty() ? identityOfScan(scans, index) : fingerprintOf(scans.files[index]);
+}
+
+bool mergesScans(const DatasetOptions& options)
+{
+    return options.map.empty() &&
+           (options.view == SequenceView::Map || options.view == SequenceView::Difference);
+}
+
+// The scans whose poses an image can depend on.
+const ScanSource& posedScans(const ScanSource& scans, const DatasetOptions& options)
+{
+    return mergesScans(options) ? scans : scans.whole();
+}
+
+std::uint64_t checksumOf(const std::vector<Pose>& poses)
+{
+    constexpr double stepsPerUnit = 1e4; // rounding noise must not change the checksum
+    std::uint64_t checksum = 0;
+    for (const Pose& pose : poses) {
+        for (const double value : pose.rows())
+            checksum = hashBits(checksum, std::llround(stepsPerUnit * value));
+    }
+    return checksum;
 }
 
 // "04/velodyne": enough to tell data sets apart, and the same after they are moved.
@@ -38,21 +58,15 @@ std::string placeOf(const ScanSource& scans)
 
 ExportSettings describeScans(const ScanSource& scans, const DatasetOptions& options)
 {
-    if (options.view == SequenceView::Scan && !scans.simulation) {
+    if (options.view == SequenceView::Scan && !scans.isSimulated) {
         ExportSettings settings(fmt::format("the scans in {}:", placeOf(scans)));
         if (scans.reading.binFloats)
             settings.add("bin-floats", std::to_string(*scans.reading.binFloats));
         return scans.reading.labels.empty() ? settings : settings.add("labels");
     }
-    constexpr double stepsPerUnit = 1e4; // rounding noise must not change the checksum
-    std::uint64_t checksum = 0;
-    for (const Pose& pose : scans.poses) {
-        for (const double value : pose.rows())
-            checksum = hashBits(checksum, std::llround(stepsPerUnit * value));
-    }
     ExportSettings settings(
         fmt::format("the scans {} to {} of {}, with poses of checksum {:08x}:", scans.scanNames.front(),
-                    scans.scanNames.back(), placeOf(scans), std::uint32_t(checksum)));
+                    scans.scanNames.back(), placeOf(scans), std::uint32_t(checksumOf(scans.poses))));
     settings.add("view", settings::view.nameOf(options.view));
     if (options.view == SequenceView::Residual)
         settings.add("gap", std::to_string(options.gap));
@@ -62,87 +76,93 @@ ExportSettings describeScans(const ScanSource& scans, const DatasetOptions& opti
 // The options as they were given. The keys and their order are part of the format rangeloom-sensor.
 ExportSettings describe(const ScanSource& scans, const DatasetOptions& options)
 {
-    const ImageOptions& image = options.image;
-    const ExportOptions& output = options.output;
+    // Binding every member makes a new option a compile error here.
+    const auto& [width, height, fovUp, fovDown, minRange, maxRange, outside, rows, sensor, pose] =
+        options.image;
+    const auto& [channel, colormap, limits, empty] = options.output;
     ExportSettings text = describeScans(scans, options);
     text.add("format", options.format)
-        .add("channel", lowered(output.channel))
-        .add("rows", settings::rows.nameOf(image.rows));
+        .add("channel", lowered(channel))
+        .add("rows", settings::rows.nameOf(rows));
     const auto addNumber = [&](const char* key, const auto& value) {
         if (value)
             text.add(key, fmt::format("{}", *value));
     };
-    addNumber("width", image.width);
-    addNumber("height", image.height);
-    addNumber("fov-up", image.fovUpDeg);
-    addNumber("fov-down", image.fovDownDeg);
-    addNumber("min-range", image.minRangeM);
-    addNumber("max-range", image.maxRangeM);
-    addNumber("empty", output.empty);
-    if (image.outside)
-        text.add("outside", settings::outside.nameOf(*image.outside));
-    if (output.colormap)
-        text.add("colormap", settings::colormap.nameOf(*output.colormap));
-    if (output.limits)
-        text.add("limits", fmt::format("{},{}", output.limits->low, output.limits->high));
-    if (image.pose) {
-        const Vector3 at = image.pose->position, turn = image.pose->rollPitchYawDeg();
+    addNumber("width", width);
+    addNumber("height", height);
+    addNumber("fov-up", fovUp);
+    addNumber("fov-down", fovDown);
+    addNumber("min-range", minRange);
+    addNumber("max-range", maxRange);
+    addNumber("empty", empty);
+    if (outside)
+        text.add("outside", settings::outside.nameOf(*outside));
+    if (colormap)
+        text.add("colormap", settings::colormap.nameOf(*colormap));
+    if (limits)
+        text.add("limits", fmt::format("{},{}", limits->low, limits->high));
+    if (pose) {
+        const Vector3 at = pose->position, turn = pose->rollPitchYawDeg();
         text.add("pose",
                  fmt::format("{},{},{},{:.6f},{:.6f},{:.6f}", at.x, at.y, at.z, turn.x, turn.y, turn.z));
     }
-    return image.sensor ? text.add("sensor", nameOf(*image.sensor)) : text;
+    return sensor ? text.add("sensor", nameOf(*sensor)) : text;
 }
 
 } // namespace
 
 DatasetInputs::DatasetInputs(const ScanSource& scans, const DatasetOptions& options)
-    : m_scans(scans), m_settings(describe(scans.whole(), options)),
-      m_settingsChecksum(checksumOfText(m_settings.text()))
+    : m_scans(scans), m_settings(describe(posedScans(scans, options), options)),
+      m_optionsChecksum(checksumOfText(m_settings.options())),
+      m_posesChecksum(options.view == SequenceView::Scan ? 0 : checksumOf(posedScans(scans, options).poses))
 {
     std::uint64_t mapStamp = options.map.empty() ? 0 : stampOf(options.map);
-    const bool mergesScans = options.map.empty() &&
-                             (options.view == SequenceView::Map || options.view == SequenceView::Difference);
     for (std::int64_t i = 0; i < scans.size(); ++i) {
-        m_scanStamps.push_back(stampOfScan(scans, i));
         const auto labels =
             scans.files.empty() ? std::nullopt : findLabels(scans.files[i], scans.reading.labels);
-        m_otherStamps.push_back(labels ? stampOf(*labels) : 0);
-        if (mergesScans)
-            mapStamp = hashBits(hashBits(mapStamp, m_scanStamps[i]), m_otherStamps[i]);
+        m_stamps.push_back(hashBits(stampOfScan(scans, i), labels ? stampOf(*labels) : 0));
+        if (mergesScans(options))
+            mapStamp = hashBits(mapStamp, m_stamps[i]);
     }
     for (std::int64_t i = 0; i < scans.size(); ++i) {
         const std::int64_t earlier = scans.firstInWhole + i - options.gap;
         const bool usesEarlier = options.view == SequenceView::Residual && earlier >= 0;
-        m_otherStamps[i] =
-            hashBits(m_otherStamps[i], usesEarlier ? stampOfScan(scans.whole(), earlier) : mapStamp);
+        m_stamps[i] = hashBits(m_stamps[i], usesEarlier ? stampOfScan(scans.whole(), earlier) : mapStamp);
     }
 }
 
-ImageOrigin DatasetInputs::originOf(std::int64_t index, std::uint64_t modelChecksum) const
+std::string DatasetInputs::place() const
 {
-    return {modelChecksum, m_settingsChecksum, m_scanStamps[index], m_otherStamps[index]};
+    return placeOf(m_scans.whole());
+}
+
+ImageOrigin DatasetInputs::commonOrigin(const SensorModel& model) const
+{
+    return {checksumOfText(toJson(SensorFile{model})), m_optionsChecksum, m_posesChecksum};
+}
+
+std::uint64_t DatasetInputs::fingerprint(std::int64_t index) const
+{
+    return fingerprintOfScan(m_scans, index);
 }
 
 std::map<std::string, std::uint64_t> DatasetInputs::scansOfDataSet() const
 {
     const ScanSource& whole = m_scans.whole();
-    std::map<std::string, std::uint64_t> stamps;
+    std::map<std::string, std::uint64_t> fingerprints;
     std::set<Path> folders;
     for (std::int64_t i = 0; i < whole.size(); ++i) {
-        stamps[whole.scanNames[i]] = stampOfScan(whole, i);
-        if (!whole.files.empty() && std::filesystem::exists(whole.files[i]))
+        fingerprints[whole.scanNames[i]] = fingerprintOfScan(whole, i);
+        if (!whole.files.empty() && isThere(whole.files[i]))
             folders.insert(std::filesystem::absolute(whole.files[i]).parent_path());
     }
     for (const Path& folder : folders) {
-        for (const Path& file : cloudsIn(folder))
-            stamps.emplace(file.stem(), stampOf(file));
+        for (const Path& file : cloudsIn(folder)) {
+            if (!fingerprints.contains(file.stem()))
+                fingerprints[file.stem()] = fingerprintOf(file);
+        }
     }
-    return stamps;
-}
-
-std::uint64_t checksumOf(const SensorModel& model)
-{
-    return checksumOfText(toJson(SensorFile{model}));
+    return fingerprints;
 }
 
 } // namespace rangeloom

@@ -14,19 +14,22 @@ public:
 
     const ExportSettings& settings() const { return m_settings; }
 
-    ImageOrigin originOf(std::int64_t index, std::uint64_t modelChecksum) const;
+    std::string place() const; // where the scans are, as the settings name it
 
-    // The stamp of every scan of the same data set, by name: also those that frames or a list of files left
-    // out.
+    // The parts of ImageOrigin: those that all the images share, `scan` and `inputs`.
+    ImageOrigin commonOrigin(const SensorModel& model) const;
+    std::uint64_t fingerprint(std::int64_t index) const;
+    std::uint64_t stamp(std::int64_t index) const { return m_stamps[index]; }
+
+    // The fingerprint of every scan of the same data set, by name: also those that frames or a list of files
+    // left out.
     std::map<std::string, std::uint64_t> scansOfDataSet() const;
 
 private:
     const ScanSource& m_scans;
     ExportSettings m_settings;
-    std::uint64_t m_settingsChecksum;
-    std::vector<std::uint64_t> m_scanStamps, m_otherStamps;
+    std::uint64_t m_optionsChecksum, m_posesChecksum;
+    std::vector<std::uint64_t> m_stamps;
 };
-
-std::uint64_t checksumOf(const SensorModel& model);
 
 } // namespace rangeloom

@@ -129,7 +129,8 @@ public:
         result.sensor = m_job.sensor.model;
         result.rowsReason = m_job.sensor.rowsReason;
         result.skipped = m_done - result.written - std::ssize(result.failures);
-        std::sort(result.failures.begin(), result.failures.end());
+        std::sort(result.failures.begin(), result.failures.end(),
+                  [](const ScanFailure& a, const ScanFailure& b) { return a.scan < b.scan; });
         result.notes = m_job.sensor.notes;
         append(result.notes, m_job.notes.lines());
         const ImageOptions& given = m_job.options.image;
@@ -156,7 +157,7 @@ private:
         } catch (const FileError& error) {
             const std::string failure = messageOf(error) + m_dataset.giveUp(index);
             const std::lock_guard lock(m_mutex);
-            m_summary.failures.push_back(failure);
+            m_summary.failures.push_back({index, failure});
             return;
         }
         if (const auto notes = m_dataset.store(index, image)) {
@@ -215,7 +216,7 @@ DatasetSummary exportDataset(const Sequence& sequence, const Path& folder, const
     inWorkers(
         workersFor(scans, options), [&] { run.work(*chooseBackend(options.backend, coreSeconds).backend); },
         [&] { run.stop(); });
-    dataset.finish();
+    notes.add(dataset.finish());
     return run.summary();
 }
 

@@ -1,5 +1,6 @@
 // The one way from a cloud to a range image: load, plan the view, project, download. Single files, data sets,
-// the window, the benchmark and the public interface all go through it.
+// the window, the benchmark and the public Cloud all go through it. A caller's own memory needs no loading or
+// planning, and goes straight to its DepthBuffer.
 #pragma once
 
 #include "core/HostImage.h"

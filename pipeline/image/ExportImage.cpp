@@ -12,9 +12,7 @@ namespace {
 void checkOutputs(const ImageJob& job, const std::vector<Path>& inputs)
 {
     checkSensorOutput(job.saveSensor, inputs, {job.output});
-    const InputGuard guard(inputs);
-    for (const Path& file : filesOfImage(job.output))
-        guard.check(file);
+    checkImageOutput(job.output, InputGuard(inputs));
 }
 
 } // namespace

@@ -30,7 +30,8 @@ void Accumulator::clear()
 
 void Accumulator::accumulate(const PointsView& points, const Pose& pose)
 {
-    checkView(points, m_data->backend);
+    m_data->check(points);
+    pose.validate();
     if (m_data->points + points.count > limits::points)
         fail<UsageError>("one image holds at most {} points", countText(limits::points));
     ImageSource<StridedPoints> source = m_data->sourceOf(points, pose, 0);
@@ -42,7 +43,7 @@ void Accumulator::accumulate(const PointsView& points, const Pose& pose)
 void Accumulator::resolve(const ImagesView& image)
 {
     checkView(image, 1, m_data->sensor, m_data->backend);
-    if (image.xyz || image.intensity || image.normals || image.pixels)
+    if (image.xyz || image.x || image.y || image.z || image.intensity || image.normals || image.pixels)
         fail<UsageError>(
             "an Accumulator does not keep its points, so it fills only the range, the index and the counts");
     m_data->outputs.fill(image, 0, 1, 0, 0, [&](const ImagesView& part) { m_data->depth.resolve(part); });

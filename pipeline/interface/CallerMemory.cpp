@@ -4,7 +4,9 @@
 #include "core/Limits.h"
 #include "core/Text.h"
 
+#include <array>
 #include <cstring>
+#include <span>
 
 namespace rangeloom {
 namespace {
@@ -25,6 +27,39 @@ void checkPointer(const char* what, const void* pointer, size_t alignment, Memor
                      memory == Memory::Host ? "host" : "this GPU's");
 }
 
+// The addresses that one strided array covers, and where they go in the copy on the device.
+struct Span {
+    Span(const void** pointer, std::int64_t count, std::int64_t strideBytes, std::int64_t valueBytes)
+        : first(pointer)
+    {
+        const std::int64_t reach = (count - 1) * strideBytes;
+        begin = std::intptr_t(*first) + std::min<std::int64_t>(reach, 0);
+        end = begin + std::abs(reach) + valueBytes;
+    }
+
+    const void** first; // the view's pointer, which may be null
+    std::intptr_t begin, end;
+    std::intptr_t newFrom = 0; // what lies before this belongs to an earlier span too
+    std::intptr_t shift = 0;   // from an address to its offset in the copy
+};
+
+// Places spans, which are in order, so that each keeps its alignment. Returns the size of the copy.
+std::int64_t layOut(std::span<Span> spans)
+{
+    constexpr std::intptr_t alignment = 16;
+    std::intptr_t covered = 0, shift = 0;
+    for (Span& span : spans) {
+        if (!*span.first)
+            continue;
+        if (span.begin > covered)
+            shift -= (span.begin - covered) / alignment * alignment;
+        span.shift = shift;
+        span.newFrom = std::clamp(covered, span.begin, span.end);
+        covered = std::max(covered, span.end);
+    }
+    return covered + shift;
+}
+
 } // namespace
 
 void checkView(const PointsView& points, const Backend& backend)
@@ -34,8 +69,6 @@ void checkView(const PointsView& points, const Backend& backend)
     if (points.count == 0)
         return;
     const int bytes = scalarOf(points).bytes;
-    if (points.strideBytes % bytes != 0 || points.intensityStrideBytes % std::int64_t(sizeof(float)) != 0)
-        fail<UsageError>("a stride is in bytes, and must be a multiple of the size of its values");
     // Otherwise one point's y would be the next one's x: the usual sign of a stride that counts values.
     const bool interleaved = static_cast<const char*>(points.x) + bytes == points.y;
     if (points.count > 1 && std::abs(points.strideBytes) < (interleaved ? 3 * bytes : bytes))
@@ -43,9 +76,13 @@ void checkView(const PointsView& points, const Backend& backend)
     for (const void* axis : {points.x, points.y, points.z}) {
         if (!axis)
             fail<UsageError>("a view of {} points has a null pointer", points.count);
-        checkPointer("the points", axis, bytes, points.memory, backend);
+        checkPointer("the points", axis, 1, points.memory, backend);
     }
-    checkPointer("the intensities", points.intensity, sizeof(float), points.memory, backend);
+    checkPointer("the intensities", points.intensity, 1, points.memory, backend);
+    checkPointer("the rings", points.ring, 1, points.memory, backend);
+    if ((points.intensity && std::abs(points.intensityStrideBytes) < std::int64_t(sizeof(float))) ||
+        (points.ring && std::abs(points.ringStrideBytes) < ringScalarOf(points).bytes))
+        fail<UsageError>("the intensities or the rings need their stride, in bytes");
 }
 
 void checkView(const ImagesView& view, std::int64_t images, const SensorModel& sensor, const Backend& backend)
@@ -54,8 +91,12 @@ void checkView(const ImagesView& view, std::int64_t images, const SensorModel& s
         fail<UsageError>(
             "the view has room for {} of {} rows and {} columns, but the call makes {} of {} and {}",
             counted(view.images, "image"), view.height, view.width, images, sensor.height, sensor.width);
-    for (const void* array : std::initializer_list<const void*>{view.range, view.index, view.xyz,
-                                                                view.intensity, view.normals, view.pixels})
+    if (view.planeStride != 0 && view.planeStride < sensor.pixels())
+        fail<UsageError>("ImagesView::planeStride is {}, but one image has {} pixels", view.planeStride,
+                         sensor.pixels());
+    for (const void* array :
+         std::initializer_list<const void*>{view.range, view.index, view.xyz, view.x, view.y, view.z,
+                                            view.intensity, view.normals, view.pixels})
         checkPointer("the images", array, sizeof(float), view.memory, backend);
     checkPointer("the counts", view.counts, alignof(Counts), view.memory, backend);
 }
@@ -74,30 +115,37 @@ Field copyStrided(const std::string& name, Scalar type, const void* first, std::
 
 PointsView PointsStaging::reachable(const PointsView& points, size_t slot)
 {
-    if (points.memory == Memory::Device || !m_backend.isCuda())
+    if (points.memory == Memory::Device || !m_backend.isCuda() || points.count == 0)
         return points;
     while (m_copies.size() <= slot)
         m_copies.emplace_back(m_backend);
-    // Only the values travel, whatever else the caller's structs hold.
-    const Scalar type = scalarOf(points);
-    std::byte* next = m_copies[slot].resize(points.count * (3 * type.bytes + (points.intensity ? 4 : 0)));
-    const auto upload = [&](Scalar scalar, const void* first, std::int64_t strideBytes) {
-        const Field values = copyStrided("", scalar, first, points.count, strideBytes);
-        m_backend.upload(next, values.data(), values.bytes());
-        return static_cast<const void*>(std::exchange(next, next + values.bytes()));
-    };
-    PointsView copy{Memory::Device,
-                    points.precision,
-                    upload(type, points.x, points.strideBytes),
-                    upload(type, points.y, points.strideBytes),
-                    upload(type, points.z, points.strideBytes),
-                    points.count,
-                    type.bytes};
-    if (!points.intensity)
-        return copy;
-    return copy.withIntensity(
-        static_cast<const float*>(upload(Scalar::of<float>(), points.intensity, points.intensityStrideBytes)),
-        sizeof(float));
+
+    // The arrays travel as they lie, which is quicker than picking their values out. Those that are
+    // interleaved overlap, and travel once.
+    PointsView copy = points;
+    const void* intensity = points.intensity;
+    const int bytes = scalarOf(points).bytes;
+    std::array spans{Span(&copy.x, points.count, points.strideBytes, bytes),
+                     Span(&copy.y, points.count, points.strideBytes, bytes),
+                     Span(&copy.z, points.count, points.strideBytes, bytes),
+                     Span(&intensity, points.count, points.intensityStrideBytes, sizeof(float)),
+                     Span(&copy.ring, points.count, points.ringStrideBytes, ringScalarOf(points).bytes)};
+    std::sort(spans.begin(), spans.end(), [](const Span& a, const Span& b) { return a.begin < b.begin; });
+    std::byte* const device = m_copies[slot].resize(layOut(spans));
+    for (const Span& span : spans) {
+        if (!*span.first)
+            continue;
+        const auto* host = static_cast<const std::byte*>(*span.first);
+        const auto onDevice = [&](const std::byte* place) {
+            return device + (std::intptr_t(place) + span.shift);
+        };
+        const std::byte* unsent = host + (span.newFrom - std::intptr_t(host));
+        m_backend.upload(onDevice(unsent), unsent, span.end - span.newFrom);
+        *span.first = onDevice(host);
+    }
+    copy.memory = Memory::Device;
+    copy.intensity = static_cast<const float*>(intensity);
+    return copy;
 }
 
 ImagesView ImagesStaging::prepare(const ImagesView& all, std::int64_t first, std::int64_t count,
@@ -105,27 +153,40 @@ ImagesView ImagesStaging::prepare(const ImagesView& all, std::int64_t first, std
 {
     const bool staged = all.memory == Memory::Host && m_backend.isCuda();
     m_pending.clear();
-    // The part of one array: `size` values from `offset` on.
-    const auto part = [&]<class T>(T* array, std::int64_t offset, std::int64_t size) -> T* {
+    size_t used = 0;
+    // This call's part of one array: `runs` runs of `size` values, `stride` apart from `offset` on.
+    const auto part = [&]<class T>(T* array, std::int64_t offset, std::int64_t size, std::int64_t runs = 1,
+                                   std::int64_t stride = 0) -> T* {
         if (!array || !staged)
             return array ? array + offset : nullptr;
-        if (m_arrays.size() == m_pending.size())
+        if (m_arrays.size() == used)
             m_arrays.emplace_back(m_backend);
         const std::int64_t bytes = size * std::int64_t(sizeof(T));
-        m_pending.push_back({array + offset, m_arrays[m_pending.size()].resize(bytes), bytes});
-        return static_cast<T*>(m_pending.back().from);
+        std::byte* dense = m_arrays[used++].resize(runs * bytes);
+        for (std::int64_t run = 0; run < runs; ++run)
+            m_pending.push_back({array + offset + run * stride, dense + run * bytes, bytes});
+        return reinterpret_cast<T*>(dense);
     };
-    const std::int64_t before = first * all.height * all.width, pixels = count * all.height * all.width;
+    const std::int64_t each = std::int64_t(all.height) * all.width, before = first * each,
+                       pixels = count * each;
+    const auto planes = [&](float* array) {
+        return all.planeStride == 0 ? part(array, before, pixels)
+                                    : part(array, first * all.planeStride, each, count, all.planeStride);
+    };
     return {.images = count,
             .height = all.height,
             .width = all.width,
-            .range = part(all.range, before, pixels),
+            .range = planes(all.range),
             .index = part(all.index, before, pixels),
             .xyz = part(all.xyz, 3 * before, 3 * pixels),
-            .intensity = part(all.intensity, before, pixels),
+            .intensity = planes(all.intensity),
             .normals = part(all.normals, 3 * before, 3 * pixels),
             .pixels = part(all.pixels, 2 * pointsBefore, 2 * points),
-            .counts = part(all.counts, first, count)};
+            .counts = part(all.counts, first, count),
+            .x = planes(all.x),
+            .y = planes(all.y),
+            .z = planes(all.z),
+            .planeStride = staged ? 0 : all.planeStride};
 }
 
 } // namespace rangeloom

@@ -17,6 +17,14 @@ inline Scalar scalarOf(const PointsView& points)
     return points.precision == Precision::Float32 ? Scalar::of<float>() : Scalar::of<double>();
 }
 
+inline Scalar ringScalarOf(const PointsView& points)
+{
+    return points.ringType == RingType::UInt8    ? Scalar::of<std::uint8_t>()
+           : points.ringType == RingType::UInt16 ? Scalar::of<std::uint16_t>()
+           : points.ringType == RingType::Int32  ? Scalar::of<std::int32_t>()
+                                                 : Scalar::of<float>();
+}
+
 // A dense copy of `count` values in host memory.
 Field copyStrided(const std::string& name, Scalar type, const void* first, std::int64_t count,
                   std::int64_t strideBytes);

@@ -26,6 +26,8 @@ std::string CleanScore::text() const
 {
     if (movingPoints == 0)
         return fmt::format("SA {:.2f}; no point is labelled as moving", staticAccuracy());
+    if (staticPoints == 0)
+        return fmt::format("DA {:.2f}; no point is labelled as static", dynamicAccuracy());
     return fmt::format("SA {:.2f}, DA {:.2f}, AA {:.2f}", staticAccuracy(), dynamicAccuracy(),
                        associatedAccuracy());
 }

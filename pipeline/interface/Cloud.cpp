@@ -20,6 +20,9 @@ PointCloud copyOf(const PointsView& points)
     if (points.intensity)
         table.fields.push_back(copyStrided("intensity", Scalar::of<float>(), points.intensity, points.count,
                                            points.intensityStrideBytes));
+    if (points.ring)
+        table.fields.push_back(
+            copyStrided("ring", ringScalarOf(points), points.ring, points.count, points.ringStrideBytes));
     return PointCloud::fromTable(table);
 }
 
@@ -47,8 +50,10 @@ Cloud Cloud::withField(const std::string& name, char kind, int bytes, const void
 
 Cloud Cloud::withViewpoint(const Pose& sensor) const
 {
+    sensor.validate();
     PointCloud cloud = *m_data;
     cloud.viewpoint = sensor;
+    cloud.poseInWorld.reset();
     return Cloud(cloud);
 }
 
@@ -67,6 +72,11 @@ Vector3 Cloud::point(std::int64_t index) const
 std::optional<Pose> Cloud::viewpoint() const
 {
     return m_data->viewpoint;
+}
+
+std::optional<Pose> Cloud::poseInWorld() const
+{
+    return m_data->poseInWorld;
 }
 
 std::vector<std::string> Cloud::fieldNames() const
@@ -90,7 +100,13 @@ const std::vector<std::string>& Cloud::notes() const
 
 std::vector<std::string> Cloud::write(const Path& path) const
 {
-    return writeCloudFile(path, m_data->toTable());
+    Table table = m_data->toTable();
+    table.viewpoint = table.viewpoint ? table.viewpoint : poseInWorld();
+    std::vector<std::string> notes = writeCloudFile(path, table);
+    if (const CloudFormat& format = CloudWriter::formatOf(path);
+        table.viewpoint.value_or(Pose()) != Pose() && !format.readViewpoint)
+        notes.push_back(fmt::format("a {} has no place for the viewpoint", format.extension));
+    return notes;
 }
 
 } // namespace rangeloom

@@ -14,12 +14,14 @@ Context Context::cuda(CUstream_st* stream)
     return Context(makeCudaBackend(stream));
 }
 
-Context Context::best()
+Context Context::best(CUstream_st* stream)
 {
     try {
-        return cuda();
-    } catch (const Error&) { // no usable GPU, or one that is full
-        return cpu();
+        return cuda(stream);
+    } catch (const Error& error) { // no usable GPU, or one that is full
+        Context context = cpu();
+        context.m_whyNotCuda = error.what();
+        return context;
     }
 }
 

@@ -47,13 +47,13 @@ Map::Map(const Context& context, const PointsView& points) : m_data(std::make_un
         checkView(points, context.backend());
         m_data->upload(Cloud(points).data());
     }
-    m_data->points.isUnordered(); // waits now, so that no projection has to
+    m_data->points.measureNow();
 }
 
 Map::Map(const Context& context, const Cloud& cloud) : m_data(std::make_unique<Data>(context))
 {
     m_data->upload(m_data->cloud.emplace(cloud.data()));
-    m_data->points.isUnordered();
+    m_data->points.measureNow();
 }
 
 Map::Map(Map&&) noexcept = default;

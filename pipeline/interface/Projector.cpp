@@ -1,6 +1,7 @@
 #include "rangeloom/Projector.h"
 
 #include "core/Parallel.h"
+#include "core/Text.h"
 #include "gpu/spatial/Gather.h"
 #include "pipeline/interface/ImageData.h"
 #include "pipeline/interface/MapData.h"
@@ -22,14 +23,17 @@ struct Projector::Data : ViewProjector {
     CloudProjector clouds{backend};
 };
 
-// How many of the scans go into one launch: those of one precision whose keys fit in the cache.
+// How many of the scans go into one launch: those of one kind whose keys fit in the cache.
 size_t Projector::Data::groupSize(std::span<const PointsView> scans) const
 {
     constexpr std::int64_t gpuKeys = 1 << 22, mostImages = 1024; // 32 MiB
     const std::int64_t fitting =
         std::clamp<std::int64_t>(gpuKeys / sensor.pixels(), 1, backend.isCuda() ? mostImages : threadCount());
     size_t size = 1;
-    while (size < std::min(scans.size(), size_t(fitting)) && scans[size].precision == scans[0].precision)
+    const auto kindOf = [](const PointsView& scan) {
+        return std::pair(scan.precision, scan.ring != nullptr);
+    };
+    while (size < std::min(scans.size(), size_t(fitting)) && kindOf(scans[size]) == kindOf(scans[0]))
         ++size;
     return size;
 }
@@ -38,10 +42,11 @@ void Projector::Data::projectScans(std::span<const PointsView> scans, std::span<
                                    const ImagesView& out)
 {
     if (!poses.empty() && poses.size() != scans.size())
-        fail<UsageError>("there are {} poses for {} scans", poses.size(), scans.size());
+        fail<UsageError>("{} for {}", counted(std::ssize(poses), "pose"), counted(std::ssize(scans), "scan"));
+    std::for_each(poses.begin(), poses.end(), std::mem_fn(&Pose::validate));
     checkView(out, std::ssize(scans), sensor, backend);
     for (const PointsView& scan : scans) {
-        checkView(scan, backend);
+        check(scan);
         if (out.intensity && !scan.intensity && scan.count > 0)
             fail<UsageError>("ImagesView::intensity needs PointsView::withIntensity");
     }
@@ -72,6 +77,7 @@ void Projector::Data::projectMap(const Map::Data& map, std::span<const Pose> pos
     checkView(out, std::ssize(poses), sensor, backend);
     if (out.intensity && !map.intensity().first && cloud.size() > 0)
         fail<UsageError>("ImagesView::intensity needs a map with intensities");
+    std::for_each(poses.begin(), poses.end(), std::mem_fn(&Pose::validate));
     Projection posed = projection;
     for (std::int64_t i = 0; i < std::ssize(poses); ++i) {
         posed.frame = frameOf(poses[i], cloud.origin());
@@ -115,6 +121,12 @@ RangeImage Projector::project(const PointsView& points, const Pose& pose)
     const Vec3& origin = source.points.origin;
     data->image.points = gatherToHost(m_data->backend, source.points, {origin.x, origin.y, origin.z},
                                       source.intensity, data->image.index);
+    if (source.rings.first) { // the image's own points are one a pixel
+        data->plan.rowsReason += ", matched to the points' rings";
+        data->plan.rings = SharedArray<std::uint16_t>(blocksFor(sensor().pixels()) * blockPoints, 0);
+        for (std::int64_t pixel = 0; pixel < sensor().pixels(); ++pixel)
+            data->plan.rings[pixel] = std::uint16_t(pixel / sensor().width);
+    }
     return RangeImage(std::move(data));
 }
 
@@ -144,20 +156,19 @@ void Projector::project(const Map& map, const Pose& pose, const ImagesView& imag
     m_data->projectMap(*map.m_data, {&pose, 1}, image);
 }
 
-void Projector::project(const Map& map, const std::vector<Pose>& poses, const ImagesView& images)
+void Projector::project(const Map& map, ListView<Pose> poses, const ImagesView& images)
 {
-    m_data->projectMap(*map.m_data, poses, images);
+    m_data->projectMap(*map.m_data, {poses.begin(), poses.end()}, images);
 }
 
-void Projector::projectBatch(const std::vector<PointsView>& scans, const ImagesView& images)
+void Projector::projectBatch(ListView<PointsView> scans, const ImagesView& images)
 {
-    m_data->projectScans(scans, {}, images);
+    m_data->projectScans({scans.begin(), scans.end()}, {}, images);
 }
 
-void Projector::projectBatch(const std::vector<PointsView>& scans, const std::vector<Pose>& poses,
-                             const ImagesView& images)
+void Projector::projectBatch(ListView<PointsView> scans, ListView<Pose> poses, const ImagesView& images)
 {
-    m_data->projectScans(scans, poses, images);
+    m_data->projectScans({scans.begin(), scans.end()}, {poses.begin(), poses.end()}, images);
 }
 
 } // namespace rangeloom

@@ -62,7 +62,8 @@ std::vector<float> RangeImage::channel(const std::string& name) const
 std::vector<std::int32_t> RangeImage::pixels() const
 {
     if (!m_data->cloud)
-        fail<UsageError>("an image of a view has not kept its points; ImagesView::pixels gives their pixels");
+        fail<UsageError>("an image of a PointsView, or of a Map of one, has not kept its points; "
+                         "ImagesView::pixels gives their pixels");
     const SharedArray<std::int32_t> pixels = m_data->with({.pixels = true}).pixels;
     return {pixels.begin(), pixels.end()};
 }

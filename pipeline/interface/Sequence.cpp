@@ -1,6 +1,9 @@
 #include "rangeloom/Sequence.h"
 
+#include "core/Text.h"
 #include "pipeline/scans/ScanSource.h"
+
+#include <random>
 
 namespace rangeloom {
 namespace {
@@ -10,8 +13,10 @@ ScanSource sourceInMemory(const std::vector<Cloud>& scans, const std::vector<Pos
     if (scans.empty())
         fail<UsageError>("a sequence needs at least one scan");
     if (!poses.empty() && poses.size() != scans.size())
-        fail<UsageError>("there are {} poses for {} scans", poses.size(), scans.size());
-    ScanSource source{.name = "scans in memory", .poses = poses};
+        fail<UsageError>("{} for {}", counted(std::ssize(poses), "pose"), counted(std::ssize(scans), "scan"));
+    std::for_each(poses.begin(), poses.end(), std::mem_fn(&Pose::validate));
+    // Nothing shows whether scans in memory are those of another sequence, so none is taken to be.
+    ScanSource source{.name = "scans in memory", .poses = poses, .identity = std::random_device()()};
     for (std::int64_t i = 0; i < std::ssize(scans); ++i)
         source.scanNames.push_back(numberedName(i));
     source.readPoints = [scans](std::int64_t index, const Progress&) { return scans[index].data(); };
@@ -54,7 +59,7 @@ const std::vector<std::string>& Sequence::notes() const
 
 Sequence Sequence::frames(std::int64_t first, std::int64_t end) const
 {
-    return m_source->frames(first, end);
+    return Sequence(m_source->frames(first, end));
 }
 
 } // namespace rangeloom

@@ -2,6 +2,8 @@
 // with it.
 #pragma once
 
+#include "core/Error.h"
+#include "core/Limits.h"
 #include "gpu/projection/DepthBuffer.h"
 #include "gpu/projection/ProjectionTables.h"
 #include "pipeline/interface/CallerMemory.h"
@@ -11,10 +13,29 @@ namespace rangeloom {
 struct ViewProjector {
     ViewProjector(const Context& owner, const SensorModel& model)
         : context(owner), backend(owner.backend()), sensor(model), tables(backend), depth(backend),
-          inputs(backend), outputs(backend)
+          inputs(backend), outputs(backend), rowOfRing(backend)
     {
         sensor.validate();
         projection = tables.make(sensor, {}, {});
+        std::vector<std::int16_t> rows;
+        for (int row = 0; row < std::ssize(sensor.beams); ++row) {
+            if (const int ring = sensor.beams[row].ring.value_or(-1);
+                ring >= 0 && ring < limits::ringNumbers) {
+                rows.resize(std::max(int(rows.size()), ring + 1), -1);
+                rows[ring] = std::int16_t(row);
+            }
+        }
+        if (!rows.empty())
+            rowOfRing.assign(rows);
+    }
+
+    void check(const PointsView& view) const
+    {
+        checkView(view, backend);
+        if (view.ring && !sensor.beams.empty() && rowOfRing.size() == 0)
+            fail<UsageError>(
+                "PointsView::withRings needs a model whose beams have ring numbers: fit one with "
+                "fitSensor(Cloud(points)), or set each Beam::ring");
     }
 
     // Scan `slot` of a batch, as the stages take it. The view has been checked.
@@ -23,9 +44,11 @@ struct ViewProjector {
         // The points near the sensor matter most, so they are the ones that keep their precision.
         const Vec3 origin = toFloat(originNear(positionOf(pose)));
         const PointsView points = inputs.reachable(view, slot);
-        return {StridedPoints::of(points, origin),
-                {points.intensity, points.intensityStrideBytes},
-                frameOf(pose, {origin.x, origin.y, origin.z})};
+        return {.points = StridedPoints::of(points, origin),
+                .intensity = {points.intensity, points.intensityStrideBytes},
+                .frame = frameOf(pose, {origin.x, origin.y, origin.z}),
+                .rings = {sensor.beams.empty() ? nullptr : points.ring, points.ringStrideBytes,
+                          rowOfRing.data(), int(rowOfRing.size()), points.ringType}};
     }
 
     Context context; // first, so that it outlives the rest
@@ -36,6 +59,7 @@ struct ViewProjector {
     DepthBuffer depth;
     PointsStaging inputs;
     ImagesStaging outputs;
+    DeviceArray<std::int16_t> rowOfRing; // -1 for a number that no beam has
 };
 
 } // namespace rangeloom

@@ -15,7 +15,7 @@ MergeSummary merge(const Sequence& sequence, const Path& output, const MergeOpti
     const bool downsamples = options.voxelM != 0;
     if (downsamples)
         settings::voxel.check(options.voxelM);
-    CloudWriter::formatOf(output);
+    CloudWriter::check(output);
     scans.requirePoses();
     scans.checkCloudOutput(output);
     OutputFile::checkWritable(output);

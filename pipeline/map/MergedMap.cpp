@@ -62,4 +62,11 @@ MergedMap buildMap(const ScanSource& sequence, MapFields kept, std::int64_t most
     return map;
 }
 
+Cloud mergedCloud(const Sequence& scans, const Progress& progress)
+{
+    MergedMap map = buildMap(scans.source(), MapFields::All, INT64_MAX, progress);
+    map.cloud.notes = map.notes;
+    return Cloud(map.cloud);
+}
+
 } // namespace rangeloom

@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 Path fileNear(const Path& scan, const char* name)
 {
     const Path folder = fs::absolute(scan).parent_path(), beside = entryNamed(folder, name);
-    return fs::exists(beside) ? beside : entryNamed(folder.parent_path(), name);
+    return isThere(beside) ? beside : entryNamed(folder.parent_path(), name);
 }
 
 bool mayHoldPoses(const std::string& name)
@@ -29,7 +29,7 @@ Path findPoseFile(const Path& scanFolder)
 {
     for (const Path& folder : {scanFolder, (scanFolder / "..").lexically_normal()}) {
         for (const char* usual : {"poses.txt", "optimized_poses.txt"}) {
-            if (fs::is_regular_file(entryNamed(folder, usual)))
+            if (isFile(entryNamed(folder, usual)))
                 return entryNamed(folder, usual);
         }
         const auto found = entriesOf(folder, mayHoldPoses);
@@ -64,7 +64,7 @@ bool toLidarFrame(Trajectory& trajectory, const Path& calibration, PoseFrame fra
 {
     if (frame == PoseFrame::Lidar)
         return false;
-    if (frame == PoseFrame::Auto && (!trajectory.timesS.empty() || !fs::exists(calibration))) {
+    if (frame == PoseFrame::Auto && (!trajectory.timesS.empty() || !isThere(calibration))) {
         if (travelAxis(trajectory.poses) == 2)
             fail("the poses travel along z, as a camera's do; put KITTI's calib.txt beside the scans' folder "
                  "and choose PoseFrame::Camera, or choose PoseFrame::Lidar");

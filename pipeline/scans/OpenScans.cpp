@@ -11,21 +11,29 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// In the folder's velodyne/, scans/ or pcd/ if it has one, else in the folder itself.
-std::vector<Path> scansIn(const Path& folder)
+// Where a folder's scans may be, in the order in which they are looked for.
+std::vector<Path> placesForScans(const Path& folder)
 {
-    for (const char* usual : {"velodyne", "scans", "pcd", "pcds"}) {
-        if (const Path inner = entryNamed(folder, usual); fs::is_directory(inner)) {
-            if (std::vector<Path> files = cloudsIn(inner); !files.empty())
-                return files;
+    std::vector<Path> places;
+    for (const char* usual : {"velodyne", "scans", "pcd", "pcds"})
+        places.push_back(entryNamed(folder, usual));
+    places.push_back(folder);
+    return places;
+}
+
+// Adds the scans of the first place that has any.
+void addScansOf(const Path& folder, ScanSource& source)
+{
+    for (const Path& place : placesForScans(folder)) {
+        source.searchedFolders.push_back(place);
+        if (const auto files = isFolder(place) ? cloudsIn(place) : std::vector<Path>(); !files.empty()) {
+            source.files.insert(source.files.end(), files.begin(), files.end());
+            return;
         }
     }
-    std::vector<Path> files = cloudsIn(folder);
-    if (files.empty())
-        throw FileError(folder,
-                        fmt::format("it holds no {} scans, nor a velodyne/, Scans/ or pcd/ folder of them",
-                                    extensionsText(cloudFormats())));
-    return files;
+    throw FileError(folder,
+                    fmt::format("it holds no {} scans, nor a velodyne/, Scans/ or pcd/ folder of them",
+                                extensionsText(cloudFormats())));
 }
 
 bool shareOneFolder(const std::vector<Path>& files)
@@ -38,17 +46,19 @@ ScanSource listScans(const std::vector<Path>& paths, const ReadOptions& reading)
 {
     // Among several files, a missing one is reported when it is read, so that the rest can go on.
     for (const Path& named : {paths.size() == 1 ? paths[0] : Path(), reading.labels}) {
-        if (!named.empty() && !fs::exists(named))
-            throw FileError(named, std::generic_category().message(ENOENT));
+        if (std::error_code error; !named.empty() && !fs::exists(fs::status(named, error)))
+            throw FileError(named, error.message());
     }
     ScanSource source;
     source.name = paths[0];
     source.reading = reading;
     for (const Path& path : paths) {
-        const std::vector<Path> found = fs::is_directory(path) ? scansIn(path) : std::vector{path};
-        source.files.insert(source.files.end(), found.begin(), found.end());
+        if (isFolder(path))
+            addScansOf(path, source);
+        else
+            source.files.push_back(path);
     }
-    if (paths.size() == 1 && fs::is_directory(paths[0]))
+    if (paths.size() == 1 && isFolder(paths[0]))
         source.scanFolder = source.files[0].parent_path();
     source.scanNames = distinctNames(source.files);
     source.inputs = source.files;
@@ -93,12 +103,12 @@ void settleFrames(ScanSource& source, const Progress& progress)
 
     source.readPoints = [readStored, frame](std::int64_t index, const Progress& own) {
         PointCloud scan = readStored(index, own);
-        if (frame ? frame == ScanFrame::World : frameByRings(scan) != ScanFrame::Sensor)
+        if (frame ? frame == ScanFrame::World : frameOfScan(scan) != ScanFrame::Sensor)
             return scan;
-        scan.viewpoint.reset();
+        scan.poseInWorld = std::exchange(scan.viewpoint, std::nullopt);
         if (!frame)
             scan.notes.emplace_back(
-                "its rings lie about the origin and not about its VIEWPOINT, so the points are taken to "
+                "it looks like a scan from the origin and not from its VIEWPOINT, so the points are taken to "
                 "be in the sensor's frame; ImageOptions::pose puts the sensor elsewhere");
         return scan;
     };
@@ -126,7 +136,7 @@ Sequence openScans(const std::vector<Path>& paths, const ScanOptions& options, c
     settleFrames(source, progress);
     if (source.poses.empty() && isOneFile)
         source.poses.emplace_back();
-    return source;
+    return Sequence(source);
 }
 
 Sequence openScans(const Path& path, const ScanOptions& options, const Progress& progress)
@@ -136,7 +146,7 @@ Sequence openScans(const Path& path, const ScanOptions& options, const Progress&
 
 ScanSource openScan(const Path& path, const ReadOptions& options)
 {
-    if (fs::is_directory(path))
+    if (isFolder(path))
         throw FileError(path, "it is a folder, not a file");
     return openScans(path, {.reading = options}).source();
 }

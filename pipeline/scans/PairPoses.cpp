@@ -2,6 +2,7 @@
 
 #include "core/Geometry.h"
 #include "core/Text.h"
+#include "io/files/Folder.h"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -96,8 +97,7 @@ std::vector<double> timestampsOf(const std::vector<Path>& scans, const Path& tim
     std::vector<double> numbers = numbersOf(scans);
     if (!areIndices(numbers, largestIndex))
         return numbers;
-    const std::vector<double> times =
-        std::filesystem::exists(timesFile) ? readTimes(timesFile) : std::vector<double>();
+    const std::vector<double> times = isThere(timesFile) ? readTimes(timesFile) : std::vector<double>();
     if (!areIndices(numbers, times.size()))
         return {};
     for (double& number : numbers)

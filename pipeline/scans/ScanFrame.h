@@ -13,11 +13,11 @@ enum class ScanFrame {
     Sensor, // it stood at the origin, and the viewpoint is only its pose
 };
 
-// By which of the two places a sweep's rings are cones about. Nothing if that is not clear, as for a cloud
-// that is no sweep, or has no viewpoint.
-std::optional<ScanFrame> frameByRings(const PointCloud& scan);
+// By which of the two places the points look like a scan from. Nothing if that is not clear: for a map, or
+// where the two places are close together.
+std::optional<ScanFrame> frameOfScan(const PointCloud& scan);
 
-// The frame of all the scans; or nothing where they differ, so that each must be asked by frameByRings().
+// The frame of all the scans; or nothing where they differ, so that each must be asked by frameOfScan().
 // `viewpoints` has one for each scan. Scans that cannot be read are passed over.
 std::optional<ScanFrame> frameOfScans(const std::vector<Pose>& viewpoints,
                                       const std::function<PointCloud(std::int64_t)>& read);

@@ -71,8 +71,10 @@ PointCloud ScanSource::inWorld(std::int64_t index, const PointCloud& scan, const
 void ScanSource::checkCloudOutput(const Path& cloud) const
 {
     InputGuard(inputs).check(cloud);
-    if (!scanFolder.empty() && isSamePlace(std::filesystem::absolute(cloud).parent_path(), scanFolder))
-        throw FileError(cloud, "among the scans it would be taken for one; choose another folder");
+    for (const Path& folder : searchedFolders) {
+        if (isSamePlace(std::filesystem::absolute(cloud).parent_path(), folder))
+            throw FileError(cloud, "there it would be taken for one of the scans; choose another folder");
+    }
 }
 
 std::vector<std::string> distinctNames(const std::vector<Path>& files)

@@ -23,11 +23,14 @@ struct ScanSource {
 
     // For scans on disk; otherwise empty.
     std::vector<Path> files;
-    std::vector<Path> inputs; // every file that is read, which no output may replace
-    Path scanFolder;          // if the scans are all those of one folder
+    std::vector<Path> inputs;          // every file that is read, which no output may replace
+    Path scanFolder;                   // if the scans are all those of one folder
+    std::vector<Path> searchedFolders; // where a new cloud would be taken for a scan the next time
     ReadOptions reading;
 
-    std::optional<std::uint64_t> simulation; // for a simulated drive: a checksum of its settings
+    // For other scans: equal only if the scans are. For a simulated drive, it is a checksum of its settings.
+    std::uint64_t identity = 0;
+    bool isSimulated = false;
 
     // Where frames() cut this from a longer source.
     std::shared_ptr<const ScanSource> cutFrom;

@@ -3,6 +3,7 @@
 #include "core/Parallel.h"
 #include "io/clouds/CloudFile.h"
 #include "io/clouds/Labels.h"
+#include "io/files/Folder.h"
 #include "io/poses/PoseFile.h"
 
 namespace rangeloom {
@@ -17,13 +18,14 @@ ScanSource simulateDrive(const DriveSpec& spec)
         drive.timesS.push_back(double(scan) * driveScanPeriodS);
     }
     drive.readPoints = [spec](std::int64_t scan, const Progress&) { return driveScan(spec, scan); };
-    drive.simulation = hashBits(spec.seed, spec.traffic);
+    drive.identity = hashBits(spec.seed, spec.traffic);
+    drive.isSimulated = true;
     return drive;
 }
 
 void saveDrive(const ScanSource& drive, const Path& folder, const Progress& progress)
 {
-    if (std::filesystem::exists(folder) && !std::filesystem::is_empty(folder))
+    if (isThere(folder) && entriesOf(folder) != std::filesystem::directory_iterator())
         throw FileError(
             folder, "it is not empty; a drive is saved in a new folder, so that no real scan is replaced");
     prepareFolder(folder / "velodyne");

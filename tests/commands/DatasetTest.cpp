@@ -175,6 +175,83 @@ private slots:
                      QList{1});
     }
 
+    void namedScansAreExportedAgainWithTheFoldersModel()
+    {
+        const StreetDrive drive;
+        drive.save("in", 10, {.lostEvery = 7});
+        drive.exported("in", "out", {"--rows", "uniform"}).json();
+        const std::string first = drive.bytes("out", 3);
+        QCOMPARE(valuesOf(drive.exported("in/000003.pcd", "out", {"--rows", "uniform"}), {"written"}),
+                 QList{1});
+        QVERIFY(drive.bytes("out", 3) == first);
+    }
+
+    void scansThatWereMovedOrCopiedAreStillTheSameScans()
+    {
+        const StreetDrive drive;
+        drive.save("in", 4);
+        drive.exported("in", "out", {"--frames", "0:2"}).json();
+        std::filesystem::copy(drive / "in", drive / "copy");
+        QCOMPARE(valuesOf(drive.exported("copy", "out", {"--frames", "2:4"}), {"written"}), QList{2});
+        drive.exported("copy", "out", {"--format", "tif"}).json();
+        QCOMPARE(valuesOf(drive.exported("in", "out", {"--skip-existing"}), {"skipped"}), QList{4});
+    }
+
+    void resumingRedoesAnImageThatWasDamagedOrWhosePosesChanged()
+    {
+        const StreetDrive drive;
+        drive.save("in", 4);
+        const Words resume{"--view", "residual", "--skip-existing"};
+        drive.exported("in", "out", resume).json();
+        const std::string first = drive.bytes("out", 1);
+        drive.write("out/000001.npy", "");
+        QCOMPARE(valuesOf(drive.exported("in", "out", resume), {"written", "skipped"}), QList({1, 3}));
+        QVERIFY(drive.bytes("out", 1) == first);
+
+        std::string poses;
+        for (int scan = 0; scan < 4; ++scan)
+            poses += fmt::format("1 0 0 {} 0 1 0 {} 0 0 1 0\n", 4 * scan, scan == 1 ? 0.3 : 0);
+        drive.write("in/poses.txt", poses);
+        drive.exported("in", "out", resume).json();
+        drive.exported("in", "fresh", resume).json();
+        QVERIFY(drive.bytes("out", 1) != first && drive.bytes("out", 1) == drive.bytes("fresh", 1));
+    }
+
+    void imagesOfDifferentMapsDoNotShareAFolder()
+    {
+        const StreetDrive drive;
+        drive.save("in", 4);
+        drive.exported("in", "out", {"--view", "map", "--frames", "0:2"}).json();
+        VERIFY_ENDS(drive.exported("in", "out", {"--view", "map", "--frames", "2:4"}), 1, "other settings");
+    }
+
+    void aCancelledExportLeavesNoImagesOfAnotherSize()
+    {
+        const StreetDrive drive;
+        drive.save("in", 100);
+        const Sequence scans = openScans(drive / "in");
+        exportDataset(scans, drive / "out", {.image = {.width = 128, .height = 8}});
+        std::atomic<bool> stop = false;
+        const auto stopSoon = [&](std::string_view what, double) { stop = stop || what == "Exporting"; };
+        const Path out = drive / "out";
+        QVERIFY(throws<Cancelled>([&] {
+            exportDataset(scans, out, {.image = {.width = 64, .height = 8}}, {stopSoon, &stop});
+        }));
+        for (int scan = 0; scan < 100; ++scan) {
+            if (std::filesystem::exists(drive / "out" / (numberedName(scan) + ".npy")))
+                QCOMPARE(drive.image("out", scan).rows, 64 * 8);
+        }
+    }
+
+    void organisedCloudsAreNotWrittenWhereTheyWouldPassForScans()
+    {
+        const StreetDrive drive;
+        drive.writeCloud("in/0.bin", streetScan(0));
+        for (const char* output : {"in", "in/pcd"})
+            VERIFY_ENDS(drive.exported("in", output, {"--format", "pcd"}), 1, "taken for one of the scans");
+        VERIFY_ENDS(drive.exported("in", "in/images", {"--format", "pcd"}), 0, "");
+    }
+
     void aFailedScanLeavesNoImageOfAnotherSize()
     {
         const StreetDrive drive;
@@ -182,7 +259,7 @@ private slots:
         drive.exported("in", "out").json();
         drive.write("in/000001.pcd", "damaged");
         VERIFY_ENDS(drive.exported("in", "out"), 1, "000001.npy is still that of an earlier export");
-        VERIFY_ENDS(drive.exported("in", "out", {"--width", "64"}), 1, "is removed");
+        VERIFY_ENDS(drive.exported("in", "out", {"--width", "64"}), 1, "000001.pcd");
         QCOMPARE(namesIn(drive / "out"), "000000.json 000000.npy sensor.json");
     }
 

@@ -7,17 +7,6 @@ namespace rangeloom::test {
 class FilesTest : public QObject {
     Q_OBJECT
 
-    template <class E>
-    static bool throws(const std::function<void()>& work)
-    {
-        try {
-            work();
-        } catch (const Error& error) { // only app/ spells a flag
-            return dynamic_cast<const E*>(&error) && !std::strstr(error.what(), "--");
-        }
-        return false;
-    }
-
 private slots:
     void aCloudIsWrittenAndReadInEveryFormat()
     {
@@ -64,6 +53,36 @@ private slots:
                         .c_str();
         QCOMPARE(seen, (QStringList{"1 16000 4 10.5", "2 16000 8 11"}));
         QCOMPARE(merge(openScans(folder.path()), folder / "map.ply").written, 48'000);
+        const Cloud map = mergedCloud(openScans(folder.path()));
+        QCOMPARE(map.size(), 48'000);
+        VERIFY_NEAR(map.point(32'005).x, (streetPose(2) * streetScan(2).point(5)).x, 1e-4);
+    }
+
+    void partsOfASequenceInMemoryShareAFolder()
+    {
+        const Scratch folder;
+        const Sequence scans({streetScan(0), streetScan(1)}, {});
+        exportDataset(scans.frames(0, 1), folder.path());
+        exportDataset(scans.frames(1, 2), folder.path());
+        QCOMPARE(exportDataset(scans, folder.path(), {.skipExisting = true}).skipped, 2);
+    }
+
+    void everyFormOfAPoseMovesAPointAlike()
+    {
+        const auto matrix = [](int row, int column) {
+            constexpr std::array<double, 12> quarterTurn{0, -1, 0, 1, 1, 0, 0, 2, 0, 0, 1, 3};
+            return quarterTurn[4 * row + column];
+        };
+        for (const Pose& pose : {Pose::fromMatrix(matrix), Pose::fromEuler({1, 2, 3}, {0, 0, 90}),
+                                 Pose::fromQuaternion({1, 2, 3}, std::sqrt(0.5), 0, 0, std::sqrt(0.5))})
+            QVERIFY(glm::distance(pose * glm::dvec3(10, 0, 0), glm::dvec3(1, 12, 3)) < 1e-12);
+    }
+
+    void theBestContextSaysWhyItIsNotCuda()
+    {
+        const Context best = Context::best();
+        QCOMPARE(best.whyNotCuda().empty(), best.isCuda());
+        QVERIFY(best.isCuda() || backendUnderTest() != BackendChoice::Cuda);
     }
 
     void scansInMemoryAreCleaned()
@@ -108,6 +127,15 @@ private slots:
         QVERIFY(throws<UsageError>([&] { clean({{scan}, {Pose()}}, {{.marginM = -1}}); }));
         QVERIFY(throws<DataError>([&] { project(scan).channel("nothing"); }));
         QVERIFY(throws<DataError>([&] { Pose::fromRows({}); }));
+        const Pose diverged = Pose::fromEuler({}, {0, NAN, 0});
+        QVERIFY(throws<DataError>([&] { project(scan, {.pose = diverged}); }));
+        QVERIFY(throws<DataError>([&] { Sequence({scan}, {diverged}); }));
+        QVERIFY(throws<DataError>([&] { scan.withViewpoint(diverged); }));
+        QVERIFY(throws<UsageError>([&] { scan.withField("t", std::vector{1.f}); }));
+        std::filesystem::create_symlink("loop.pcd", folder / "loop.pcd");
+        QVERIFY(throws<FileError>([&] { readCloud(folder / "loop.pcd"); }));
+        const Sequence named = openScans({folder.writeCloud("good.pcd", scan), folder / "loop.pcd"});
+        QCOMPARE(exportDataset(named, folder / "some").failures.at(0).scan, 1);
         const std::atomic<bool> stop = true;
         QVERIFY(throws<Cancelled>([&] { exportDataset({{scan}, {}}, folder / "out", {}, {{}, &stop}); }));
     }

@@ -1,6 +1,7 @@
 // Projecting a caller's memory gives the image that the same points give as a Cloud on the CPU.
 #include "tests/interface/Buffers.h"
 
+#include <future>
 #include <list>
 
 namespace rangeloom::test {
@@ -61,7 +62,7 @@ private slots:
 
     void aBatchOfScansOfAnyLengthsFillsEveryArray()
     {
-        // Over two dozen, so that their descriptions take more than one launch.
+        // So many that their descriptions take more than one launch.
         std::vector<int> lengths{140'001, 0, 1, 1023, 1024, 1025};
         lengths.resize(30, 3000);
         for (const Memory memory : memoriesUnderTest()) {
@@ -174,6 +175,89 @@ private slots:
         }
     }
 
+    void packedRecordsWithRingNumbersGiveTheImageOfTheirCloud()
+    {
+        // As in a Velodyne's PointCloud2: x, y, z, intensity, a 16-bit ring and a time, in 22 bytes.
+        const Cloud scan = streetScan(0, {.rollDeg = 2, .lostEvery = 5});
+        const std::vector<double> rings = scan.field("ring"), intensities = scan.field("intensity");
+        std::string bytes;
+        for (std::int64_t i = 0; i < scan.size(); ++i) {
+            const Vec3 p = toFloat(scan.point(i));
+            bytes += bytesOf(p.x, p.y, p.z, float(intensities[i]), std::uint16_t(rings[i]), 0.f);
+        }
+        const RangeImage expected = project(scan, {.rows = Rows::Beams});
+        for (const Memory memory : memoriesUnderTest()) {
+            Buffer buffer(memory, std::vector(bytes.begin(), bytes.end()));
+            const auto* floats = reinterpret_cast<const float*>(buffer.data());
+            PointsView plain = PointsView::onHost(floats, scan.size(), 22).withIntensity(floats + 3);
+            plain.memory = memory;
+            const PointsView ringed = plain.withRings(reinterpret_cast<const std::uint16_t*>(floats + 4));
+            Projector projector(testContext(), expected.sensor());
+            Images images(memory, 4, expected.sensor(), 4 * scan.size());
+            projector.projectBatch({ringed, ringed, plain, ringed}, images.view);
+            for (const int image : {0, 1, 3})
+                verifyImage(images, image, image * scan.size(), expected);
+            QVERIFY(images.counts.values()[2].kept < expected.counts().kept);
+            QVERIFY(holdsAt(projector.project(ringed).channel("normal"), 0, expected.channel("normal")));
+            VERIFY_REFUSED(Projector(testContext(), SensorModel::preset("vlp16")).project(ringed),
+                           "ring numbers");
+        }
+    }
+
+    void aFieldInAnArrayOfItsOwnIsDenseAndAnUnknownRingIsOutside()
+    {
+        SensorModel sensor{.width = 1};
+        sensor.setBeams({{1, 0, 7}, {-1, 0, 3}});
+        for (const Memory memory : memoriesUnderTest()) {
+            Buffer points(memory,
+                          std::vector<std::array<double, 3>>{{5, 0, 0}, {6, 0, 0}, {4, 0, 0}, {3, 0, 0}});
+            Buffer intensities(memory, std::vector{10.f, 20.f, 30.f, 40.f});
+            Buffer rings(memory, std::vector{3, 7, 5, -1});
+            const RangeImage image =
+                Projector(testContext(), sensor)
+                    .project(points.points().withIntensity(intensities.data()).withRings(rings.data()));
+            QVERIFY((image.counts() == Counts{2, 0, 2, 0}));
+            QVERIFY(image.channel("intensity") == std::vector({20.f, 10.f}));
+        }
+    }
+
+    void aBatchFillsATensorOfChannels()
+    {
+        const SensorModel sensor = someSensors()[0];
+        const std::int64_t plane = sensor.pixels();
+        const std::array channels{"range", "x", "y", "z", "intensity"};
+        for (const Memory memory : memoriesUnderTest()) {
+            Buffer first(memory, paddedPoints(1, 9000)), second(memory, paddedPoints(2, 7000));
+            Buffer tensor(memory, std::vector(plane * 2 * 6, 7.f)); // the sixth channel is the caller's
+            ImagesView view{memory, 2, sensor.height, sensor.width};
+            float* next = tensor.data();
+            for (float** channel : {&view.range, &view.x, &view.y, &view.z, &view.intensity})
+                *channel = std::exchange(next, next + plane);
+            view.planeStride = 6 * plane;
+            Projector(testContext(), sensor)
+                .projectBatch({withIntensities(first), withIntensities(second)}, view);
+            for (int image = 0; image < 2; ++image) {
+                const RangeImage expected =
+                    expectedOf(paddedPoints(1 + image, 9000 - 2000 * image), sensor, {});
+                for (int c = 0; c < 5; ++c)
+                    QVERIFY(holdsAt(tensor.values(), (6 * image + c) * plane, expected.channel(channels[c])));
+                QVERIFY(holdsAt(tensor.values(), (6 * image + 5) * plane, std::vector(plane, 7.f)));
+            }
+        }
+    }
+
+    void threadsWithTheirOwnContextsShareACloud()
+    {
+        const Cloud scan = streetScan(0);
+        const std::vector<float> expected = project(scan).channel("range");
+        std::array<std::future<std::vector<float>>, 4> results;
+        for (auto& result : results)
+            result = std::async(std::launch::async,
+                                [&] { return project(scan, {}, testContext()).channel("range"); });
+        for (auto& result : results)
+            QVERIFY(result.get() == expected);
+    }
+
     void aWrongViewIsAnErrorAndNotACrash()
     {
         const std::vector<float> xyz(12, 1.f);
@@ -192,6 +276,12 @@ private slots:
         view.intensity = pixels.data();
         VERIFY_REFUSED(projector.project(points, {}, view), "withIntensity");
         VERIFY_REFUSED(Projector(testContext(), {0, 2}), "past the limits");
+        const Pose diverged = Pose::fromEuler({NAN, 0, 0}, {});
+        VERIFY_REFUSED(projector.project(points, diverged), "the position");
+        VERIFY_REFUSED(projector.project(Map(testContext(), points), diverged), "the position");
+        VERIFY_REFUSED(
+            Accumulator(testContext(), {4, 2}).accumulate(points, {{{{2, 0, 0}, {0, 2, 0}, {0, 0, 2}}}}),
+            "not a rotation");
         QCOMPARE(projector.project(points).counts().hidden, 3);
     }
 };

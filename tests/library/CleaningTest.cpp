@@ -8,18 +8,18 @@
 namespace rangeloom::test {
 namespace {
 
-CleanResult cleaned(const Sequence& scans, const ImageOptions& image = {})
+CleanResult cleaned(const ScanSource& scans, const ImageOptions& image = {})
 {
-    return cleanScans(scans.source(), {{}, image, backendUnderTest()}, 1, {});
+    return cleanScans(scans, {{}, image, backendUnderTest()}, 1, {});
 }
 
-Sequence sequenceOfScans(const std::vector<PointList>& scans, const std::vector<Pose>& poses)
+ScanSource sequenceOfScans(const std::vector<PointList>& scans, const std::vector<Pose>& poses)
 {
     std::vector<Cloud> clouds;
     clouds.reserve(scans.size());
     for (const PointList& scan : scans)
         clouds.emplace_back(cloudOf(scan));
-    return {clouds, poses};
+    return Sequence(clouds, poses).source();
 }
 
 // A 32-beam sensor at each pose. `cast` gives the range along a ray in the world.
@@ -135,7 +135,7 @@ private slots:
             scan.setPoint(3, glm::dvec3(NAN));
             return scan;
         };
-        clean(drive, {.backend = backendUnderTest()}).save(folder.path());
+        clean(Sequence(drive), {.backend = backendUnderTest()}).save(folder.path());
         const std::array clouds{readPoints(folder / "static.pcd"), readPoints(folder / "dynamic.pcd")};
         std::array<std::int64_t, 2> next{};
         for (int scan = 0; scan < 5; ++scan) {

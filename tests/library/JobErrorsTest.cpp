@@ -16,7 +16,7 @@ Sequence failingScans(Arguments... arguments)
         return index == 70 ? withFile("70.pcd", [&]() -> PointCloud { throw E(arguments...); })
                            : read(index, progress);
     };
-    return scans;
+    return Sequence(scans);
 }
 
 } // namespace
@@ -30,19 +30,19 @@ private slots:
         const DatasetSummary summary =
             exportDataset(failingScans<DataError>("it is bad"), folder / "out", {.image = {.width = 8}});
         QCOMPARE(summary.written, 199);
-        QCOMPARE(joined(summary.failures), "70.pcd: it is bad");
+        QCOMPARE(summary.failures.size(), 1U);
+        QCOMPARE(summary.failures[0].scan, 70);
+        QCOMPARE(summary.failures[0].message, "70.pcd: it is bad");
     }
 
     void aCudaFaultOrALackOfMemoryStopsABatchAndBlamesNoFile()
     {
         const Scratch folder;
         const DatasetOptions options{.image = {.width = 8}};
-        QCOMPARE(
-            errorOf([&] { exportDataset(failingScans<DeviceError>("CUDA failed"), folder / "a", options); }),
-            "CUDA failed");
-        QCOMPARE(
-            errorOf([&] { exportDataset(failingScans<OutOfMemory>("no memory"), folder / "b", options); }),
-            "no memory");
+        QVERIFY(throws<DeviceError>(
+            [&] { exportDataset(failingScans<DeviceError>("CUDA failed"), folder / "a", options); }));
+        QVERIFY(throws<OutOfMemory>(
+            [&] { exportDataset(failingScans<OutOfMemory>("no memory"), folder / "b", options); }));
         QVERIFY(!std::filesystem::exists(folder / "a/000199.npy") &&
                 !std::filesystem::exists(folder / "b/000199.npy"));
     }

@@ -115,7 +115,7 @@ private slots:
     {
         const Scratch folder;
         verifyParity([&](const SharedBackend& backend) {
-            merge(simulateDrive({.scans = 4}), folder / "map.pcd", {0.1, choiceOf(*backend)});
+            merge(Sequence(simulateDrive({.scans = 4})), folder / "map.pcd", {0.1, choiceOf(*backend)});
             return contentsOf(folder / "map.pcd");
         });
     }

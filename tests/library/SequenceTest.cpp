@@ -143,6 +143,38 @@ private slots:
         QVERIFY(readCloud(folder / "image.pcd").viewpoint());
     }
 
+    void aTiltedScanFarFromTheOriginIsReadInItsOwnFrame()
+    {
+        const Scratch folder;
+        const PointCloud scan = streetScan(0, {.rollDeg = 2}).data();
+        for (const double x : {100.0, 300.0, 1200.0, 500'000.0}) {
+            const Pose pose = Pose::fromEuler({x, 50, 2}, {0, 0, 30});
+            const Cloud world =
+                Cloud(scan.transformed(pose, originNear(positionOf(pose)))).withViewpoint(pose);
+            QVERIFY(readCloud(folder.writeCloud("world.pcd", world)).viewpoint());
+            const Cloud local = readCloud(folder.writeCloud("local.pcd", Cloud(scan).withViewpoint(pose)));
+            QVERIFY(!local.viewpoint());
+            // Saving it again keeps the pose.
+            VERIFY_NEAR(readCloud(folder.writeCloud("again.pcd", local)).poseInWorld().value().position.x, x,
+                        1e-6);
+        }
+    }
+
+    void scansThatTurnOnTheSpotAreReadInTheFrameInWhichTheyAgree()
+    {
+        const PointCloud street = streetScan(0).data();
+        for (const bool inWorld : {false, true}) {
+            const Scratch folder;
+            for (int scan = 0; scan < 4; ++scan) {
+                const Pose pose = Pose::fromEuler({}, {0, 0, 25.0 * scan});
+                const Cloud stored(inWorld ? street : street.transformed(pose.inverse(), {}));
+                folder.writeCloud(fmt::format("{}.pcd", scan), stored.withViewpoint(pose));
+            }
+            QVERIFY(glm::distance(worldPoint(openSequence(folder.path(), {}), 3, 99), street.point(99)) <
+                    1e-4);
+        }
+    }
+
     void badPosesAreRefused()
     {
         const Scratch folder;
@@ -176,9 +208,9 @@ private slots:
                           cloudOf({{0.5, 1, 1}, {5, 1, 1}}, {fieldOf<float>("intensity", {4, 5})}));
         folder.write("s/poses.txt", posesAlongX({5000000.001, 5000001.001}));
         const ScanSource sequence = openSequence(folder / "s", {});
-        QCOMPARE(merge(sequence, folder / "map.pcd").invalid, 1);
+        QCOMPARE(merge(Sequence(sequence), folder / "map.pcd").invalid, 1);
         QCOMPARE(readPoints(folder / "map.pcd").size, 4);
-        merge(sequence, folder / "map.ply", {1, backendUnderTest()});
+        merge(Sequence(sequence), folder / "map.ply", {1, backendUnderTest()});
         const PointCloud thinned = readPoints(folder / "map.ply");
         QCOMPARE(thinned.size, 2);
         VERIFY_NEAR(thinned.point(1).x, 5000006.001, 1e-4);
@@ -195,11 +227,11 @@ private slots:
                                                         fieldOf<float>("nz", {0})}));
         folder.write("s/poses.txt", posesAlongX({0}) + "0 -1 0 70000 1 0 0 0 0 0 1 0\n");
         const ScanSource sequence = openSequence(folder / "s", {});
-        merge(sequence, folder / "map.pcd");
+        merge(Sequence(sequence), folder / "map.pcd");
         const Table map = readTable(folder / "map.pcd");
         VERIFY_NEAR(map.fields[0].at(1), 69999.998, 1e-6);
         VERIFY_NEAR(findField(map.fields, "ny")->at(1), -1, 1e-6);
-        VERIFY_REFUSED(merge(sequence, folder / "s/map.pcd"), "taken for one");
+        VERIFY_REFUSED(merge(Sequence(sequence), folder / "s/map.pcd"), "taken for one");
     }
 
     void timesThatMatchNoPoseAreRefused()

@@ -114,7 +114,7 @@ Cloud streetScan(int scan, const StreetScan& how)
         }
     }
     return Cloud(PointsView::onHost(points.data(), std::ssize(points)).withIntensity(&points[0].w))
-        .withField("ring", rings.data());
+        .withField("ring", rings);
 }
 
 std::string streetPoses(int scans)

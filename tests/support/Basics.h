@@ -53,6 +53,18 @@ std::string namesIn(const Path& folder);
 // "(no error)" if there is none.
 std::string errorOf(const std::function<void()>& work);
 
+// Whether it throws that type of error, in the library's own terms: only app/ spells a flag.
+template <class E>
+bool throws(const std::function<void()>& work)
+{
+    try {
+        work();
+    } catch (const Error& error) {
+        return dynamic_cast<const E*>(&error) && !std::strstr(error.what(), "--");
+    }
+    return false;
+}
+
 template <class... Values>
 std::string bytesOf(Values... values)
 {

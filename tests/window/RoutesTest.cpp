@@ -78,6 +78,15 @@ private slots:
         QCOMPARE(projector.sensor().beams.size(), rows == "uniform" ? 0U : 32U);
         QVERIFY(projector.project(scans[2].cloud).channel("range") == inFolder);
 
+        // And from the caller's own memory, with the sensor's ring numbers.
+        const Cloud third = scans[2].cloud;
+        const PointArrays arrays = third.data().arrays();
+        const std::vector<float> rings = findField(third.data().fields, "ring")->values<float>();
+        const PointsView points{Memory::Host, Precision::Float32, arrays.x,     arrays.y,
+                                arrays.z,     arrays.count,       sizeof(float)};
+        QVERIFY(projector.project(points.withRings(rings.data()), third.viewpoint().value_or(Pose()))
+                    .channel("range") == inFolder);
+
         WindowDriver driver;
         const auto shown = [&] {
             std::vector<float> ranges;

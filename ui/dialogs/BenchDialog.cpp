@@ -41,8 +41,8 @@ BenchDialog::BenchDialog(QWidget* parent, std::optional<PointCloud> scan)
     column->addWidget(m_note);
 
     connect(m_run, &QPushButton::clicked, this, [this] { m_tasks.isIdle() ? start() : m_tasks.cancelAll(); });
-    connect(m_savePicture, &QPushButton::clicked, this, [this] { save(true); });
-    connect(m_saveCsv, &QPushButton::clicked, this, [this] { save(false); });
+    connect(m_savePicture, &QPushButton::clicked, this, [this] { save(Picture); });
+    connect(m_saveCsv, &QPushButton::clicked, this, [this] { save(Numbers); });
     connect(m_cloud, &QComboBox::currentIndexChanged, this, &BenchDialog::refresh);
     connect(m_baselines, &QCheckBox::toggled, this, &BenchDialog::refresh);
     connect(&m_tasks, &Tasks::idle, this, &BenchDialog::refresh);
@@ -87,8 +87,9 @@ void BenchDialog::refresh()
     m_saveCsv->setEnabled(!m_rows.empty());
 }
 
-void BenchDialog::save(bool picture)
+void BenchDialog::save(Saved what)
 {
+    const bool picture = what == Picture;
     const auto choice = chooseSave(this, tr("Save the benchmark"),
                                    {picture ? tr("Picture (*.png)") : tr("Table (*.csv)")}, "benchmark");
     try {

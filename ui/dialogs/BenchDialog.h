@@ -22,7 +22,8 @@ public:
 private:
     void start();
     void refresh();
-    void save(bool picture);
+    enum Saved { Picture, Numbers };
+    void save(Saved what);
 
     std::optional<PointCloud> m_scan;
     std::vector<BenchRow> m_rows;

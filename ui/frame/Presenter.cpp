@@ -26,8 +26,9 @@ Presenter::~Presenter()
     }
 }
 
-void Presenter::choosePath(const FrameRenderer& scene, bool forceCopy)
+void Presenter::choosePath(const FrameRenderer& scene, const LiveRequest& request)
 {
+    const bool forceCopy = request.forceCopy;
     if (m_backend != scene.backend()) {
         m_backend = scene.backend();
         m_image.staging.emplace(*m_backend);
@@ -141,7 +142,7 @@ double Presenter::fillThroughHost(FrameRenderer& scene, Pair* image, Pair* view)
 
 Frame Presenter::render(FrameRenderer& scene, const LiveRequest& request)
 {
-    choosePath(scene, request.forceCopy);
+    choosePath(scene, request);
     const LiveFrame& live = scene.project(request);
     Pair* image = live.imageIsNew ? &m_image : nullptr;
     Pair* view = live.viewIsNew ? &m_view : nullptr;

@@ -35,7 +35,7 @@ private:
         Slot& back() { return buffers[1 - front]; }
     };
 
-    void choosePath(const FrameRenderer& scene, bool forceCopy);
+    void choosePath(const FrameRenderer& scene, const LiveRequest& request);
     void prepare(Slot& slot, int width, int height, int bands);
     double fillThroughInterop(FrameRenderer& scene, Pair* image, Pair* view);
     double fillThroughHost(FrameRenderer& scene, Pair* image, Pair* view);

@@ -33,7 +33,7 @@ void DevicePanel::showDevices(const CudaFacts& facts)
         QLabel* label = wrappedLabel();
         label->setForegroundRole(QPalette::WindowText);
         label->setText(value);
-        m_form->addRow(plainLabel(name, true), label);
+        m_form->addRow(dimLabel(name), label);
     };
     const auto version = [](const std::string& text) { return text.empty() ? "none" : text; };
     add(tr("GPU"), facts.devices.empty() ? tr("none") : qt(facts.devices[0].name));

@@ -29,7 +29,7 @@ ImagePanel::ImagePanel()
     auto* ranges = new QHBoxLayout;
     ranges->setSpacing(6);
     ranges->addWidget(m_minRange, 1);
-    ranges->addWidget(plainLabel(tr("to"), true));
+    ranges->addWidget(dimLabel(tr("to")));
     ranges->addWidget(m_maxRange, 1);
     QFormLayout* form = makeForm(this, tr("Range image"));
     form->addRow(tr("Sensor"), m_sensor);
@@ -55,34 +55,38 @@ ImagePanel::ImagePanel()
     });
     connect(m_outside, &QComboBox::activated, this,
             [this](int outside) { emit edited([=](ImageOptions& o) { o.outside = Outside(outside); }); });
-    connect(m_width, &SliderBox::edited, this,
-            [this](double px) { editKeepingHeight([=](ImageOptions& o) { o.width = int(px); }, false); });
-    connect(m_height, &SliderBox::edited, this,
-            [this](double px) { editKeepingHeight([=](ImageOptions& o) { o.height = int(px); }, true); });
+    connect(m_width, &SliderBox::edited, this, [this](double px) {
+        editKeepingHeight([=](ImageOptions& o) { o.width = int(px); }, RowChange::None);
+    });
+    connect(m_height, &SliderBox::edited, this, [this](double px) {
+        editKeepingHeight([=](ImageOptions& o) { o.height = int(px); }, RowChange::ToEven);
+    });
     constexpr double leastSpanDeg = 0.1;
     connect(m_fovUp, &SliderBox::edited, this, [this](double degrees) {
         editKeepingHeight(
             [=, this](ImageOptions& o) {
                 o.fovUpDeg = std::max(degrees, o.fovDownDeg.value_or(m_model.fovDownDeg) + leastSpanDeg);
             },
-            true);
+            RowChange::ToEven);
     });
     connect(m_fovDown, &SliderBox::edited, this, [this](double degrees) {
         editKeepingHeight(
             [=, this](ImageOptions& o) {
                 o.fovDownDeg = std::min(degrees, o.fovUpDeg.value_or(m_model.fovUpDeg) - leastSpanDeg);
             },
-            true);
+            RowChange::ToEven);
     });
-    connect(m_minRange, &QDoubleSpinBox::valueChanged, this,
-            [this](double m) { editKeepingHeight([=](ImageOptions& o) { o.minRangeM = m; }, false); });
+    connect(m_minRange, &QDoubleSpinBox::valueChanged, this, [this](double m) {
+        editKeepingHeight([=](ImageOptions& o) { o.minRangeM = m; }, RowChange::None);
+    });
     connect(m_maxRange, &QDoubleSpinBox::valueChanged, this, [this](double m) {
-        editKeepingHeight([=](ImageOptions& o) { o.maxRangeM = m > 0 ? m : INFINITY; }, false);
+        editKeepingHeight([=](ImageOptions& o) { o.maxRangeM = m > 0 ? m : INFINITY; }, RowChange::None);
     });
 }
 
-void ImagePanel::editKeepingHeight(const Edit& edit, bool makesRowsEven)
+void ImagePanel::editKeepingHeight(const Edit& edit, RowChange change)
 {
+    const bool makesRowsEven = change == RowChange::ToEven;
     emit edited([&](ImageOptions& options) {
         if (makesRowsEven && options.rows == Rows::Beams)
             options.rows = Rows::Auto;

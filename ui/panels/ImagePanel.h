@@ -23,7 +23,8 @@ private:
     void chooseSensor(int item);
 
     // An edit that leaves the number of even rows as it is, so that one control moves one thing.
-    void editKeepingHeight(const Edit& edit, bool makesRowsEven);
+    enum class RowChange { None, ToEven };
+    void editKeepingHeight(const Edit& edit, RowChange change);
 
     QComboBox *m_sensor, *m_rows, *m_outside;
     SliderBox *m_width, *m_height, *m_fovUp, *m_fovDown;

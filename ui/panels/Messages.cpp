@@ -26,12 +26,12 @@ Banner::Banner() : m_text(wrappedLabel())
 
 void Banner::showNote(const QString& text)
 {
-    showText(text, false);
+    showText(text, Note);
 }
 
 void Banner::showError(const QString& text)
 {
-    showText(text, true);
+    showText(text, Failure);
 }
 
 void Banner::dismissNote()
@@ -40,12 +40,12 @@ void Banner::dismissNote()
         hide();
 }
 
-void Banner::showText(const QString& text, bool error)
+void Banner::showText(const QString& text, Kind kind)
 {
+    m_isError = kind == Failure;
     QPalette colours = palette();
-    colours.setColor(QPalette::Window, error ? QColor(0x6b, 0x24, 0x27) : QColor(0x21, 0x3b, 0x5c));
+    colours.setColor(QPalette::Window, m_isError ? QColor(0x6b, 0x24, 0x27) : QColor(0x21, 0x3b, 0x5c));
     setPalette(colours);
-    m_isError = error;
     m_text->setText(text);
     show();
 }

@@ -22,7 +22,8 @@ public:
     QString text() const { return isHidden() ? QString() : m_text->text(); }
 
 private:
-    void showText(const QString& text, bool error);
+    enum Kind { Note, Failure };
+    void showText(const QString& text, Kind kind);
 
     QLabel* m_text;
     bool m_isError = false;

@@ -77,7 +77,8 @@ void RangeAxes::drawAzimuths(QPainter& painter) const
     const QRect area = m_canvas->geometry();
     const double leftDeg = 180 - 360 * m_canvas->visible().left(),
                  spanDeg = 360 * m_canvas->visible().width();
-    for (const double tick : ticksBetween(leftDeg - spanDeg, leftDeg, area.width() / 60.0, true)) {
+    for (const double tick :
+         ticksBetween(leftDeg - spanDeg, leftDeg, area.width() / 60.0, TickSteps::Degrees)) {
         const int x = area.x() + int((leftDeg - tick) / spanDeg * (area.width() - 1));
         painter.drawLine(x, area.bottom() + 1, x, area.bottom() + tickPx);
         painter.drawText(QRect(x - 40, area.bottom() + tickPx + 1, 80, fontMetrics().height()),
@@ -93,7 +94,7 @@ void RangeAxes::drawElevations(QPainter& painter, const QRect& area) const
     const int line = fontMetrics().height();
     int lastY = area.bottom() + line - (m_shown.bands > 1 ? 4 : 0);
     for (const double tick : ticksBetween(model.elevationDeg(top + rows), model.elevationDeg(top),
-                                          area.height() / (1.3 * line), true)) {
+                                          area.height() / (1.3 * line), TickSteps::Degrees)) {
         const int y = area.y() + int((rowOf(model, tick) - top) / rows * (area.height() - 1));
         if (lastY - y < line) // uneven beams can crowd the ticks
             continue;

@@ -7,13 +7,13 @@
 
 namespace rangeloom {
 
-std::vector<double> ticksBetween(double low, double high, double most, bool degrees)
+std::vector<double> ticksBetween(double low, double high, double most, TickSteps kind)
 {
     const double least = (high - low) / std::max(1.0, most);
     if (!(least > 0 && std::isfinite(least)))
         return {low};
     const double decade = std::pow(10, std::floor(std::log10(least)));
-    const std::vector<double> steps = degrees && least > 10
+    const std::vector<double> steps = kind == TickSteps::Degrees && least > 10
                                           ? std::vector<double>{15, 30, 45, 90, 180, 360}
                                           : std::vector{decade, 2 * decade, 5 * decade, 10 * decade};
     const double step = *std::lower_bound(steps.begin(), steps.end() - 1, least);

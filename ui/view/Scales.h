@@ -5,8 +5,10 @@
 
 namespace rangeloom {
 
-// Round values between two ends, at most about `most` of them. `degrees` prefers steps such as 15 and 45.
-std::vector<double> ticksBetween(double low, double high, double most, bool degrees = false);
+enum class TickSteps { Decimal, Degrees }; // such as 20 and 50; such as 15 and 45
+
+// Round values between two ends, at most about `most` of them.
+std::vector<double> ticksBetween(double low, double high, double most, TickSteps kind = TickSteps::Decimal);
 
 // "range (m)"
 QString channelTitle(const std::string& channel);
