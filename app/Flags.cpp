@@ -39,6 +39,7 @@ constexpr Term flags[] = {
     {"SequenceView::Map", "--view map"},
     {"SequenceView::Difference", "--view difference"},
     {"DatasetOptions::gap", "--gap"},
+    {"DatasetOptions::skipExisting", "--skip-existing"},
     {"DatasetOptions::map", "--map"},
     {"DatasetOptions::saveSensor", "--save-sensor"},
     {"MergeOptions::voxelM", "--voxel"},

@@ -64,6 +64,8 @@ DatasetFolder::DatasetFolder(const Path& folder, const ScanSource& scans, const 
     settleSensor(fit);
     checkSensorFile(guard);
     checkLeftovers();
+    for (std::int64_t index = 0; index < scans.size(); ++index)
+        m_earlierScans.push_back(recordedOrigin(index).scan);
 }
 
 void DatasetFolder::readEarlierExport()
@@ -248,9 +250,7 @@ std::optional<std::vector<std::string>> DatasetFolder::store(std::int64_t index,
     origin.inputs = m_inputs.stamp(index);
     {
         const std::lock_guard lock(m_mutex);
-        const auto earlier = m_record.images.find(m_images[index].filename());
-        m_otherScans += earlier != m_record.images.end() && earlier->second.isKnown() &&
-                        earlier->second.scan != origin.scan;
+        m_otherScans += m_earlierScans[index] != 0 && m_earlierScans[index] != origin.scan;
         start();
     }
     std::optional<std::vector<std::string>> notes;

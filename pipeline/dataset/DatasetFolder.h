@@ -61,6 +61,7 @@ private:
     FolderLock m_lock;
     DatasetInputs m_inputs;
     std::vector<Path> m_images;
+    std::vector<std::uint64_t> m_earlierScans; // the fingerprint that each had, or 0
     std::optional<SensorFile> m_earlierSensor;
     FittedSensor m_sensor;
     ImageOrigin m_common;

@@ -19,12 +19,13 @@ void forSomePoints(const PointCloud& scan, const Use& use)
 }
 
 // All directions from `place`, with the pixel of each point.
-HostImage imageFrom(const PointCloud& cloud, const glm::dvec3& place)
+HostImage imageFrom(const PointCloud& cloud, const glm::dvec3& place, int columns)
 {
+    constexpr int rows = 512;
     const auto cpu = makeCpuBackend();
     CloudProjector projector(*cpu);
     projector.load(cloud);
-    projector.setView(ViewPlan{{.width = 1024, .height = 512}, {.position = place}});
+    projector.setView(ViewPlan{{.width = columns, .height = rows}, {.position = place}});
     return projector.image({.pixels = true});
 }
 
@@ -52,7 +53,8 @@ double occludedShare(const PointCloud& scan, const glm::dvec3& place)
     // Within one pixel, a surface seen at a grazing angle spans a good part of its range. From far away,
     // that would excuse everything, so the allowance stops at a part of the cloud's own size.
     constexpr double grazingShare = 0.25;
-    const HostImage image = imageFrom(scan, place);
+    constexpr int columns = 1024;
+    const HostImage image = imageFrom(scan, place, columns);
     const double sizeM = sizeOf(scan);
     double occluded = 0;
     for (std::int64_t i = 0; i < scan.size; ++i) {
@@ -81,10 +83,22 @@ double typicalDistanceM(const PointCloud& scan, const glm::dvec3& place)
     return std::exp(sum / std::max(1.0, count));
 }
 
+glm::dvec3 centroidOf(const PointCloud& scan)
+{
+    glm::dvec3 sum(0.0);
+    double count = 0;
+    for (std::int64_t i = 0; i < scan.size; ++i) {
+        if (scan.isValid(i))
+            sum += scan.point(i), ++count;
+    }
+    return sum / std::max(1.0, count);
+}
+
 double disagreeingShare(const PointCloud& a, const PointCloud& b, const glm::dvec3& place)
 {
     constexpr double noiseM = 0.1, grazingShare = 0.03; // two returns from one surface differ by less
-    const HostImage imageA = imageFrom(a, place), imageB = imageFrom(b, place);
+    constexpr int columns = 360;                        // few enough that any two sweeps fill the same ones
+    const HostImage imageA = imageFrom(a, place, columns), imageB = imageFrom(b, place, columns);
     double shared = 0, disagreeing = 0;
     for (std::int64_t pixel = 0; pixel < imageA.range.size(); ++pixel) {
         const double rangeA = imageA.range[pixel], rangeB = imageB.range[pixel];

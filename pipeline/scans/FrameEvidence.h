@@ -15,6 +15,8 @@ std::optional<double> ringResidualDeg(const PointCloud& scan, const Pose& sensor
 // The geometric mean of the points' distances from `place`, which the nearest points decide.
 double typicalDistanceM(const PointCloud& scan, const glm::dvec3& place);
 
+glm::dvec3 centroidOf(const PointCloud& scan);
+
 // Of the directions from `place` in which both clouds have a point, the share in which their ranges differ.
 double disagreeingShare(const PointCloud& a, const PointCloud& b, const glm::dvec3& place);
 

@@ -22,12 +22,12 @@ std::optional<ScanFrame> clearlyLess(double ifSensor, double ifWorld, double fac
 }
 
 // A scan's points crowd around its sensor.
-std::optional<ScanFrame> frameByDistance(const PointCloud& scan, const Pose& viewpoint, double factor)
+std::optional<ScanFrame> frameByDistance(const PointCloud& scan, const Pose& viewpoint)
 {
-    return clearlyLess(typicalDistanceM(scan, {}), typicalDistanceM(scan, positionOf(viewpoint)), factor, 0);
+    constexpr double clearlyNearer = 1.5; // a scan with more on one side than the other stays well below this
+    return clearlyLess(typicalDistanceM(scan, {}), typicalDistanceM(scan, positionOf(viewpoint)),
+                       clearlyNearer, 0);
 }
-
-constexpr double clearlyNearer = 1.5; // a scan with more on one side than the other stays well below this
 
 std::optional<ScanFrame> frameByOcclusion(const PointCloud& scan, const Pose& viewpoint)
 {
@@ -45,7 +45,7 @@ std::optional<ScanFrame> frameByRings(const PointCloud& scan, const Pose& viewpo
     constexpr double noSweepDeg = 1;      // twice the residual at which a sweep is no longer recognised
     constexpr double clearlyBetter = 4;   // times the residual
     constexpr double roundingDeg = 0.005; // residuals below this are all as good
-    const std::optional<ScanFrame> nearer = frameByDistance(scan, viewpoint, clearlyNearer);
+    const std::optional<ScanFrame> nearer = frameByDistance(scan, viewpoint);
     const auto residualIf = [&](ScanFrame frame, const Pose& sensor) {
         return nearer.value_or(frame) == frame ? ringResidualDeg(scan, sensor).value_or(noSweepDeg)
                                                : noSweepDeg;
@@ -54,14 +54,18 @@ std::optional<ScanFrame> frameByRings(const PointCloud& scan, const Pose& viewpo
                        clearlyBetter, roundingDeg);
 }
 
-// The scan whose view of the same surroundings differs most usefully from that of scan `first`.
-std::int64_t partnerOf(const std::vector<Pose>& viewpoints, std::int64_t first)
+// How far apart two viewpoints are. A turn counts by how far it moves something nearby.
+double motionBetweenM(const Pose& a, const Pose& b)
 {
-    constexpr double leverM = 10; // a turn counts by how far it moves something at this range
-    constexpr double wantedM = 4; // enough to show, while the two scans still see the same things
+    constexpr double nearbyM = 10;
+    return distanceBetween(a, b) + nearbyM * glm::distance(toGlm(a.axes[0]), toGlm(b.axes[0]));
+}
+
+// The scan whose viewpoint is about `wantedM` from that of scan `first`.
+std::int64_t partnerOf(const std::vector<Pose>& viewpoints, std::int64_t first, double wantedM)
+{
     const auto miss = [&](const Pose& other) {
-        const double movedM = distanceBetween(viewpoints[first], other) +
-                              leverM * glm::distance(toGlm(viewpoints[first].axes[0]), toGlm(other.axes[0]));
+        const double movedM = motionBetweenM(viewpoints[first], other);
         return movedM > 0 ? std::abs(std::log(movedM / wantedM)) : INFINITY;
     };
     const auto isBetter = [&](const Pose& a, const Pose& b) { return miss(a) < miss(b); };
@@ -73,9 +77,10 @@ std::optional<ScanFrame> frameByAgreement(const std::vector<Pose>& viewpoints, c
                                           const std::vector<std::int64_t>& sample)
 {
     constexpr double clearlyFewer = 1.3, chanceShare = 0.035; // no two scans hit the very same spots
+    constexpr double apartM = 4; // enough to show, while the two scans still see the same things
     double asStored = 0, whenPosed = 0;
     for (const std::int64_t first : sample) {
-        const std::int64_t second = partnerOf(viewpoints, first);
+        const std::int64_t second = partnerOf(viewpoints, first, apartM);
         const glm::dvec3 place = positionOf(viewpoints[first]);
         try {
             const PointCloud a = read(first), b = read(second);
@@ -87,6 +92,23 @@ std::optional<ScanFrame> frameByAgreement(const std::vector<Pose>& viewpoints, c
         }
     }
     return clearlyLess(whenPosed, asStored, clearlyFewer, chanceShare * double(sample.size()));
+}
+
+// How far the middle of the points shifts, relative to the sensor, between two scans. Under the right reading
+// it goes along with the sensor.
+struct Drift {
+    double ifSensorM = 0, ifWorldM = 0;
+};
+
+Drift driftOf(const std::vector<Pose>& viewpoints, const ReadScan& read, std::int64_t first)
+try {
+    const std::int64_t second = partnerOf(viewpoints, first, limits::distanceM);
+    const Pose &poseA = viewpoints[first], &poseB = viewpoints[second];
+    const glm::dvec3 a = centroidOf(read(first)), b = centroidOf(read(second));
+    return {glm::distance(rotationOf(poseA) * a, rotationOf(poseB) * b),
+            glm::distance(a - positionOf(poseA), b - positionOf(poseB))};
+} catch (const FileError&) { // reported when the scan is used
+    return {};
 }
 
 // A few scans that have a viewpoint. The farther it lies from the origin, the more the two readings differ,
@@ -147,12 +169,16 @@ std::optional<ScanFrame> frameOfScans(const std::vector<Pose>& viewpoints, const
     const ScanFrame otherwise = byScans.empty() ? ScanFrame::World : *byScans.begin();
     if (!travels || !farthest)
         return otherwise;
-    const Pose viewpoint = farthest->viewpoint.value_or(Pose());
-    if (const auto frame = frameByDistance(*farthest, viewpoint, clearlyNearer))
+    if (const auto frame = frameByDistance(*farthest, farthest->viewpoint.value_or(Pose())))
+        return frame;
+    // Along a featureless corridor, scans agree whichever way they are read, and only the drift tells.
+    constexpr double farLess = 10, noiseM = 0.05;
+    const Drift drift = driftOf(viewpoints, read, sample[0]);
+    if (const auto frame = clearlyLess(drift.ifSensorM, drift.ifWorldM, farLess, noiseM))
         return frame;
     if (const auto frame = frameByAgreement(viewpoints, read, sample))
         return frame;
-    return frameByDistance(*farthest, viewpoint, 1).value_or(otherwise);
+    return clearlyLess(drift.ifSensorM, drift.ifWorldM, 1, 0).value_or(otherwise);
 }
 
 } // namespace rangeloom
