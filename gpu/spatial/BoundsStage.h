@@ -68,15 +68,21 @@ RL_HOST_DEVICE int boundAxis(const float* values, float& low, float& high)
 template <class System>
 void execute(System& system, const BoundBlocks& stage)
 {
-    constexpr int blocksPerCpuTask = 64;
-    const auto bound = [stage] RL_DEVICE(std::int64_t i) {
-        BlockBox box{};
-        box.invalid = boundAxis(stage.points.x + i * blockPoints, box.low.x, box.high.x);
-        boundAxis(stage.points.y + i * blockPoints, box.low.y, box.high.y);
-        boundAxis(stage.points.z + i * blockPoints, box.low.z, box.high.z);
-        stage.boxes[i] = box;
+    // Each axis of each block is an item of its own, so that a single scan still keeps the GPU busy.
+    constexpr int itemsPerCpuTask = 192;
+    const auto bound = [stage] RL_DEVICE(std::int64_t item) {
+        const std::int64_t first = item / 3 * blockPoints;
+        const int axis = int(item % 3);
+        BlockBox& box = stage.boxes[item / 3];
+        const float* values = axis == 0 ? stage.points.x : axis == 1 ? stage.points.y : stage.points.z;
+        const auto along = [axis](Vec3& corner) -> float& {
+            return axis == 0 ? corner.x : axis == 1 ? corner.y : corner.z;
+        };
+        const int invalid = boundAxis(values + first, along(box.low), along(box.high));
+        if (axis == 0)
+            box.invalid = invalid;
     };
-    system.forEach(stage.points.blocks(), bound, blocksPerCpuTask);
+    system.forEach(std::int64_t(3) * stage.points.blocks(), bound, itemsPerCpuTask);
 }
 
 template <class System>
