@@ -52,7 +52,7 @@ public:
     void save(const Path& folder, const Progress& progress = {}) const;
 
     // For the library's own use.
-    Cleaning(Sequence scans, std::shared_ptr<const CleanResult> result);
+    Cleaning(const Sequence& scans, std::shared_ptr<const CleanResult> result);
 
 private:
     Sequence m_scans;

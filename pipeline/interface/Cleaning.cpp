@@ -32,8 +32,8 @@ std::string CleanScore::text() const
                        associatedAccuracy());
 }
 
-Cleaning::Cleaning(Sequence scans, std::shared_ptr<const CleanResult> result)
-    : m_scans(std::move(scans)), m_result(std::move(result))
+Cleaning::Cleaning(const Sequence& scans, std::shared_ptr<const CleanResult> result)
+    : m_scans(scans), m_result(std::move(result))
 {
 }
 

@@ -234,9 +234,8 @@ private slots:
         std::atomic<bool> stop = false;
         const auto stopSoon = [&](std::string_view what, double) { stop = stop || what == "Exporting"; };
         const Path out = drive / "out";
-        QVERIFY(throws<Cancelled>([&] {
-            exportDataset(scans, out, {.image = {.width = 64, .height = 8}}, {stopSoon, &stop});
-        }));
+        const DatasetOptions narrower{.image = {.width = 64, .height = 8}};
+        QVERIFY(throws<Cancelled>([&] { exportDataset(scans, out, narrower, {stopSoon, &stop}); }));
         for (int scan = 0; scan < 100; ++scan) {
             if (std::filesystem::exists(drive / "out" / (numberedName(scan) + ".npy")))
                 QCOMPARE(drive.image("out", scan).rows, 64 * 8);
