@@ -68,21 +68,23 @@ RL_HOST_DEVICE int boundAxis(const float* values, float& low, float& high)
 template <class System>
 void execute(System& system, const BoundBlocks& stage)
 {
-    // Each axis of each block is an item of its own, so that a single scan still keeps the GPU busy.
-    constexpr int itemsPerCpuTask = 192;
-    const auto bound = [stage] RL_DEVICE(std::int64_t item) {
-        const std::int64_t first = item / 3 * blockPoints;
-        const int axis = int(item % 3);
-        BlockBox& box = stage.boxes[item / 3];
-        const float* values = axis == 0 ? stage.points.x : axis == 1 ? stage.points.y : stage.points.z;
-        const auto along = [axis](Vec3& corner) -> float& {
-            return axis == 0 ? corner.x : axis == 1 ? corner.y : corner.z;
-        };
-        const int invalid = boundAxis(values + first, along(box.low), along(box.high));
-        if (axis == 0)
-            box.invalid = invalid;
+    // A small cloud has too few blocks to keep a GPU busy, so each of their axes is an item of its own.
+    constexpr int manyBlocks = 32768, itemsPerCpuTask = 64;
+    const int itemsPerBlock = stage.points.blocks() < manyBlocks ? 3 : 1;
+    const auto bound = [stage, itemsPerBlock] RL_DEVICE(std::int64_t item) {
+        const std::int64_t block = item / itemsPerBlock;
+        BlockBox& box = stage.boxes[block];
+        for (int axis = int(item % itemsPerBlock); axis < 3; axis += itemsPerBlock) {
+            const float* values = axis == 0 ? stage.points.x : axis == 1 ? stage.points.y : stage.points.z;
+            const auto along = [axis](Vec3& corner) -> float& {
+                return axis == 0 ? corner.x : axis == 1 ? corner.y : corner.z;
+            };
+            const int invalid = boundAxis(values + block * blockPoints, along(box.low), along(box.high));
+            if (axis == 0)
+                box.invalid = invalid;
+        }
     };
-    system.forEach(std::int64_t(3) * stage.points.blocks(), bound, itemsPerCpuTask);
+    system.forEach(std::int64_t(itemsPerBlock) * stage.points.blocks(), bound, itemsPerCpuTask);
 }
 
 template <class System>
