@@ -11,7 +11,7 @@
 #include <sanitizer/lsan_interface.h>
 
 // Qt's start-up leaves a few hundred bytes in each of these.
-extern "C" const char* __lsan_default_suppressions()
+extern "C" __attribute__((visibility("default"))) const char* __lsan_default_suppressions()
 {
     return "leak:libdbus-1\nleak:libfontconfig\n";
 }
