@@ -23,14 +23,11 @@ QString cloudFilter()
     return nameFilter(Menus::tr("Point clouds"), cloudFormats());
 }
 
-// The formats that keep every field.
 QStringList mapFilters()
 {
     QStringList filters;
-    for (const CloudFormat& format : cloudFormatTable()) {
-        if (format.writeRows && format.onlyFields.empty())
-            filters << nameFilter(format.description, {{format.extension}});
-    }
+    for (const FileFormat& format : losslessCloudFormats())
+        filters << nameFilter(qt(format.description), {format});
     return filters;
 }
 

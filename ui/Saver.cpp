@@ -1,5 +1,6 @@
 #include "ui/Saver.h"
 
+#include "core/NoteList.h"
 #include "io/images/ImageFile.h"
 #include "pipeline/cleaning/CleanFolder.h"
 #include "pipeline/image/ExportImage.h"
@@ -60,7 +61,7 @@ void Saver::exportFolder(const Path& input, const Path& output, const DatasetOpt
                                                    counted(summary.written, "image"), output.string(),
                                                    summary.skipped, summary.failures.size()),
                                        summary.counts.text()};
-        lines.insert(lines.end(), summary.notes.begin(), summary.notes.end());
+        append(lines, summary.notes);
         for (size_t i = 0; i < std::min(mostNamed, summary.failures.size()); ++i)
             lines.push_back(summary.failures[i].message);
         return joined(lines, "\n");

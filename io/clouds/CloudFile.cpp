@@ -109,13 +109,8 @@ std::vector<std::string> CloudWriter::losses(const Path& path, const std::vector
     });
     if (held.empty() || lost.empty())
         return {};
-    std::vector<std::string> others;
-    for (const CloudFormat& other : cloudFormatTable()) {
-        if (other.writeRows && other.onlyFields.empty())
-            others.emplace_back(other.extension);
-    }
     return {fmt::format("a {} holds {}, and not {}; a {} keeps every field", format.extension, joined(held),
-                        joined(lost), alternatives(others))};
+                        joined(lost), extensionsText(losslessCloudFormats()))};
 }
 
 CloudWriter::CloudWriter(const Path& path, const Table& shape, std::int64_t rows)

@@ -57,6 +57,16 @@ std::vector<FileFormat> writtenCloudFormats()
     return formats;
 }
 
+std::vector<FileFormat> losslessCloudFormats()
+{
+    std::vector<FileFormat> formats;
+    for (const CloudFormat& format : cloudFormatTable()) {
+        if (format.writeRows && format.onlyFields.empty())
+            formats.push_back({format.extension, format.description});
+    }
+    return formats;
+}
+
 std::string extensionsText(const std::vector<FileFormat>& formats)
 {
     std::vector<std::string> extensions(formats.size());

@@ -24,8 +24,8 @@ struct CloudFormat {
     Table (*asStored)(const Table&) = nullptr;
     std::vector<std::string> onlyFields = {}; // empty if it holds any field
 
-    std::string_view signature =
-        {}; // its first bytes, if CloudFile.cpp would else refuse them as another format's
+    // Its first bytes, if CloudFile.cpp would otherwise refuse them as those of a format that is not read.
+    std::string_view signature = {};
 };
 
 const std::vector<CloudFormat>& cloudFormatTable();
@@ -34,6 +34,9 @@ const std::vector<CloudFormat>& cloudFormatTable();
 const CloudFormat* findCloudFormat(const Path& path);
 
 std::vector<FileFormat> writtenCloudFormats();
+
+// Of those, the ones that keep every field.
+std::vector<FileFormat> losslessCloudFormats();
 
 // ".pcd, .ply or .bin"
 std::string extensionsText(const std::vector<FileFormat>& formats);

@@ -14,14 +14,6 @@ std::string imageStem(const std::string& scanName)
     return lowered(scanName) == "sensor" ? scanName + ".scan" : scanName;
 }
 
-std::map<std::string, std::uint64_t> fingerprintsByImageStem(const DatasetInputs& inputs)
-{
-    std::map<std::string, std::uint64_t> fingerprints;
-    for (const auto& [name, fingerprint] : inputs.scansOfDataSet())
-        fingerprints[imageStem(name)] = fingerprint;
-    return fingerprints;
-}
-
 // It changes if one of them is replaced, cut short or deleted.
 std::uint64_t stampOfFiles(const Path& image)
 {
@@ -97,7 +89,7 @@ std::map<std::string, ImageOrigin> DatasetFolder::leftovers() const
 // Whether these are the options of the last export, or of an earlier one in another format.
 bool DatasetFolder::hasEarlierOptions() const
 {
-    const std::uint64_t ours = m_inputs.commonOrigin({}).options;
+    const std::uint64_t ours = m_inputs.optionsChecksum();
     return ExportSettings(m_record.settings).options() == m_inputs.settings().options() ||
            std::any_of(m_record.images.begin(), m_record.images.end(),
                        [&](const auto& entry) { return entry.second.options == ours; });
@@ -146,13 +138,22 @@ bool DatasetFolder::isOutdated(const Path& image) const
     return recorded != m_record.images.end() && !hasOurSettings(recorded->second);
 }
 
+// Whether the data set has a scan of the image's name and, as far as the origin tells, the very one.
+bool DatasetFolder::isOfOurScans(const std::string& image, const ImageOrigin& origin) const
+{
+    if (m_fingerprints.empty()) { // it takes a look into every scan, which most exports can do without
+        for (const auto& [name, fingerprint] : m_inputs.scansOfDataSet())
+            m_fingerprints[imageStem(name)] = fingerprint;
+    }
+    const auto scan = m_fingerprints.find(Path(image).stem());
+    return scan != m_fingerprints.end() && (!origin.isKnown() || scan->second == origin.scan);
+}
+
 bool DatasetFolder::scansAreUnchanged() const
 {
-    const std::map<std::string, std::uint64_t> fingerprints = fingerprintsByImageStem(m_inputs);
     bool anyKnown = false;
     for (const auto& [image, origin] : m_record.images) {
-        const auto scan = fingerprints.find(Path(image).stem());
-        if (origin.isKnown() && (scan == fingerprints.end() || scan->second != origin.scan))
+        if (origin.isKnown() && !isOfOurScans(image, origin))
             return false;
         anyKnown |= origin.isKnown();
     }
@@ -181,17 +182,12 @@ void DatasetFolder::checkSensorFile(const InputGuard& inputs)
 // The images that this export will not replace may stay if they are of the same data set and sensor model.
 void DatasetFolder::checkLeftovers() const
 {
-    const std::map<std::string, ImageOrigin> images = leftovers();
-    if (images.empty())
-        return;
-    const std::map<std::string, std::uint64_t> fingerprints = fingerprintsByImageStem(m_inputs);
     std::vector<std::string> ofOtherScans, ofOtherSettings;
-    for (const auto& [image, origin] : images) {
-        const auto scan = fingerprints.find(Path(image).stem());
+    for (const auto& [image, origin] : leftovers()) {
         // Another format may hold another channel, but it must have the same pixels.
         const bool otherFormat = Path(image).extension() != m_images[0].extension();
         const bool sameSettings = hasOurSettings(origin) || (otherFormat && origin.model == m_common.model);
-        if (scan == fingerprints.end() || (origin.isKnown() && origin.scan != scan->second))
+        if (!isOfOurScans(image, origin))
             ofOtherScans.push_back(image);
         else if (!sameSettings)
             ofOtherSettings.push_back(image);

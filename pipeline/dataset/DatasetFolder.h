@@ -49,6 +49,7 @@ private:
     void settleSensor(const std::function<FittedSensor()>& fit);
     bool hasOurSettings(const ImageOrigin& origin) const;
     bool isOutdated(const Path& image) const;
+    bool isOfOurScans(const std::string& image, const ImageOrigin& origin) const;
     bool scansAreUnchanged() const;
     void checkSensorFile(const InputGuard& inputs);
     void checkLeftovers() const;
@@ -61,7 +62,8 @@ private:
     FolderLock m_lock;
     DatasetInputs m_inputs;
     std::vector<Path> m_images;
-    std::vector<std::uint64_t> m_earlierScans; // the fingerprint that each had, or 0
+    std::vector<std::uint64_t> m_earlierScans;                   // the fingerprint that each had, or 0
+    mutable std::map<std::string, std::uint64_t> m_fingerprints; // of the scans now, by their images' stems
     std::optional<SensorFile> m_earlierSensor;
     FittedSensor m_sensor;
     ImageOrigin m_common;

@@ -4,6 +4,7 @@
 #include "io/clouds/Labels.h"
 #include "io/files/Folder.h"
 #include "io/metadata/Metadata.h"
+#include "pipeline/dataset/ScanImager.h"
 #include "sensor/FitSensor.h"
 
 namespace rangeloom {
@@ -26,8 +27,7 @@ std::uint64_t fingerprintOfScan(const ScanSource& scans, std::int64_t index)
 
 bool mergesScans(const DatasetOptions& options)
 {
-    return options.map.empty() &&
-           (options.view == SequenceView::Map || options.view == SequenceView::Difference);
+    return options.map.empty() && needsMap(options.view);
 }
 
 // The scans whose poses an image can depend on.

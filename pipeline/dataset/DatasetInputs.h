@@ -18,6 +18,7 @@ public:
 
     // The parts of ImageOrigin: those that all the images share, `scan` and `inputs`.
     ImageOrigin commonOrigin(const SensorModel& model) const;
+    std::uint64_t optionsChecksum() const { return m_optionsChecksum; }
     std::uint64_t fingerprint(std::int64_t index) const;
     std::uint64_t stamp(std::int64_t index) const { return m_stamps[index]; }
 

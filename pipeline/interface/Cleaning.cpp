@@ -39,8 +39,7 @@ Cleaning::Cleaning(const Sequence& scans, std::shared_ptr<const CleanResult> res
 
 std::vector<PointLabel> Cleaning::labels(std::int64_t scan) const
 {
-    if (scan < 0 || scan >= m_scans.size())
-        fail<UsageError>("there is no scan {} among {}", scan, m_scans.size());
+    m_scans.source().checkIndex(scan);
     std::vector<PointLabel> labels(m_result->partition.parts[scan].size());
     for (std::int64_t i = 0; i < std::ssize(labels); ++i)
         labels[i] = m_result->label(scan, i);

@@ -1,11 +1,11 @@
 #include "rangeloom/Projector.h"
 
 #include "core/Parallel.h"
-#include "core/Text.h"
 #include "gpu/spatial/Gather.h"
 #include "pipeline/interface/ImageData.h"
 #include "pipeline/interface/MapData.h"
 #include "pipeline/interface/ViewProjector.h"
+#include "pipeline/scans/ScanSource.h"
 
 namespace rangeloom {
 
@@ -41,9 +41,7 @@ size_t Projector::Data::groupSize(std::span<const PointsView> scans) const
 void Projector::Data::projectScans(std::span<const PointsView> scans, std::span<const Pose> poses,
                                    const ImagesView& out)
 {
-    if (!poses.empty() && poses.size() != scans.size())
-        fail<UsageError>("{} for {}", counted(std::ssize(poses), "pose"), counted(std::ssize(scans), "scan"));
-    std::for_each(poses.begin(), poses.end(), std::mem_fn(&Pose::validate));
+    checkPoses(poses, std::ssize(scans));
     checkView(out, std::ssize(scans), sensor, backend);
     for (const PointsView& scan : scans) {
         check(scan);

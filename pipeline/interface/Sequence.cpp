@@ -1,6 +1,5 @@
 #include "rangeloom/Sequence.h"
 
-#include "core/Text.h"
 #include "pipeline/scans/ScanSource.h"
 
 #include <random>
@@ -12,9 +11,7 @@ ScanSource sourceInMemory(const std::vector<Cloud>& scans, const std::vector<Pos
 {
     if (scans.empty())
         fail<UsageError>("a sequence needs at least one scan");
-    if (!poses.empty() && poses.size() != scans.size())
-        fail<UsageError>("{} for {}", counted(std::ssize(poses), "pose"), counted(std::ssize(scans), "scan"));
-    std::for_each(poses.begin(), poses.end(), std::mem_fn(&Pose::validate));
+    checkPoses(poses, std::ssize(scans));
     // Nothing shows whether scans in memory are those of another sequence, so none is taken to be.
     ScanSource source{.name = "scans in memory", .poses = poses, .identity = std::random_device()()};
     for (std::int64_t i = 0; i < std::ssize(scans); ++i)
@@ -39,9 +36,8 @@ std::int64_t Sequence::size() const
 
 Scan Sequence::operator[](std::int64_t index) const
 {
-    if (index < 0 || index >= size())
-        fail<UsageError>("there is no scan {} among {}", index, size());
     const ScanSource& scans = *m_source;
+    scans.checkIndex(index);
     return {scans.scanNames[index], Cloud(scans.read(index)),
             scans.poses.empty() ? std::nullopt : std::optional(scans.poses[index]),
             scans.timesS.empty() ? std::nullopt : std::optional(scans.timesS[index])};

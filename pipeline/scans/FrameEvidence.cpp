@@ -18,15 +18,16 @@ void forSomePoints(const PointCloud& scan, const Use& use)
     }
 }
 
-// All directions from `place`, with the pixel of each point.
-HostImage imageFrom(const PointCloud& cloud, const glm::dvec3& place, int columns)
+// All directions from `place`.
+HostImage imageFrom(const PointCloud& cloud, const glm::dvec3& place, int columns,
+                    const ImageParts& parts = {})
 {
     constexpr int rows = 512;
     const auto cpu = makeCpuBackend();
     CloudProjector projector(*cpu);
     projector.load(cloud);
     projector.setView(ViewPlan{{.width = columns, .height = rows}, {.position = place}});
-    return projector.image({.pixels = true});
+    return projector.image(parts);
 }
 
 // The pixel of one of the image's points; negative if it has none.
@@ -54,7 +55,7 @@ double occludedShare(const PointCloud& scan, const glm::dvec3& place)
     // that would excuse everything, so the allowance stops at a part of the cloud's own size.
     constexpr double grazingShare = 0.25;
     constexpr int columns = 1024;
-    const HostImage image = imageFrom(scan, place, columns);
+    const HostImage image = imageFrom(scan, place, columns, {.pixels = true});
     const double sizeM = sizeOf(scan);
     double occluded = 0;
     for (std::int64_t i = 0; i < scan.size; ++i) {

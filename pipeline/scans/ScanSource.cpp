@@ -55,6 +55,12 @@ void ScanSource::requirePoses() const
             "no poses were found: put a poses.txt beside the scans, or name one with ScanOptions::poses");
 }
 
+void ScanSource::checkIndex(std::int64_t index) const
+{
+    if (index < 0 || index >= size())
+        fail<UsageError>("there is no scan {} among {}", index, size());
+}
+
 Pose ScanSource::toWorld(std::int64_t index, const PointCloud& scan) const
 {
     const Pose sensor = scan.viewpoint.value_or(Pose());
@@ -75,6 +81,14 @@ void ScanSource::checkCloudOutput(const Path& cloud) const
         if (isSamePlace(std::filesystem::absolute(cloud).parent_path(), folder))
             throw FileError(cloud, "there it would be taken for one of the scans; choose another folder");
     }
+}
+
+void checkPoses(std::span<const Pose> poses, std::int64_t scans)
+{
+    if (!poses.empty() && std::ssize(poses) != scans)
+        fail<UsageError>("{} for {}", counted(std::ssize(poses), "pose"), counted(scans, "scan"));
+    for (const Pose& pose : poses)
+        pose.validate();
 }
 
 std::vector<std::string> distinctNames(const std::vector<Path>& files)

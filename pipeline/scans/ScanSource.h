@@ -6,6 +6,8 @@
 #include "core/PointCloud.h"
 #include "rangeloom/Sequence.h"
 
+#include <span>
+
 namespace rangeloom {
 
 enum class Labels { Read, Skip };
@@ -48,6 +50,7 @@ struct ScanSource {
     Path pathOf(std::int64_t index) const;
 
     void requirePoses() const;
+    void checkIndex(std::int64_t index) const; // a caller's; throws UsageError
 
     // Of the world's coordinates.
     glm::dvec3 origin() const { return originNear(positionOf(poses.at(0))); }
@@ -63,6 +66,9 @@ struct ScanSource {
 
 // One file, as a source of one scan.
 ScanSource openScan(const Path& path, const ReadOptions& options);
+
+// A caller's poses: none, or a valid one for each scan.
+void checkPoses(std::span<const Pose> poses, std::int64_t scans);
 
 // The files' stems; or their whole names, numbered if need be, where stems would clash.
 std::vector<std::string> distinctNames(const std::vector<Path>& files);

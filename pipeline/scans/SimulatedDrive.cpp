@@ -34,8 +34,8 @@ void saveDrive(const ScanSource& drive, const Path& folder, const Progress& prog
     parallelEach(drive.size(), [&](std::int64_t i) {
         const PointCloud scan = drive.read(i);
         const Field labels = findField(scan.fields, "label")->converted(Scalar::of<std::uint32_t>());
-        writeCloudFile(folder / "velodyne" / fmt::format("{:06}.bin", i), scan.toTable());
-        writeLabels(folder / "labels" / fmt::format("{:06}.label", i), {labels.storage, labels.rows});
+        writeCloudFile(folder / "velodyne" / (numberedName(i) + ".bin"), scan.toTable());
+        writeLabels(folder / "labels" / (numberedName(i) + ".label"), {labels.storage, labels.rows});
         progress.step("Saving the drive", double(++done), double(drive.size()));
     });
     // KITTI's poses are those of a camera, with x right, y down and z forward.

@@ -25,10 +25,10 @@ void drawStatusKey(QPainter& painter, const QRect& area)
 
 QString describe(const Pick& pick)
 {
-    constexpr std::array showsStatus{"kept", "hidden", "outside", "invalid"};
+    constexpr std::array statusNames{"kept", "hidden", "outside", "invalid"};
     return qtFormat("point {}, {}{}\nx {:.3f}   y {:.3f}   z {:.3f} m\nrange {:.3f} m   azimuth {:.2f}°   "
                     "elevation {:.2f}°{}{}",
-                    countText(pick.index), showsStatus[size_t(pick.status)],
+                    countText(pick.index), statusNames[size_t(pick.status)],
                     pick.row < 0 ? "" : fmt::format(", at row {} column {}", pick.row, pick.column),
                     pick.point.x, pick.point.y, pick.point.z, pick.rangeM, pick.azimuthDeg, pick.elevationDeg,
                     pick.details.empty() ? "" : "\n", pick.details);
