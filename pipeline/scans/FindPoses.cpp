@@ -29,8 +29,8 @@ Path findPoseFile(const Path& scanFolder)
 {
     for (const Path& folder : {scanFolder, (scanFolder / "..").lexically_normal()}) {
         for (const char* usual : {"poses.txt", "optimized_poses.txt"}) {
-            if (isFile(entryNamed(folder, usual)))
-                return entryNamed(folder, usual);
+            if (Path file = entryNamed(folder, usual); isFile(file))
+                return file;
         }
         const auto found = entriesOf(folder, mayHoldPoses);
         if (found.size() > 1)

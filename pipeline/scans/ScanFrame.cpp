@@ -133,12 +133,11 @@ std::vector<std::int64_t> sampleOf(const std::vector<Pose>& viewpoints)
 
 std::optional<ScanFrame> frameOfScan(const PointCloud& scan)
 {
+    const Pose viewpoint = scan.viewpoint.value_or(Pose());
     // A cloud that Rangeloom made from an image has an index, and its viewpoint is where that image was
     // taken.
-    if (scan.viewpoint.value_or(Pose()) == Pose() || scan.size > limits::sweepPoints ||
-        findField(scan.fields, "index"))
+    if (viewpoint == Pose() || scan.size > limits::sweepPoints || findField(scan.fields, "index"))
         return std::nullopt;
-    const Pose viewpoint = scan.viewpoint.value_or(Pose());
     const std::optional<ScanFrame> byOcclusion = frameByOcclusion(scan, viewpoint);
     return byOcclusion ? byOcclusion : frameByRings(scan, viewpoint);
 }

@@ -39,10 +39,16 @@ private slots:
     {
         const Scratch folder;
         const DatasetOptions options{.image = {.width = 8}};
-        QVERIFY(throws<DeviceError>(
-            [&] { exportDataset(failingScans<DeviceError>("CUDA failed"), folder / "a", options); }));
-        QVERIFY(throws<OutOfMemory>(
-            [&] { exportDataset(failingScans<OutOfMemory>("no memory"), folder / "b", options); }));
+        const auto cudaFails = [&] {
+            exportDataset(failingScans<DeviceError>("CUDA failed"), folder / "a", options);
+        };
+        const auto memoryRunsOut = [&] {
+            exportDataset(failingScans<OutOfMemory>("no memory"), folder / "b", options);
+        };
+        QVERIFY(throws<DeviceError>(cudaFails));
+        QCOMPARE(errorOf(cudaFails), "CUDA failed");
+        QVERIFY(throws<OutOfMemory>(memoryRunsOut));
+        QCOMPARE(errorOf(memoryRunsOut), "no memory");
         QVERIFY(!std::filesystem::exists(folder / "a/000199.npy") &&
                 !std::filesystem::exists(folder / "b/000199.npy"));
     }
