@@ -203,20 +203,32 @@ void DatasetFolder::checkLeftovers() const
     }
 }
 
+// Removes none unless all of them could be replaced, so that a write-protected image is safe.
+void DatasetFolder::removeOutdatedImages()
+{
+    std::vector<Path> outdated;
+    std::copy_if(m_images.begin(), m_images.end(), std::back_inserter(outdated),
+                 [&](const Path& image) { return isOutdated(image); });
+    for (const Path& image : outdated) {
+        for (const Path& file : filesOfImage(image))
+            OutputFile::checkWritable(file);
+    }
+    for (const Path& image : outdated) {
+        for (const Path& file : filesOfImage(image))
+            removeFile(file);
+        m_record.images.erase(image.filename());
+    }
+}
+
 // With the mutex held. Every image is in the record before it is written, so that a kill cannot leave one
 // that a later export would not know of.
 void DatasetFolder::start()
 {
     if (m_journal)
         return;
-    for (const Path& image : m_images) {
-        if (isOutdated(image)) {
-            for (const Path& file : filesOfImage(image))
-                removeFile(file);
-            m_record.images.erase(image.filename());
-        }
+    removeOutdatedImages();
+    for (const Path& image : m_images)
         m_record.images.try_emplace(image.filename());
-    }
     m_record.settings = m_inputs.settings().text();
     m_record.write(m_folder);
     if (m_writesSensorFile)
@@ -240,15 +252,22 @@ bool DatasetFolder::isUpToDate(std::int64_t index)
 
 std::optional<std::vector<std::string>> DatasetFolder::store(std::int64_t index, const HostImage& image)
 {
-    PendingImage pending(m_images[index], image, m_options.output);
     ImageOrigin origin = m_common;
     origin.scan = m_inputs.fingerprint(index);
     origin.inputs = m_inputs.stamp(index);
-    {
-        const std::lock_guard lock(m_mutex);
-        m_otherScans += m_earlierScans[index] != 0 && m_earlierScans[index] != origin.scan;
+
+    // The first image is written alone: writing looks at the files that it replaces, and start() removes
+    // some.
+    std::unique_lock lock(m_mutex);
+    m_otherScans += m_earlierScans[index] != 0 && m_earlierScans[index] != origin.scan;
+    if (m_journal)
+        lock.unlock();
+    PendingImage pending(m_images[index], image, m_options.output);
+    if (lock) {
         start();
+        lock.unlock();
     }
+
     std::optional<std::vector<std::string>> notes;
     if (!m_options.skipExisting || !pending.equalsTarget())
         notes = pending.commit();

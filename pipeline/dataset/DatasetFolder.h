@@ -53,6 +53,7 @@ private:
     bool scansAreUnchanged() const;
     void checkSensorFile(const InputGuard& inputs);
     void checkLeftovers() const;
+    void removeOutdatedImages();
     void start();
     void record(std::int64_t index, const ImageOrigin& origin);
     ImageOrigin recordedOrigin(std::int64_t index);

@@ -262,6 +262,30 @@ private slots:
         QCOMPARE(namesIn(drive / "out"), "000000.json 000000.npy sensor.json");
     }
 
+    void noImageIsRemovedIfOneCannotBeReplaced()
+    {
+        const StreetDrive drive;
+        drive.save("in", 3);
+        drive.exported("in", "out").json();
+        const std::string first = drive.bytes("out", 0);
+        // Root may write to a protected file, but nobody may replace a folder.
+        std::filesystem::remove(drive / "out/000002.json");
+        std::filesystem::create_directory(drive / "out/000002.json");
+        VERIFY_ENDS(drive.exported("in", "out", {"--width", "64"}), 1, "000002.json");
+        QVERIFY(drive.bytes("out", 0) == first);
+    }
+
+    void anExportThatWritesNoImageRemovesNone()
+    {
+        const StreetDrive drive;
+        drive.save("in", 1);
+        drive.exported("in", "out").json();
+        const std::string first = drive.bytes("out", 0);
+        VERIFY_ENDS(drive.exported("in", "out", {"--channel", "nothing"}), 1,
+                    "is removed if any image is written");
+        QVERIFY(drive.bytes("out", 0) == first);
+    }
+
     void resumingRedoesTheImagesOfScansThatWereReplaced()
     {
         const StreetDrive drive;
