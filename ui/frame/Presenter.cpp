@@ -129,9 +129,12 @@ double Presenter::fillThroughHost(FrameRenderer& scene, Pair* image, Pair* view)
         const std::int64_t bytes = pair->back().texels * std::int64_t(sizeof(Texel));
         glBindBuffer(GL_TEXTURE_BUFFER, pair->back().picture.buffer);
         const auto unmap = [this](void*) { glUnmapBuffer(GL_TEXTURE_BUFFER); };
+        // prepare() has waited for the last draw from this buffer. If asked to synchronise, Mesa's llvmpipe
+        // looks through the draws of the window's thread while they change, and can crash.
+        constexpr GLbitfield access =
+            GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_UNSYNCHRONIZED_BIT;
         const std::unique_ptr<void, decltype(unmap)> mapped(
-            glMapBufferRange(GL_TEXTURE_BUFFER, 0, bytes, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT),
-            unmap);
+            glMapBufferRange(GL_TEXTURE_BUFFER, 0, bytes, access), unmap);
         if (!mapped)
             fail("OpenGL could not map a buffer of {}", bytesText(double(bytes)));
         m_backend->download(mapped.get(), pair->staging->data(), bytes);
