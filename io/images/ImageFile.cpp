@@ -67,6 +67,14 @@ void checkImageOutput(const Path& path, const InputGuard& inputs)
         inputs.check(file);
 }
 
+void checkReplaceable(const Path& path)
+{
+    for (const Path& file : filesOfImage(path))
+        OutputFile::checkWritable(file);
+    if (imageFormatOf(path).hasSidecar)
+        checkSidecar(sidecarOf(path));
+}
+
 PendingImage::PendingImage(const Path& path, const HostImage& image, const ExportOptions& options)
     : m_file(path)
 {

@@ -19,6 +19,9 @@ std::vector<Path> filesOfImage(const Path& path);
 // Throws FileError if one of those is an input.
 void checkImageOutput(const Path& path, const InputGuard& inputs);
 
+// Throws FileError if one of them is protected, or is a file of the user's that has the sidecar's name.
+void checkReplaceable(const Path& path);
+
 // An image that has been written under temporary names.
 class PendingImage {
 public:

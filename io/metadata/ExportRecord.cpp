@@ -2,7 +2,6 @@
 
 #include "io/files/Folder.h"
 #include "io/files/InputFile.h"
-#include "io/files/OutputFile.h"
 #include "io/metadata/Metadata.h"
 
 namespace rangeloom {
@@ -72,9 +71,14 @@ std::string ExportSettings::differenceFrom(const ExportSettings& there) const
     return fmt::format("{} there, and {} here", onlyIn(theirs, ours), onlyIn(ours, theirs));
 }
 
+Path ExportRecord::pathIn(const Path& folder)
+{
+    return folder / recordName;
+}
+
 std::optional<ExportRecord> ExportRecord::read(const Path& folder)
 {
-    const Path path = folder / recordName;
+    const Path path = pathIn(folder);
     if (!isThere(path))
         return std::nullopt;
     const std::string whole = readText(path, limits::exportRecordBytes);
@@ -98,15 +102,16 @@ std::optional<ExportRecord> ExportRecord::read(const Path& folder)
     return record;
 }
 
-void ExportRecord::write(const Path& folder) const
+std::string ExportRecord::text() const
 {
-    std::string text = std::string(recordFormat) + endMark + settings + endMark;
+    std::string whole = std::string(recordFormat) + endMark + settings + endMark;
     for (const auto& [image, origin] : images)
-        text += entryOf(image, origin);
-    writeText(folder / recordName, text);
+        whole += entryOf(image, origin);
+    return whole;
 }
 
-ExportJournal::ExportJournal(const Path& folder) : m_path(folder / recordName), m_file(m_path, std::ios::app)
+ExportJournal::ExportJournal(const Path& folder)
+    : m_path(ExportRecord::pathIn(folder)), m_file(m_path, std::ios::app)
 {
 }
 

@@ -55,9 +55,11 @@ struct ExportRecord {
     std::string settings;                      // of the last export
     std::map<std::string, ImageOrigin> images; // by file name
 
+    static Path pathIn(const Path& folder);
+
     // Nothing if the folder has none.
     static std::optional<ExportRecord> read(const Path& folder);
-    void write(const Path& folder) const;
+    std::string text() const;
 };
 
 // Adds to a folder's record, image by image, so that it is still true if the process is killed.

@@ -203,36 +203,38 @@ void DatasetFolder::checkLeftovers() const
     }
 }
 
-// Removes none unless all of them could be replaced, so that a write-protected image is safe.
-void DatasetFolder::removeOutdatedImages()
-{
-    std::vector<Path> outdated;
-    std::copy_if(m_images.begin(), m_images.end(), std::back_inserter(outdated),
-                 [&](const Path& image) { return isOutdated(image); });
-    for (const Path& image : outdated) {
-        for (const Path& file : filesOfImage(image))
-            OutputFile::checkWritable(file);
-    }
-    for (const Path& image : outdated) {
-        for (const Path& file : filesOfImage(image))
-            removeFile(file);
-        m_record.images.erase(image.filename());
-    }
-}
-
 // With the mutex held. Every image is in the record before it is written, so that a kill cannot leave one
 // that a later export would not know of.
 void DatasetFolder::start()
 {
     if (m_journal)
         return;
-    removeOutdatedImages();
-    for (const Path& image : m_images)
-        m_record.images.try_emplace(image.filename());
-    m_record.settings = m_inputs.settings().text();
-    m_record.write(m_folder);
+
+    // What can be refused, or can fill the disk, comes first and changes nothing.
+    ExportRecord record{m_inputs.settings().text(), m_record.images};
+    std::vector<Path> outdated;
+    for (const Path& image : m_images) {
+        ImageOrigin& origin = record.images[image.filename()];
+        if (isOutdated(image)) {
+            checkReplaceable(image);
+            outdated.push_back(image);
+            origin = {};
+        }
+    }
+    OutputFile recordFile(ExportRecord::pathIn(m_folder));
+    recordFile.write(record.text());
+    std::optional<OutputFile> sensorFile;
     if (m_writesSensorFile)
-        writeText(m_sensorPath, toJson(SensorFile{m_sensor.model, m_record.settings}));
+        sensorFile.emplace(m_sensorPath).write(toJson(SensorFile{m_sensor.model, record.settings}));
+
+    for (const Path& image : outdated) {
+        for (const Path& file : filesOfImage(image))
+            removeFile(file);
+    }
+    recordFile.commit();
+    if (sensorFile)
+        sensorFile->commit();
+    m_record = std::move(record);
     m_journal.emplace(m_folder);
 }
 
@@ -302,7 +304,7 @@ std::vector<std::string> DatasetFolder::finish()
     if (m_journal) { // otherwise no image was stored, and the folder stays as it was
         m_journal.reset();
         std::erase_if(m_record.images, [&](const auto& entry) { return !isThere(m_folder / entry.first); });
-        m_record.write(m_folder);
+        writeText(ExportRecord::pathIn(m_folder), m_record.text());
     }
     if (!isThere(m_sensorPath) && !m_record.images.empty())
         writeText(m_sensorPath, toJson(SensorFile{m_sensor.model, m_record.settings}));

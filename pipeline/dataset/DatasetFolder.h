@@ -53,7 +53,6 @@ private:
     bool scansAreUnchanged() const;
     void checkSensorFile(const InputGuard& inputs);
     void checkLeftovers() const;
-    void removeOutdatedImages();
     void start();
     void record(std::int64_t index, const ImageOrigin& origin);
     ImageOrigin recordedOrigin(std::int64_t index);

@@ -262,16 +262,16 @@ private slots:
         QCOMPARE(namesIn(drive / "out"), "000000.json 000000.npy sensor.json");
     }
 
-    void noImageIsRemovedIfOneCannotBeReplaced()
+    void aUsersFileInPlaceOfASidecarIsNotRemovedWithTheOutdatedImages()
     {
         const StreetDrive drive;
-        drive.save("in", 3);
+        drive.save("in", 20);
         drive.exported("in", "out").json();
         const std::string first = drive.bytes("out", 0);
-        // Root may write to a protected file, but nobody may replace a folder.
-        std::filesystem::remove(drive / "out/000002.json");
-        std::filesystem::create_directory(drive / "out/000002.json");
-        VERIFY_ENDS(drive.exported("in", "out", {"--width", "64"}), 1, "000002.json");
+        const std::string notes = R"({"mine": true})";
+        drive.write("out/000019.json", notes);
+        VERIFY_ENDS(drive.exported("in", "out", {"--width", "64"}), 1, "000019.json");
+        QCOMPARE(contentsOf(drive / "out/000019.json"), notes);
         QVERIFY(drive.bytes("out", 0) == first);
     }
 

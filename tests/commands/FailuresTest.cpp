@@ -25,6 +25,18 @@ void capMemoryAndTime()
 #endif
 }
 
+// Even as root.
+void obeyPermissions()
+{
+    prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
+}
+
+Outcome exportSmallImages(const Path& folder, const char* width, const std::function<void()>& prepare = {})
+{
+    return runProgram({"project", folder / "in", "-o", folder / "out", "--width", width, "--height", "2"},
+                      prepare);
+}
+
 std::string repeated(const std::string& text, int times)
 {
     return joined(std::vector(times, text), "");
@@ -114,11 +126,38 @@ private slots:
         const Scratch folder;
         fs::create_directory(folder / "locked");
         fs::permissions(folder / "locked", fs::perms::owner_read | fs::perms::owner_exec);
-        const auto obeyPermissions = [] { prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE); }; // even as root
         VERIFY_ENDS(runProgram({"project", "--random", "9", "-o", folder / "locked/a.npy"}, obeyPermissions),
                     1, "Permission denied");
         VERIFY_ENDS(runProgram({"clean", "--drive", "2", "-o", folder / "locked/out"}, obeyPermissions), 1,
                     "Permission denied");
+    }
+
+    void anExportThatCannotStartKeepsTheEarlierImages_data()
+    {
+        QTest::addColumn<QString>("protectedFile");
+        for (const char* name : {"sensor.json", ".rangeloom-export", "000150.npy", "000150.json"})
+            QTest::newRow(name) << name;
+        QTest::newRow("no room for the record") << "";
+    }
+
+    void anExportThatCannotStartKeepsTheEarlierImages()
+    {
+        QFETCH(QString, protectedFile);
+        const Scratch folder;
+        for (int scan = 0; scan < 200; ++scan)
+            folder.writeCloud(fmt::format("in/{:06}.bin", scan), cloudOf(randomPoints(scan, 100)));
+        VERIFY_ENDS(exportSmallImages(folder.path(), "16"), 0, "");
+        const std::string names = namesIn(folder / "out"), first = contentsOf(folder / "out/000000.npy");
+
+        std::function<void()> prepare = [] { capResource(RLIMIT_FSIZE, 2048); }; // enough for an image
+        if (!protectedFile.isEmpty()) {
+            std::filesystem::permissions(folder / "out" / protectedFile.toStdString(),
+                                         std::filesystem::perms::owner_read);
+            prepare = obeyPermissions;
+        }
+        VERIFY_ENDS(exportSmallImages(folder.path(), "8", prepare), 1, "cannot write");
+        QCOMPARE(namesIn(folder / "out"), names);
+        QVERIFY(contentsOf(folder / "out/000000.npy") == first);
     }
 
     void aFileThatShrinksIsAnErrorAndOneThatVanishesIsReadWhole()
