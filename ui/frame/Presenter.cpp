@@ -63,7 +63,10 @@ void Presenter::prepare(Slot& slot, int width, int height, int bands)
     if (const auto fence = static_cast<GLsync>(slot.picture.drawn->exchange(nullptr))) {
         constexpr GLuint64 patienceNs = 20'000'000'000;
         const GLenum outcome = glClientWaitSync(fence, 0, patienceNs);
-        glDeleteSync(fence);
+        if (outcome == GL_TIMEOUT_EXPIRED)
+            slot.picture.drawn->store(fence); // the next frame must wait for it too
+        else
+            glDeleteSync(fence);
         if (outcome == GL_TIMEOUT_EXPIRED || outcome == GL_WAIT_FAILED)
             fail("OpenGL did not finish drawing the last frame");
     }
