@@ -1,6 +1,7 @@
 // Input past the limits, and a world that fails: each gives a message, and damages nothing.
 #include "io/clouds/CloudFile.h"
 #include "io/images/ImageFile.h"
+#include "pipeline/scans/ScanSource.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Program.h"
 
@@ -145,7 +146,7 @@ private slots:
         QFETCH(QString, protectedFile);
         const Scratch folder;
         for (int scan = 0; scan < 200; ++scan)
-            folder.writeCloud(fmt::format("in/{:06}.bin", scan), cloudOf(randomPoints(scan, 100)));
+            folder.writeCloud("in/" + numberedName(scan) + ".bin", cloudOf(randomPoints(scan, 100)));
         VERIFY_ENDS(exportSmallImages(folder.path(), "16"), 0, "");
         const std::string names = namesIn(folder / "out"), first = contentsOf(folder / "out/000000.npy");
 
