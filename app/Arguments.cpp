@@ -44,6 +44,9 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .number(settings::gap, to.gap)
         .colours()
         .emptyValue()
+        .number(settings::unit, to.exported.unitM)
+        .flag("--fill", to.exported.fill,
+              "Close small holes; the mask fill_mask marks what was invented, and unproject leaves it out")
         .text("--format", joined(formatNames, "|"), "The format of images written to a folder",
               [&to](auto& value) { to.format = value; })
         .flag("--skip-existing", to.skipExisting, "Resume: leave the images that are up to date")

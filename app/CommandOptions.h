@@ -103,11 +103,16 @@ public:
         number(settings::width, to.width)
             .number(settings::height, to.height)
             .number(settings::fovUp, to.fovUpDeg)
-            .number(settings::fovDown, to.fovDownDeg);
+            .number(settings::fovDown, to.fovDownDeg)
+            .number(settings::fovLeft, to.fovLeftDeg)
+            .number(settings::fovRight, to.fovRightDeg);
         number(settings::minRange, to.minRangeM)
             .number(settings::maxRange, to.maxRangeM)
             .choice(settings::rows, to.rows);
-        text("--sensor", "NAME", "A sensor .json, or one of " + joined(SensorModel::presetNames()),
+        text("--sensor", "NAME",
+             "A sensor .json, a calibration file of Ouster (.json), Velodyne (.yaml) or Hesai (.csv), or one "
+             "of " +
+                 joined(SensorModel::presetNames()),
              [&pending = m_pending](auto& value) { pending.sensor = value; });
         return *this;
     }
@@ -116,6 +121,8 @@ public:
     {
         return sensor()
             .choice(settings::outside, m_to.image.outside)
+            .flag("--lossless", m_to.image.lossless, settings::losslessHelp)
+            .number(settings::layers, m_to.image.layers)
             .text("--pose", "x,y,z,roll,pitch,yaw", "Where the sensor stands, in metres and degrees",
                   [&to = m_to](auto& value) { to.image.pose = parsePose(value); });
     }

@@ -1,6 +1,6 @@
 #include "app/OptionValues.h"
 
-#include "io/files/InputFile.h"
+#include "io/calibration/Calibration.h"
 
 namespace rangeloom {
 
@@ -60,7 +60,7 @@ Frames parseFrames(const std::string& text)
 
 SensorModel parseSensorOption(const std::string& text)
 {
-    return extensionOf(text) == ".json" ? SensorModel::load(text) : SensorModel::preset(text);
+    return isSensorFile(text) ? SensorModel::load(text) : SensorModel::preset(text);
 }
 
 } // namespace rangeloom

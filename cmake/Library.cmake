@@ -6,7 +6,7 @@ find_package(glm REQUIRED)
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
 find_package(nlohmann_json REQUIRED)
-pkg_check_modules(RangeloomCodecs REQUIRED IMPORTED_TARGET liblzf libpng libtiff-4 libzip)
+pkg_check_modules(RangeloomCodecs REQUIRED IMPORTED_TARGET liblzf libpng libtiff-4 libzip yaml-cpp)
 find_path(RANGELOOM_THRUST_DIR thrust/version.h REQUIRED DOC "Thrust for the CPU backend (libthrust-dev)")
 include(${CMAKE_CURRENT_LIST_DIR}/Assets.cmake)
 

@@ -1,6 +1,7 @@
 #include "core/HostImage.h"
 
 #include "core/Colours.h"
+#include "core/FieldNames.h"
 #include "core/Unprojector.h"
 
 #include <glm/geometric.hpp>
@@ -23,6 +24,16 @@ std::vector<Field> asChannels(std::vector<Field> fields)
 }
 
 } // namespace
+
+SharedArray<std::int32_t> HostImage::occupancy() const
+{
+    if (invented.empty())
+        return index;
+    SharedArray<std::int32_t> result(index.size());
+    for (std::int64_t i = 0; i < index.size(); ++i)
+        result[i] = index[i] + invented[i];
+    return result;
+}
 
 Field HostImage::xyz() const
 {
@@ -55,7 +66,7 @@ Field HostImage::channel(const std::string& name) const
     Field field = fieldChannel(points.fields, name).value();
     if (isColour(field)) { // a colour packed as a float is NaN where empty, which is not black
         for (std::int64_t i = 0; i < field.rows; ++i)
-            std::fill_n(field.data<std::uint8_t>() + 3 * i, index[i] < 0 ? 3 : 0, 0);
+            std::fill_n(field.data<std::uint8_t>() + 3 * i, range[i] < 0 ? 3 : 0, 0);
     }
     return field;
 }
@@ -83,14 +94,17 @@ std::optional<Field> fieldChannel(const std::vector<Field>& fields, const std::s
         return isPackedColour(*field) ? unpackColour(*field) : *field;
     if (lowered(name) == "rgb" && hasColourComponents(fields))
         return joinColourComponents(fields);
+    if (const Field* field = lowered(name) == "intensity" ? intensityField(fields) : nullptr)
+        return *field;
     return std::nullopt;
 }
 
 void requireChannel(const std::vector<Field>& fields, const std::string& name)
 {
     const std::vector<std::string> names = channelNames(fields);
-    if (std::none_of(names.begin(), names.end(),
-                     [&](const std::string& each) { return lowered(each) == lowered(name); }))
+    const auto isNamed = [&](const std::string& each) { return lowered(each) == lowered(name); };
+    if (std::none_of(names.begin(), names.end(), isNamed) &&
+        !(isNamed("intensity") && intensityField(fields)))
         fail("there is no channel {}; choose one of {}", excerpt(name), joined(names));
 }
 
@@ -98,11 +112,12 @@ RoundTripError roundTripError(const HostImage& image)
 {
     const Unprojector unprojector(image.model);
     RoundTripError error;
-    for (int row = 0, pixel = 0; row < image.model.height; ++row) {
+    for (int row = 0, pixel = 0; row < image.model.layers * image.model.height; ++row) {
         for (int column = 0; column < image.model.width; ++column, ++pixel) {
             if (image.index[pixel] < 0)
                 continue;
-            const glm::dvec3 back = image.pose * unprojector.point(row, column, image.range[pixel]);
+            const glm::dvec3 back =
+                image.pose * unprojector.point(row % image.model.height, column, image.range[pixel]);
             const double distance = glm::distance(back, image.points.point(pixel));
             error.meanM += distance;
             error.maxM = std::max(error.maxM, distance);

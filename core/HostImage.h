@@ -17,17 +17,24 @@ struct HostImage {
     SensorModel model;
     Pose pose;
     Counts counts;
-    SharedArray<float> range;         // row by row; -1 where empty
-    SharedArray<std::int32_t> index;  // of each pixel's point; -1 where empty
-    PointCloud points;                // each pixel's point, with its fields
-    SharedArray<float> normals;       // three to a pixel, in the sensor's frame
-    SharedArray<std::int32_t> pixels; // each input point's row and column
+    SharedArray<float> range;           // layer by layer and row by row; -1 where empty
+    SharedArray<std::int32_t> index;    // of each pixel's point; -1 where empty
+    PointCloud points;                  // each pixel's point, with its fields
+    SharedArray<float> normals;         // three to a pixel, in the sensor's frame
+    SharedArray<std::int32_t> pixels;   // each input point's row and column
+    SharedArray<std::uint8_t> invented; // 1 where a hole was filled; empty unless holes were
+
+    // Like `index`, but never negative for a pixel that was invented.
+    SharedArray<std::int32_t> occupancy() const;
 
     Field xyz() const; // three to a pixel, in the sensor's frame
 
     // One of channelNames(), pixel by pixel. "rgb" gives three bytes to a pixel.
     Field channel(const std::string& name) const;
 };
+
+// The channel that an image has once its holes are filled.
+constexpr const char* fillMaskChannel = "fill_mask";
 
 ImageParts partsForChannel(const std::string& name);
 

@@ -143,6 +143,7 @@ PointCloud PointCloud::fromTable(Table table)
             cloud.fields.push_back(field);
     }
     cloud.viewpoint = table.viewpoint;
+    cloud.gridWidth = table.gridWidth;
     cloud.format = std::move(table.format);
     cloud.notes = std::move(table.notes);
     return cloud;
@@ -183,6 +184,7 @@ PointCloud PointCloud::gathered(const SharedArray<std::int32_t>& indices) const
 {
     PointCloud result = *this;
     result.size = indices.size();
+    result.gridWidth = 0;
     for (SharedArray<float>& axis : result.axes)
         axis = {Field::wrap("", axis).gathered(indices).storage, padded(result.size)};
     padWithNaN(result);

@@ -13,6 +13,7 @@ struct PointCloud {
     std::vector<Field> fields;       // all but x, y and z
     std::optional<Pose> viewpoint;   // where the sensor stood among the points
     std::optional<Pose> poseInWorld; // the file's viewpoint, if it is not that; only Cloud uses it
+    std::int64_t gridWidth = 0;      // the points in each row of an organised cloud; else 0
     std::string format;
     std::vector<std::string> notes;
 

@@ -22,15 +22,17 @@ double Beam::elevationDegAt(double rhoM) const
 
 bool Beam::operator==(const Beam& other) const
 {
-    return elevationDeg == other.elevationDeg && offsetM == other.offsetM && ring == other.ring;
+    return elevationDeg == other.elevationDeg && offsetM == other.offsetM && ring == other.ring &&
+           phaseDeg == other.phaseDeg && sidewaysM == other.sidewaysM;
 }
 
 bool SensorModel::operator==(const SensorModel& other) const
 {
     const auto values = [](const SensorModel& model) {
         // Binding every member makes a new one a compile error here.
-        const auto& [columns, rows, up, down, nearest, farthest, rule, lasers, uncompared] = model;
-        return std::tie(columns, rows, up, down, nearest, farthest, rule, lasers);
+        const auto& [columns, rows, up, down, nearest, farthest, rule, lasers, left, right, depth, slide,
+                     name, open] = model;
+        return std::tie(columns, rows, up, down, nearest, farthest, rule, lasers, left, right, depth, slide);
     };
     return values(*this) == values(other);
 }
@@ -49,8 +51,8 @@ void SensorModel::setBeams(std::vector<Beam> newBeams)
                    ? singleBeamDeg
                    : std::max(leastDeg, (beams[upper].elevationDeg - beams[upper + 1].elevationDeg) / 2);
     };
-    fovUpDeg = std::min(limits::beamEdgeDeg, beams.front().elevationDeg + halfSpacing(0));
-    fovDownDeg = std::max(-limits::beamEdgeDeg, beams.back().elevationDeg - halfSpacing(height - 2));
+    fovUpDeg = std::min(90.0, beams.front().elevationDeg + halfSpacing(0));
+    fovDownDeg = std::max(-90.0, beams.back().elevationDeg - halfSpacing(height - 2));
 }
 
 void SensorModel::validate() const
@@ -61,6 +63,13 @@ void SensorModel::validate() const
             "an image of {} rows and {} columns is past the limits of {} rows, {} columns and {} pixels",
             height, width, limits::imageHeight, limits::imageWidth, countText(limits::imagePixels));
     }
+    settings::layers.check(layers);
+    if (pixelsOfAllLayers() > limits::imagePixels || layers * height > limits::imageHeight)
+        fail<UsageError>(
+            "{} layers of {} rows and {} columns are past the limits of {} rows and {} pixels in all", layers,
+            height, width, limits::imageHeight, countText(limits::imagePixels));
+    if (slideColumns < 0 || slideColumns > limits::imageWidth)
+        fail<UsageError>("points may slide by 0 to {} columns, not {}", limits::imageWidth, slideColumns);
     constexpr double narrowestViewDeg = 1e-3; // float32 angles could not tell its rows apart
     if (!settings::fovUp.allows(fovUpDeg) || !settings::fovDown.allows(fovDownDeg) ||
         fovUpDeg - fovDownDeg < narrowestViewDeg) {
@@ -68,6 +77,13 @@ void SensorModel::validate() const
             "the top of the view ({:g}°) must lie above its bottom ({:g}°), within ±90°; angles below "
             "the horizon are negative",
             fovUpDeg, fovDownDeg);
+    }
+    if (!settings::fovLeft.allows(fovLeftDeg) || !settings::fovRight.allows(fovRightDeg) ||
+        spanDeg() < narrowestViewDeg || spanDeg() > 360) {
+        fail<UsageError>(
+            "the left edge of the view ({:g}°) and its right edge ({:g}°) must differ, by at most a turn; "
+            "azimuths to the left are positive",
+            fovLeftDeg, fovRightDeg);
     }
     if (!settings::minRange.allows(minRangeM) || !(maxRangeM > minRangeM))
         fail<UsageError>(
@@ -79,10 +95,10 @@ void SensorModel::validate() const
         fail<UsageError>("{} beams do not make {} rows, of at most {}", beams.size(), height, limits::beams);
     double above = fovUpDeg;
     for (const Beam& beam : beams) {
-        if (!(std::abs(beam.elevationDeg) <= limits::beamElevationDeg) ||
-            !(std::abs(beam.offsetM) <= limits::beamOffsetM))
-            fail<UsageError>("a beam must lie within ±{:g}° and ±{:g} m", limits::beamElevationDeg,
-                             limits::beamOffsetM);
+        if (!(std::abs(beam.elevationDeg) <= 90 && std::abs(beam.phaseDeg) <= 90 &&
+              std::abs(beam.offsetM) <= limits::beamOffsetM &&
+              std::abs(beam.sidewaysM) <= limits::beamOffsetM))
+            fail<UsageError>("a beam must lie within ±90° and ±{:g} m", limits::beamOffsetM);
         if (beam.elevationDeg > above || beam.elevationDeg < fovDownDeg)
             fail<UsageError>("the beams must run from the highest down, inside the view");
         above = beam.elevationDeg;

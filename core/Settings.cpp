@@ -21,8 +21,10 @@ bool ImageOptions::operator==(const ImageOptions& other) const
 {
     const auto values = [](const ImageOptions& options) {
         // Binding every member makes a new one a compile error here.
-        const auto& [columns, evenRows, up, down, nearest, farthest, rule, kind, model, place] = options;
-        return std::tie(columns, evenRows, up, down, nearest, farthest, rule, kind, model, place);
+        const auto& [columns, evenRows, up, down, nearest, farthest, rule, kind, model, place, left, right,
+                     depth, losesNothing] = options;
+        return std::tie(columns, evenRows, up, down, nearest, farthest, rule, kind, model, place, left, right,
+                        depth, losesNothing);
     };
     return values(*this) == values(other) &&
            (!sensor || !other.sensor || sensor->source == other.sensor->source);

@@ -55,13 +55,17 @@ namespace settings {
 // clang-format off
 constexpr Setting points{"SceneSpec::points", "Points", "", "Generate this many points in place of a file, as 9000000 or 9M", 1, limits::points, 4e6, 0};
 constexpr Setting seed{"SceneSpec::seed", "Seed", "", "The same seed generates the same points on every backend", 0, 2147483647, 1, 0};
-constexpr Setting width{"ImageOptions::width", "Width", "px", "Columns over the full turn", 1, limits::imageWidth, 0, 0};
+constexpr Setting width{"ImageOptions::width", "Width", "px", "Columns, over the full turn unless the left or right edge is given", 1, limits::imageWidth, 0, 0};
 constexpr Setting height{"ImageOptions::height", "Height", "px", "Rows, evenly spaced", 1, limits::imageHeight, 0, 0};
 constexpr Setting fovUp{"ImageOptions::fovUpDeg", "Top", "°", "Elevation of the top edge, in degrees", -90, 90, 0, 2};
 constexpr Setting fovDown{"ImageOptions::fovDownDeg", "Bottom", "°", "Elevation of the bottom edge, in degrees; negative below the horizon", -90, 90, 0, 2};
+constexpr Setting fovLeft{"ImageOptions::fovLeftDeg", "Left", "°", "Azimuth of the left edge, in degrees; positive to the left of forward", -360, 360, 0, 2};
+constexpr Setting fovRight{"ImageOptions::fovRightDeg", "Right", "°", "Azimuth of the right edge, in degrees; if it is the greater, the view crosses the seam behind the sensor", -360, 360, 0, 2};
+constexpr Setting layers{"ImageOptions::layers", "Layers", "", "Keep this many of the nearest points of each pixel", 1, limits::layers, 1, 0};
+constexpr Setting unit{"ExportOptions::unitM", "Unit", "m", "One step of a 16-bit PNG, in metres (default 1/256)", 1e-6, 1000, 0, 6};
 constexpr Setting minRange{"ImageOptions::minRangeM", "Min range", "m", "Points at or nearer than this, in metres, are outside", 0, 1e6, 0, 2};
 constexpr Setting maxRange{"ImageOptions::maxRangeM", "Max range", "m", "Points at or beyond this, in metres, are outside", 0, 1e6, 0, 2};
-constexpr Setting binFloats{"ReadOptions::binFloats", "Floats a point", "", "Floats a point in a .bin file, where its contents do not tell", 3, 6, 0, 0};
+constexpr Setting binFloats{"ReadOptions::binFloats", "Floats a point", "", "Floats a point in a .bin file, where its contents do not tell", 3, 16, 0, 0};
 constexpr Setting drive{"DriveSpec::scans", "Scans", "", "Simulate a drive of this many scans in place of a sequence", 1, 100000, 150, 0};
 constexpr Setting gap{"DatasetOptions::gap", "Gap", "", "A residual image compares a scan with the one this many frames earlier (default 1)", 1, 10000, 0, 0};
 constexpr Setting voxel{"MergeOptions::voxelM", "Voxel", "m", "Keep the first point in each cube of this size, in metres", 0.001, 1000, 0, 3};
@@ -77,6 +81,9 @@ constexpr Choice<Colormap, 5> colormap{"ExportOptions::colormap", "Colours", "Th
 constexpr Choice<PoseFrame, 3> poseFrame{"ScanOptions::poseFrame", "Poses in", "Whose poses these are; camera poses need Tr in calib.txt", {"auto", "camera", "lidar"}};
 constexpr Choice<SequenceView, 4> view{"DatasetOptions::view", "Image of", "What to draw at each pose of a sequence", {"scan", "map", "difference", "residual"}};
 // clang-format on
+
+constexpr const char* losslessHelp =
+    "Give every point of a sweep a pixel of its own, in the smallest image that does";
 
 } // namespace settings
 

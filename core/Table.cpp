@@ -28,6 +28,7 @@ Table Table::gathered(const SharedArray<std::int32_t>& indices) const
 {
     Table result = *this;
     result.rows = indices.size();
+    result.gridWidth = 0;
     for (Field& field : result.fields)
         field = field.gathered(indices);
     return result;

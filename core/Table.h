@@ -12,6 +12,7 @@ struct Table {
     std::int64_t rows = 0;
     std::vector<Field> fields;      // x, y and z among them
     std::optional<Pose> viewpoint;  // unset where the file gives none, or the identity
+    std::int64_t gridWidth = 0;     // the points in each row of an organised cloud; else 0
     std::string format;             // "PCD, binary"
     std::string metadata;           // the JSON that a range export carries
     std::vector<std::string> notes; // what the user should be told

@@ -14,9 +14,14 @@ public:
 
 private:
     struct Direction {
-        double cos, sin, offsetM;
+        double cos, sin;
     };
-    std::vector<Direction> m_rows, m_columns;
+    struct Row {
+        Direction up, phase;
+        double offsetM, sidewaysM;
+    };
+    std::vector<Row> m_rows;
+    std::vector<Direction> m_columns;
 };
 
 } // namespace rangeloom

@@ -154,13 +154,31 @@ std::vector<FittedBeam> fitBeams(const PolarPoints& polar, const Rings& rings)
     lines.reserve(samples.size());
     for (std::vector<Sample>& ring : samples)
         lines.push_back(robustLine(ring));
+    // Near the axis, the rounding of a point's coordinates looks like a large offset. So does the height
+    // above flat ground, if a ring on it is not quite a cone.
+    for (Line& line : lines) {
+        constexpr double steepSlope = 2, groundBelowM = 1, flatM = 0.05;
+        if (std::abs(line.meanT) > steepSlope ||
+            (std::abs(line.offset) > groundBelowM && line.offsetError < flatM))
+            line.offsetError = INFINITY;
+    }
     borrowOffsets(lines);
     for (int ring = 0; ring < rings.count; ++ring) {
         const Line& line = lines[ring];
         beams[ring] = {line.meanT - line.offset * line.meanV, line.offset, line.meanV,
-                       medianMiss(line, samples[ring]), beams[ring].points};
+                       medianMiss(line, samples[ring]) / std::max(1.0, line.meanT * line.meanT),
+                       beams[ring].points};
     }
     return beams;
+}
+
+double FoundRings::residualDeg() const
+{
+    std::vector<double> residuals;
+    residuals.reserve(beams.size());
+    for (const FittedBeam& beam : beams)
+        residuals.push_back(beam.residual);
+    return median(residuals) * 180 / pi;
 }
 
 int nearestBeam(const std::vector<FittedBeam>& beams, float t, float v)

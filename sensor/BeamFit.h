@@ -9,11 +9,17 @@
 
 namespace rangeloom {
 
-// The azimuth, t and v of each point, in the sensor's frame. For an invalid point t is NaN.
+// The azimuth, t and v of each point, in the sensor's frame. For an invalid point t is NaN, and so it
+// is for one that has been left out of the fit.
 struct PolarPoints {
     PolarPoints(const PointCloud& cloud, const Pose& sensor);
 
     bool isValid(std::int64_t i) const { return t[i] == t[i]; }
+    void leaveOut(std::int64_t i) const { t[i] = notANumber; }
+    bool isWithin(std::int64_t i, float rangeM) const
+    {
+        return 1 + t[i] * t[i] <= rangeM * rangeM * v[i] * v[i];
+    }
 
     std::int64_t size;
     SharedArray<float> azimuth; // in half turns
@@ -41,17 +47,39 @@ void forEachRun(const SharedArray<std::uint16_t>& rings, std::int64_t size, cons
     }
 }
 
+constexpr double onBeam = 3e-4; // about 0.02 degrees: a raw point lies this close to its beam
+
 struct FittedBeam {
     double slope = 0, offsetM = 0;
     double typicalV = 0; // the mean over its points
     double residual = 0; // the median of miss() over its points
     std::int64_t points = 0;
 
-    double miss(float t, float v) const { return std::abs(t - slope - offsetM * v); }
+    // About the angle between a point and the beam, in radians. Above 45 degrees t grows much faster than
+    // that.
+    double miss(float t, float v) const
+    {
+        return std::abs(t - slope - offsetM * v) / std::max(1.0, std::abs(t * slope));
+    }
+    // Whether a point lies on the beam as those of a raw sweep do, if its coordinates may be `slackM` off.
+    bool holds(float t, float v, double slackM) const
+    {
+        return miss(t, v) < onBeam + slackM * v / std::max(1.0, std::abs(slope));
+    }
     Beam rounded() const;
 };
 
 std::vector<FittedBeam> fitBeams(const PolarPoints& polar, const Rings& rings);
+
+// Rings with their beams.
+struct FoundRings {
+    Rings rings;
+    std::vector<FittedBeam> beams = {};
+    std::vector<int> ids = {}; // each ring's number in the ring field
+    bool exact = false;        // every point lies on its beam, as in a scan that was not corrected for motion
+
+    double residualDeg() const; // the median of its beams'
+};
 
 int nearestBeam(const std::vector<FittedBeam>& beams, float t, float v);
 

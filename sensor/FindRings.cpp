@@ -1,7 +1,7 @@
 #include "sensor/FindRings.h"
 
-#include "core/Limits.h"
 #include "core/Simd.h"
+#include "sensor/StrayRings.h"
 
 #include <numeric>
 
@@ -9,7 +9,6 @@ namespace rangeloom {
 namespace {
 
 // Azimuths are in half turns, and t and v are as in BeamFit.h.
-constexpr double onBeam = 3e-4;    // in t, about 0.02 degrees: a raw point lies this close to its beam
 constexpr int mostBeams = 256;     // that are looked for without a ring field
 constexpr int leastRingPoints = 8; // fewer are strays, not a ring
 
@@ -34,8 +33,9 @@ std::optional<float> spinOf(const PolarPoints& polar)
             continue;
         const float step = polar.azimuth[i] - polar.azimuth[i - 1];
         ++pairs;
-        level += std::abs(polar.t[i] - polar.t[i - 1]) <
-                 sameRingT + beamOffsetM * std::abs(polar.v[i] - polar.v[i - 1]);
+        level +=
+            std::abs(polar.t[i] - polar.t[i - 1]) < sameRingT * std::max(1.f, polar.t[i] * polar.t[i]) +
+                                                        beamOffsetM * std::abs(polar.v[i] - polar.v[i - 1]);
         rising += step > 0 && step < nextFiring;
         falling += step < 0 && step > -nextFiring;
     }
@@ -99,12 +99,16 @@ double reassignStrays(const PolarPoints& polar, FoundRings& found, double slackM
         if (!polar.isValid(i))
             continue;
         const auto fits = [&] {
-            return found.beams[found.rings.of[i]].miss(polar.t[i], polar.v[i]) < onBeam + slackM * polar.v[i];
+            return found.beams[found.rings.of[i]].holds(polar.t[i], polar.v[i], slackM);
         };
         if (!fits())
             found.rings.of[i] = std::uint16_t(nearestBeam(found.beams, polar.t[i], polar.v[i]));
-        ++valid;
-        fitting += fits();
+        // Near returns that stray by a few millimetres are no evidence either way.
+        const bool fitsNow = fits(),
+                   excused = !fitsNow && polar.isWithin(i, strayRangeM) &&
+                             found.beams[found.rings.of[i]].holds(polar.t[i], polar.v[i], strayMissM);
+        valid += !excused;
+        fitting += fitsNow;
     }
     found.beams = fitBeams(polar, found.rings);
     dropRepeats(polar, found);
@@ -171,50 +175,13 @@ std::optional<FoundRings> ringsFromPeaks(const PolarPoints& polar, const Elevati
     constexpr double roundedCoordinatesM = 0.004; // Ouster's and Hesai's ranges come in these steps
     constexpr double leastOnBeams = 0.95;
     found.exact = reassignStrays(polar, found, roundedCoordinatesM) > leastOnBeams;
-    return found.exact ? std::optional(found) : std::nullopt;
+    if (!found.exact)
+        return std::nullopt;
+    mergeStrayRings(polar, found);
+    return found;
 }
 
 } // namespace
-
-double FoundRings::residualDeg() const
-{
-    std::vector<double> residuals;
-    residuals.reserve(beams.size());
-    for (const FittedBeam& beam : beams)
-        residuals.push_back(beam.residual);
-    return median(residuals) * 180 / pi;
-}
-
-const Field* ringField(const PointCloud& cloud)
-{
-    for (const char* name : {"ring", "channel", "laser_number", "laser_id"}) {
-        if (const Field* field = findField(cloud.fields, name); field && field->count == 1)
-            return field;
-    }
-    return nullptr;
-}
-
-std::optional<FoundRings> ringsFromField(const PolarPoints& polar, const Field& field)
-{
-    FoundRings found{Rings(polar.size)};
-    std::vector<int> ringOfId(limits::ringNumbers, -1);
-    for (std::int64_t i = 0; i < polar.size; ++i) {
-        if (!polar.isValid(i))
-            continue;
-        const double id = field.at(i);
-        if (!(id >= 0 && id < limits::ringNumbers) || id != int(id) || found.ids.size() > limits::beams)
-            return std::nullopt;
-        if (ringOfId[int(id)] < 0) {
-            ringOfId[int(id)] = found.rings.count++;
-            found.ids.push_back(int(id));
-        }
-        found.rings.of[i] = std::uint16_t(ringOfId[int(id)]);
-    }
-    if (found.ids.empty() || found.ids.size() > limits::beams)
-        return std::nullopt;
-    found.beams = fitBeams(polar, found.rings);
-    return found;
-}
 
 std::optional<FoundRings> ringsFromOrder(const PolarPoints& polar)
 {

@@ -4,68 +4,37 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace rangeloom {
 namespace {
 
-// Edges are rounded outward to a hundredth of a degree, and always lie a little beyond the points.
-double roundedUp(double degrees)
+// The scans outside a sample may reach a little further to the sides.
+Arc withMargin(const Arc& arc, Coverage coverage)
 {
-    return std::min(90.0, std::ceil(degrees * 100 + 0.01) / 100);
-}
-
-double roundedDown(double degrees)
-{
-    return -roundedUp(-degrees);
-}
-
-// The number of even rows that makes pixels about square.
-int squareHeight(const SensorModel& model)
-{
-    const double square = std::round(model.width * (model.fovUpDeg - model.fovDownDeg) / 360);
-    return int(std::clamp(square, 1.0,
-                          std::min<double>(limits::imageHeight, double(limits::imagePixels) / model.width)));
-}
-
-// A flat cloud still gets a view of some height, by moving the edges that were not given.
-void widenToLeastSpan(SensorModel& model, const ImageOptions& options)
-{
-    constexpr double leastSpanDeg = 1;
-    double &up = model.fovUpDeg, &down = model.fovDownDeg;
-    if (up - down >= leastSpanDeg || (options.fovUpDeg && options.fovDownDeg))
-        return;
-    if (!options.fovUpDeg && !options.fovDownDeg)
-        down = std::clamp(std::floor((up + down - leastSpanDeg) * 50) / 100, -90.0, 90 - leastSpanDeg);
-    if (options.fovUpDeg)
-        down = std::max(-90.0, up - leastSpanDeg);
-    else
-        up = std::min(90.0, down + leastSpanDeg);
+    const double marginDeg = coverage == Coverage::SomeScans && arc.isNarrow() ? 1 : 0;
+    return {arc.leftDeg + marginDeg, arc.spanDeg + 2 * marginDeg};
 }
 
 FittedSensor fitEvenRows(const std::vector<CloudMeasurement>& sample, Coverage coverage,
                          const ImageOptions& options)
 {
     CloudExtent all;
+    std::vector<Resolution> resolutions;
     for (const CloudMeasurement& scan : sample) {
-        if (all.empty)
-            all = scan.extent;
-        else if (!scan.extent.empty)
-            all = {false, std::max(all.topDeg, scan.extent.topDeg),
-                   std::min(all.bottomDeg, scan.extent.bottomDeg)};
+        all.include(scan.extent);
+        if (scan.beams.empty())
+            resolutions.push_back(scan.resolution);
     }
-    constexpr double unseenScansDeg = 0.5; // the scans outside the sample may reach a little further
-    const double marginDeg = coverage == Coverage::SomeScans ? unseenScansDeg : 0;
-    SensorModel model = overridden(
-        {.fovUpDeg = roundedUp(all.topDeg + marginDeg), .fovDownDeg = roundedDown(all.bottomDeg - marginDeg)},
-        options);
-    widenToLeastSpan(model, options);
-    model.height = options.height.value_or(squareHeight(model));
-
+    std::stable_sort(resolutions.begin(), resolutions.end(),
+                     [](auto& a, auto& b) { return a.columnsPerTurn < b.columnsPerTurn; });
+    all.arc = withMargin(all.arc, coverage);
     const auto notASweep =
         std::find_if(sample.begin(), sample.end(), [](const CloudMeasurement& m) { return m.beams.empty(); });
-    return {model, options.rows == Rows::Uniform ? "even rows, as asked"
-                   : setsEvenRows(options)       ? "even rows, since the height or the view is given"
-                                                 : "even rows, since " + notASweep->rowsSource};
+    return {evenRowsAround(all, resolutions[resolutions.size() / 2], coverage, options),
+            options.rows == Rows::Uniform ? "even rows, as asked"
+            : setsEvenRows(options)       ? "even rows, since the height or the view is given"
+                                          : "even rows, since " + notASweep->rowsSource};
 }
 
 // The known beams, and those of the scan that are not among them.
@@ -95,7 +64,17 @@ std::vector<Beam> withBeamsOf(std::vector<Beam> known, const CloudMeasurement& s
     return known;
 }
 
-FittedSensor fitBeamRows(const std::vector<CloudMeasurement>& sweeps, const ImageOptions& options)
+// Adds the beams of one more scan. One that has few beams in common with the rest is another sensor's.
+void addBeamsOf(SensorModel& model, const CloudMeasurement& scan)
+{
+    std::vector<Beam> beams = withBeamsOf(model.beams, scan);
+    if (2 * (scan.beams.size() + model.beams.size() - beams.size()) >=
+        std::min(scan.beams.size(), model.beams.size()))
+        model.setBeams(std::move(beams));
+}
+
+FittedSensor fitBeamRows(const std::vector<CloudMeasurement>& sweeps, Coverage coverage,
+                         const ImageOptions& options)
 {
     if (sweeps.empty())
         fail("no beams were found: it is not a single sweep of a spinning LiDAR; give ImageOptions::sensor, "
@@ -103,69 +82,70 @@ FittedSensor fitBeamRows(const std::vector<CloudMeasurement>& sweeps, const Imag
     const auto fewer = [](const CloudMeasurement& a, const CloudMeasurement& b) {
         return a.beams.size() < b.beams.size();
     };
+    const CloudMeasurement& fullest = *std::max_element(sweeps.begin(), sweeps.end(), fewer);
     SensorModel model;
-    model.setBeams(std::max_element(sweeps.begin(), sweeps.end(), fewer)->beams);
+    model.setBeams(fullest.beams);
     std::vector<double> firings;
+    std::vector<Arc> arcs;
     for (const CloudMeasurement& sweep : sweeps) {
-        extendToCover(model, sweep, options);
-        firings.push_back(sweep.firings);
+        addBeamsOf(model, sweep);
+        firings.push_back(sweep.resolution.columnsPerTurn);
+        arcs.push_back(sweep.sweepArc);
     }
     model.width = int(median(firings));
+    if (model.width != fullest.resolution.columnsPerTurn)
+        dropPhases(model);
+    if (!options.width)
+        cutToArc(model, withMargin(arcAround(arcs), coverage));
     return {overridden(model, options), "one row a beam, found from " + sweeps[0].rowsSource};
+}
+
+Arc arcOfModel(const SensorModel& model)
+{
+    return {model.fovLeftDeg, model.spanDeg()};
 }
 
 } // namespace
 
-void checkOptions(const ImageOptions& options)
+void cutToArc(SensorModel& model, const Arc& arc)
 {
-    if (options.rows == Rows::Beams && setsEvenRows(options))
-        fail<UsageError>(
-            "Rows::Beams takes its rows from the beams, so it goes with neither ImageOptions::height nor "
-            "ImageOptions::fovUpDeg nor ImageOptions::fovDownDeg");
-    if (options.rows == Rows::Beams && options.sensor && options.sensor->beams.empty())
-        fail<UsageError>("Rows::Beams needs beams, and {} has even rows", nameOf(*options.sensor));
-    overridden(options.sensor.value_or(SensorModel()), options).validate();
-    options.pose.value_or(Pose()).validate();
+    constexpr double roundingDeg = 1e-4;
+    const double columnDeg = 360.0 / model.width;
+    const double first = std::floor((180 - arc.leftDeg - roundingDeg) / columnDeg),
+                 end = std::floor((180 - arc.rightDeg() + roundingDeg) / columnDeg) + 1;
+    if (!arc.isNarrow() || end - first >= model.width)
+        return;
+    const auto edgeDeg = [&](double column) {
+        return std::round(wrappedDeg(180 - column * columnDeg) * 1e6) / 1e6;
+    };
+    model.width = int(end - first);
+    model.fovLeftDeg = edgeDeg(first);
+    model.fovRightDeg = edgeDeg(end);
 }
 
-SensorModel overridden(SensorModel sensor, const ImageOptions& options)
+bool looksForBeams(const ImageOptions& options)
 {
-    if (options.rows == Rows::Uniform || setsEvenRows(options))
-        sensor.beams.clear();
-    sensor.width = options.width.value_or(sensor.width);
-    sensor.height = options.height.value_or(sensor.height);
-    sensor.fovUpDeg = options.fovUpDeg.value_or(sensor.fovUpDeg);
-    sensor.fovDownDeg = options.fovDownDeg.value_or(sensor.fovDownDeg);
-    sensor.minRangeM = options.minRangeM.value_or(sensor.minRangeM);
-    sensor.maxRangeM = options.maxRangeM.value_or(sensor.maxRangeM);
-    sensor.outside = options.outside.value_or(sensor.outside);
-    return sensor;
+    return !options.sensor && options.rows != Rows::Uniform && !setsEvenRows(options);
 }
 
-std::string nameOf(const SensorModel& sensor)
+bool needsExtent(const ImageOptions& options)
 {
-    return sensor.source.empty() ? "the given sensor" : Path(sensor.source).filename().string();
+    return !options.sensor && options.rows != Rows::Beams &&
+           !(options.fovUpDeg && options.fovDownDeg && options.width);
 }
 
-std::string rowsOfGiven(const SensorModel& sensor)
+ImageOptions optionsToMeasure(const ImageOptions& options)
 {
-    return fmt::format("{} of {}", sensor.beams.empty() ? "even rows" : "the beams", nameOf(sensor));
-}
-
-bool setsEvenRows(const ImageOptions& options)
-{
-    return options.height || options.fovUpDeg || options.fovDownDeg;
-}
-
-MeasurementRequest MeasurementRequest::of(const ImageOptions& options)
-{
-    if (options.rows == Rows::Beams && !options.sensor)
-        return {Required};
-    if (options.sensor || (options.fovUpDeg && options.fovDownDeg))
-        return {};
-    const SensorModel limits = overridden({}, options);
-    return {options.rows == Rows::Auto && !setsEvenRows(options) ? IfUnmoved : None, true, options.pose,
-            limits.minRangeM, limits.maxRangeM};
+    if (!looksForBeams(options) && !needsExtent(options))
+        return {.sensor = SensorModel()};
+    ImageOptions bearing = options;
+    bearing.outside.reset();
+    bearing.layers.reset();
+    if (options.width) { // no columns are tried, so it only matters which of these are given
+        bearing.width = 1;
+        bearing.height = options.height ? std::optional(1) : std::nullopt;
+    }
+    return bearing;
 }
 
 FittedSensor fitSensor(std::vector<CloudMeasurement> sample, Coverage coverage, const ImageOptions& options)
@@ -186,31 +166,42 @@ FittedSensor fitSensor(std::vector<CloudMeasurement> sample, Coverage coverage, 
         fitted.model = overridden(*options.sensor, options);
         fitted.rowsReason = rowsOfGiven(fitted.model);
     } else if (options.rows == Rows::Beams || 2 * sweeps.size() > sample.size()) {
-        fitted = fitBeamRows(sweeps, options);
+        fitted = fitBeamRows(sweeps, coverage, options);
     } else {
         fitted = fitEvenRows(sample, coverage, options);
     }
     fitted.model.validate();
     fitted.typicalPoints = std::int64_t(median(sizes));
+    fitted.movesSensor =
+        std::any_of(sample.begin(), sample.end(), std::mem_fn(&CloudMeasurement::movesSensor));
     return fitted;
 }
 
 bool extendToCover(SensorModel& model, const CloudMeasurement& scan, const ImageOptions& options)
 {
     const SensorModel before = model;
+    const double columnsPerTurn = model.width * 360 / model.spanDeg();
     if (model.beams.empty()) {
-        if (!scan.extent.empty) {
-            model.fovUpDeg =
-                options.fovUpDeg.value_or(std::max(model.fovUpDeg, roundedUp(scan.extent.topDeg)));
-            model.fovDownDeg =
-                options.fovDownDeg.value_or(std::min(model.fovDownDeg, roundedDown(scan.extent.bottomDeg)));
-            model.height = options.height.value_or(squareHeight(model));
+        constexpr double insideDeg = 0.005; // so that the model's own edges round to themselves
+        CloudExtent all{
+            INT32_MAX, model.fovUpDeg - insideDeg, model.fovDownDeg + insideDeg, 0,
+            model.isFullTurn() ? Arc() : Arc{model.fovLeftDeg - insideDeg, model.spanDeg() - 2 * insideDeg}};
+        const double rowDeg = (model.fovUpDeg - model.fovDownDeg) / model.height;
+        const CloudExtent covered = all;
+        all.include(scan.extent);
+        if (all.topDeg > covered.topDeg || all.bottomDeg < covered.bottomDeg ||
+            all.arc.spanDeg > covered.arc.spanDeg + insideDeg)
+            model = evenRowsAround(all, {columnsPerTurn, rowDeg * columnsPerTurn / 360}, Coverage::AllScans,
+                                   options);
+    } else if (!scan.beams.empty()) {
+        addBeamsOf(model, scan);
+        if (const Arc both = arcAround({arcOfModel(model), scan.sweepArc});
+            !setsColumns(options) && both.spanDeg > model.spanDeg() + 1e-6) {
+            model.width = int(std::lround(columnsPerTurn));
+            model.fovLeftDeg = SensorModel().fovLeftDeg;
+            model.fovRightDeg = SensorModel().fovRightDeg;
+            cutToArc(model, both);
         }
-    } else if (std::vector<Beam> beams = withBeamsOf(model.beams, scan);
-               // A scan that has few beams in common with the rest is another sensor's.
-               2 * (scan.beams.size() + model.beams.size() - beams.size()) >=
-               std::min(scan.beams.size(), model.beams.size())) {
-        model.setBeams(std::move(beams));
     }
     return model != before;
 }

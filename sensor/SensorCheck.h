@@ -1,13 +1,24 @@
-// Tells the user when a sensor model does not suit the data.
+// Tells the user when a given sensor or view suits the data badly, and what would suit it.
 #pragma once
 
-#include "core/PointCloud.h"
-#include "rangeloom/SensorModel.h"
+#include "sensor/GivenOptions.h"
+#include "sensor/Sweep.h"
 
 namespace rangeloom {
 
+struct CheckedView {
+    const PointCloud& cloud;
+    const Pose& pose;
+    const SensorModel& model;
+    const ImageOptions& options; // that gave the model
+    std::function<const Sweep*()>
+        sweep; // null if the cloud is none. With even rows, it is asked only for a misfit
+};
+
 // Measured on a sample of the points. Nothing if the model fits.
-std::optional<std::string> checkSensor(const PointCloud& cloud, const Pose& sensor, const SensorModel& model,
-                                       const std::string& name);
+std::optional<std::string> checkSensor(const CheckedView& view);
+
+// As ImageOptions::pose is typed: "1.2,0,1.9,0,3,0".
+std::string poseText(const Pose& pose);
 
 } // namespace rangeloom

@@ -1,5 +1,6 @@
 // Sensor models from the presets in assets/sensors/, and from and to files.
 #include "core/Assets.h"
+#include "io/calibration/Calibration.h"
 #include "io/files/OutputFile.h"
 #include "io/metadata/Metadata.h"
 
@@ -15,8 +16,9 @@ SensorModel SensorModel::preset(const std::string& name)
             return model;
         }
     }
-    fail<UsageError>("there is no sensor preset {}; choose one of {}, or a sensor .json", excerpt(name),
-                     joined(presetNames()));
+    fail<UsageError>("there is no sensor preset {}; choose one of {}, or a sensor or calibration file "
+                     "(.json, .yaml or .csv)",
+                     excerpt(name), joined(presetNames()));
 }
 
 std::vector<std::string> SensorModel::presetNames()
@@ -26,7 +28,7 @@ std::vector<std::string> SensorModel::presetNames()
 
 SensorModel SensorModel::load(const Path& path)
 {
-    SensorModel model = readSensor(path).model;
+    SensorModel model = readSensorOrCalibration(path);
     model.source = path;
     return model;
 }

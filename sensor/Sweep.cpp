@@ -1,67 +1,21 @@
 #include "sensor/Sweep.h"
 
 #include "core/Limits.h"
-#include "core/Text.h"
 #include "sensor/FindRings.h"
-
-#include <fmt/core.h>
+#include "sensor/Placeholders.h"
+#include "sensor/StackedSensors.h"
+#include "sensor/SweepColumns.h"
 
 #include <numeric>
-#include <utility>
 
 namespace rangeloom {
 namespace {
 
-constexpr int mostColumns = 16384;
-constexpr double blurredDeg = 0.5; // motion correction bends rings by less; a map's are far worse
-
-// The steps in azimuth, in half turns, between neighbours on a few of the rings.
-std::vector<double> azimuthSteps(const PolarPoints& polar, const SharedArray<std::uint16_t>& rows, int count)
-{
-    constexpr double secondReturn = 2e-5; // two points this close came from one firing
-    constexpr int sampledRings = 6;
-    const int every = count / sampledRings + 1;
-    std::vector<std::vector<float>> azimuths(count);
-    std::vector<char> wanted(count);
-    for (int row = every / 2; row < count; row += every)
-        wanted[row] = 1;
-    forEachRun(rows, polar.size, [&](int row, std::int64_t begin, std::int64_t end) {
-        for (std::int64_t i = begin; wanted[row] && i < end; ++i) {
-            if (polar.isValid(i))
-                azimuths[row].push_back(polar.azimuth[i]);
-        }
-    });
-    std::vector<double> steps;
-    for (std::vector<float>& ring : azimuths) {
-        std::sort(ring.begin(), ring.end());
-        for (size_t i = 1; i < ring.size(); ++i) {
-            if (ring[i] - ring[i - 1] > secondReturn)
-                steps.push_back(ring[i] - ring[i - 1]);
-        }
-    }
-    return steps;
-}
-
-enum class Spacing { Implausible, Uneven, Even };
-
-Spacing azimuthSpacing(const PolarPoints& polar, const SharedArray<std::uint16_t>& rows, int count)
-{
-    constexpr double coarsestStep = 10.01 / 180; // no LiDAR fires less often than every 10 degrees
-    constexpr double tolerance = 0.25, leastEvenShare = 0.35; // lost returns and jitter make the other steps
-    const std::vector<double> steps = azimuthSteps(polar, rows, count);
-    const double usual = median(steps);
-    if (steps.empty() || usual > coarsestStep || usual < 2.0 / mostColumns)
-        return Spacing::Implausible;
-    const auto even = std::count_if(steps.begin(), steps.end(),
-                                    [&](double step) { return std::abs(step / usual - 1) < tolerance; });
-    return double(even) > leastEvenShare * double(steps.size()) ? Spacing::Even : Spacing::Uneven;
-}
-
 // Without a ring field, a mesh, a flat map or a thinned cloud can look like rings. Unlike a LiDAR's, their
 // points are not evenly spaced in azimuth.
-bool firesLikeALidar(const PolarPoints& polar, const FoundRings& found)
+bool firesLikeALidar(const Sweep& sweep, const FoundRings& found)
 {
-    const Spacing spacing = azimuthSpacing(polar, found.rings.of, found.rings.count);
+    const Spacing spacing = sweep.steps.spacing();
     return spacing == Spacing::Even || (spacing == Spacing::Uneven && found.exact && found.rings.count > 1);
 }
 
@@ -74,146 +28,226 @@ bool runsOneWay(const std::vector<FittedBeam>& beams)
     return beams.size() > 1 && std::min(down, int(beams.size()) - 1 - down) == 0;
 }
 
-std::optional<Sweep> assemble(const PolarPoints& polar, FoundRings found, std::string source)
+// Puts the rings in order, and drops those that have no points. It takes over the rings' array.
+Sweep assemble(const PolarPoints& polar, FoundRings found, RingSource source, std::string description)
 {
-    std::vector<int> order(found.beams.size()), rowOf(order.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](int a, int b) { return found.beams[a].slope > found.beams[b].slope; });
-    Sweep sweep{std::move(source), {}, {}, found.residualDeg(), found.rings.of, polar};
-    for (const int ring : order) {
-        rowOf[ring] = int(sweep.beams.size());
-        Beam& beam = sweep.beams.emplace_back(found.beams[ring].rounded());
-        if (!(std::abs(beam.elevationDeg) <= limits::beamElevationDeg))
-            return std::nullopt;
+    std::vector<Beam> beams;
+    std::vector<int> order;
+    for (size_t ring = 0; ring < found.beams.size(); ++ring) {
+        beams.push_back(found.beams[ring].rounded());
         if (!found.ids.empty())
-            beam.ring = found.ids[ring];
-        sweep.typicalRhoM.push_back(1 / found.beams[ring].typicalV);
+            beams.back().ring = found.ids[ring];
+        if (found.beams[ring].points > 0)
+            order.push_back(int(ring));
     }
-    if (!std::is_sorted(rowOf.begin(), rowOf.end()))
+    std::stable_sort(order.begin(), order.end(), [&](int a, int b) {
+        return std::pair(beams[a].elevationDeg, beams[a].offsetM) >
+               std::pair(beams[b].elevationDeg, beams[b].offsetM);
+    });
+    std::vector<int> rowOf(beams.size(), 0);
+    std::vector<Beam> rowBeams;
+    std::vector<double> typicalRhoM;
+    double meanResidualDeg = 0;
+    for (const int ring : order) {
+        rowOf[ring] = int(rowBeams.size());
+        rowBeams.push_back(beams[ring]);
+        typicalRhoM.push_back(1 / found.beams[ring].typicalV);
+        meanResidualDeg += found.beams[ring].residual * 180 / pi / double(order.size());
+    }
+    if (order.size() < beams.size() || !std::is_sorted(rowOf.begin(), rowOf.end()))
         renumber(found.rings, rowOf);
+    std::erase_if(found.beams, [](const FittedBeam& beam) { return beam.points == 0; });
+    return {{},
+            source,
+            std::move(description),
+            std::move(rowBeams),
+            std::move(typicalRhoM),
+            found.residualDeg(),
+            meanResidualDeg,
+            found.rings.of,
+            polar,
+            FiringSteps(polar, found.rings.of, found.rings.count)};
+}
+
+// The sweep's rings, as another PolarPoints of the same cloud has them.
+Sweep refitted(const Sweep& sweep, const PolarPoints& polar)
+{
+    FoundRings found{Rings(polar.size)};
+    std::copy(sweep.rows.begin(), sweep.rows.end(), found.rings.of.begin());
+    found.rings.count = int(sweep.beams.size());
+    found.beams = fitBeams(polar, found.rings);
+    for (const Beam& beam : sweep.beams) {
+        if (beam.ring)
+            found.ids.push_back(*beam.ring);
+    }
+    Sweep result = assemble(polar, found, sweep.source, sweep.description);
+    result.isStacked = sweep.isStacked;
+    return result;
+}
+
+std::optional<Sweep> labelledSweep(const PolarPoints& polar, const RingLabels& labels)
+{
+    std::optional<FoundRings> found = ringsFromLabels(polar, labels);
+    if (!found)
+        return std::nullopt;
+    const bool isStacked = splitStackedRings(polar, *found);
+    Sweep sweep = assemble(polar, *found, labels.source,
+                           labels.description + (isStacked ? ", of two stacked sensors" : ""));
+    sweep.isStacked = isStacked;
     return sweep;
 }
 
-// Pairs the sweep's beams with the model's, keeping their order, at the least sum of `cost`.
-template <class Cost>
-std::vector<int> alignInOrder(int own, int theirs, const Cost& cost)
+// Rings that the cloud itself states may overlap, unless that is because they are seen from far outside.
+bool isSharpEnough(const Sweep& sweep)
 {
-    const int spare = theirs - own;
-    std::vector<std::vector<double>> best(own, std::vector<double>(spare + 1));
-    for (int i = 0; i < own; ++i) {
-        double before = i == 0 ? 0 : INFINITY;
-        for (int skipped = 0; skipped <= spare; ++skipped) {
-            before = i == 0 ? 0 : std::min(before, best[i - 1][skipped]);
-            best[i][skipped] = before + cost(i, i + skipped);
-        }
+    constexpr double sharp = 0.25, mostBlur = 4, fromOutsideDeg = 45;
+    return sweep.blur() < sharp ||
+           (sweep.blur() < mostBlur && arcOf(sweep, sweep.beams, Strays::LeftOut).spanDeg > fromOutsideDeg);
+}
+
+// The rows of an organised cloud need not be quite cones, if they go round the sensor. A depth camera's are
+// planes, and cover far less.
+bool hasRowsOfALidar(const Sweep& sweep)
+{
+    constexpr double roughDeg = 2, widestCameraDeg = 150, nearlyRawDeg = 0.05;
+    return isSharpEnough(sweep) && sweep.residualDeg < roughDeg &&
+           sweep.steps.spacing() != Spacing::Implausible &&
+           (sweep.residualDeg < nearlyRawDeg ||
+            (sweep.firesEvenly() && arcOf(sweep, sweep.beams, Strays::Covered).spanDeg > widestCameraDeg));
+}
+
+std::optional<Sweep> statedSweep(const PointCloud& cloud, const PolarPoints& polar, RingField trust)
+{
+    for (const RingLabels& labels : statedRingLabels(cloud)) {
+        std::optional<Sweep> sweep = labelledSweep(polar, labels);
+        if (!sweep)
+            continue;
+        const bool fits = sweep->residualDeg < blurredDeg && isSharpEnough(*sweep) &&
+                          cloud.size <= mostFiringsPerTurn * std::ssize(sweep->beams);
+        if (labels.source == RingSource::Grid ? hasRowsOfALidar(*sweep)
+                                              : trust == RingField::Required || fits)
+            return sweep;
     }
-    std::vector<int> match(own);
-    for (int i = own - 1, skipped = spare; i >= 0; --i) {
-        skipped = int(std::min_element(best[i].begin(), best[i].begin() + skipped + 1) - best[i].begin());
-        match[i] = i + skipped;
+    return std::nullopt;
+}
+
+// A wrong period mixes the beams, or gives one beam several rows.
+std::optional<Sweep> periodicSweep(const PointCloud& cloud, const PolarPoints& polar)
+{
+    constexpr double spacingsPerResidual = 4, sameBeamDeg = 0.02, sameBeamM = 0.02, leastNearBeam = 0.9;
+    const std::optional<RingLabels> labels = periodicRingLabels(cloud);
+    std::optional<Sweep> sweep = labels ? labelledSweep(polar, *labels) : std::nullopt;
+    if (!sweep || !sweep->firesEvenly() || sweep->residualDeg > blurredDeg ||
+        sweep->blur() > 1 / spacingsPerResidual)
+        return std::nullopt;
+    const auto areOne = [&](const Beam& a, const Beam& b) {
+        return a.elevationDeg - b.elevationDeg < sameBeamDeg && std::abs(a.offsetM - b.offsetM) < sameBeamM;
+    };
+    std::vector<FittedBeam> beams;
+    for (const Beam& beam : sweep->beams)
+        beams.push_back({beam.slope(), beam.offsetM});
+    const double nearBeam = std::max(onBeam, spacingsPerResidual * sweep->residualDeg * pi / 180);
+    double valid = 0, near = 0;
+    for (std::int64_t i = 0; i < polar.size; ++i) {
+        valid += polar.isValid(i);
+        near += polar.isValid(i) && beams[sweep->rows[i]].miss(polar.t[i], polar.v[i]) < nearBeam;
     }
-    return match;
+    const bool repeats =
+        std::adjacent_find(sweep->beams.begin(), sweep->beams.end(), areOne) != sweep->beams.end();
+    return !repeats && near > leastNearBeam * valid ? sweep : std::nullopt;
+}
+
+std::optional<Sweep> unlabelledSweep(const PointCloud& cloud, const PolarPoints& polar)
+{
+    const auto ifLidar = [&](const std::optional<FoundRings>& found, RingSource source,
+                             const char* description) {
+        const auto sweep = found ? std::optional(assemble(polar, *found, source, description)) : std::nullopt;
+        return sweep && firesLikeALidar(*sweep, *found) ? sweep : std::nullopt;
+    };
+    std::optional<FoundRings> rings = ringsFromOrder(polar);
+    if (rings && !rings->exact && !(rings->residualDeg() < blurredDeg && runsOneWay(rings->beams)))
+        rings.reset();
+    std::optional<Sweep> ordered = ifLidar(rings, RingSource::Order, "the order of the points");
+    if (ordered && rings->exact)
+        return ordered;
+    if (!ordered)
+        ordered = periodicSweep(cloud, polar);
+    if (ordered && ordered->source == RingSource::Period && ordered->isRaw())
+        return ordered;
+    const std::optional<Sweep> byElevation =
+        ifLidar(ringsFromElevations(polar, ordered ? BeamOrigin::AtSensor : BeamOrigin::AboveOrBelow),
+                RingSource::Elevations, "the points' elevations");
+    return byElevation ? byElevation : ordered;
+}
+
+std::optional<Sweep> sweepOfPolar(const PointCloud& cloud, const PolarPoints& polar, RingField trust)
+{
+    const std::optional<Sweep> stated = statedSweep(cloud, polar, trust);
+    return stated ? stated : unlabelledSweep(cloud, polar);
 }
 
 } // namespace
 
-int Sweep::width() const
+double Sweep::blur() const
 {
-    const double usual = median(azimuthSteps(polar, rows, int(beams.size())));
-    if (usual == 0)
-        return SensorModel().width;
-    const auto widthAt = [&](double factor) {
-        return int(std::clamp(std::round(factor * 2 / usual), 1.0, double(mostColumns)));
-    };
-    const auto hiddenAt = [&](int columns) {
-        std::vector<char> taken(beams.size() * columns);
-        const float half = 0.5f * float(columns);
-        std::int64_t hidden = 0;
-        for (std::int64_t i = 0; i < polar.size; ++i) {
-            if (polar.isValid(i))
-                hidden += std::exchange(
-                    taken[rows[i] * columns + std::min(int(half - polar.azimuth[i] * half), columns - 1)], 1);
-        }
-        return hidden;
-    };
-    // Firings jitter, so a few spare columns save points, while many would only bring empty stripes. The
-    // narrowest width is taken that hides at most 0.8% of the points more than the widest does.
-    constexpr double widest = 1.1;
-    constexpr std::int64_t pointsPerExtraHidden = 125;
-    const std::int64_t fewest = hiddenAt(widthAt(widest));
-    for (const double factor : {1.0, 1.02, 1.05}) {
-        if (hiddenAt(widthAt(factor)) <= fewest + std::min(fewest, polar.size / pointsPerExtraHidden))
-            return widthAt(factor);
-    }
-    return widthAt(widest);
+    constexpr double roundingDeg = 0.001;
+    std::vector<double> spacingsDeg; // over two beams, since those of stacked sensors come in pairs
+    for (size_t i = 2; i < beams.size(); ++i)
+        spacingsDeg.push_back((beams[i - 2].elevationDeg - beams[i].elevationDeg) / 2);
+    return spacingsDeg.empty() ? 0 : (meanResidualDeg + roundingDeg) / std::max(median(spacingsDeg), 1e-9);
 }
 
-bool Sweep::firesEvenly() const
+double Sweep::typicalOffsetM() const
 {
-    return azimuthSpacing(polar, rows, int(beams.size())) == Spacing::Even;
+    std::vector<double> offsetsM;
+    offsetsM.reserve(beams.size());
+    for (const Beam& beam : beams)
+        offsetsM.push_back(beam.offsetM);
+    return median(offsetsM);
 }
 
-SharedArray<std::uint16_t> Sweep::rowsIn(const SensorModel& model) const
-{
-    const int own = int(beams.size());
-    if (own > model.height)
-        return {};
-    const auto apartDeg = [&](int i, int row) {
-        return std::abs(beams[i].elevationDegAt(typicalRhoM[i]) -
-                        model.beams[row].elevationDegAt(typicalRhoM[i]));
-    };
-    std::vector<int> match;
-    for (const Beam& beam : beams) {
-        const auto same = std::find_if(model.beams.begin(), model.beams.end(),
-                                       [&](const Beam& b) { return b.ring && b.ring == beam.ring; });
-        if (same != model.beams.end())
-            match.push_back(int(same - model.beams.begin()));
-    }
-    if (std::ssize(match) < own)
-        match = alignInOrder(own, model.height, apartDeg);
-    const double spacingDeg = (model.fovUpDeg - model.fovDownDeg) / model.height;
-    // Any one beam may be two rows off, and all of them half a row on average. The fit of a tilted sweep is
-    // less certain by about its residual.
-    const double mostDeg = 2 * spacingDeg + 2 * residualDeg, meanDeg = 0.5 * spacingDeg + residualDeg;
-    double sumDeg = 0;
-    for (int i = 0; i < own; ++i) {
-        sumDeg += apartDeg(i, match[i]);
-        if (apartDeg(i, match[i]) > mostDeg || sumDeg > meanDeg * own)
-            return {};
-    }
-    if (own == model.height && std::is_sorted(match.begin(), match.end()))
-        return rows;
-    SharedArray<std::uint16_t> result(rows.size());
-    std::transform(rows.begin(), rows.end(), result.begin(),
-                   [&](int row) { return std::uint16_t(match[row]); });
-    return result;
-}
-
-std::optional<Sweep> findSweep(const PointCloud& cloud, const Pose& sensor, RingField trust)
+std::optional<Sweep> findSweep(const PointCloud& cloud, const Pose& sensor, RingField trust, double minRangeM)
 {
     if (cloud.size == 0 || cloud.size > limits::sweepPoints)
         return std::nullopt;
     const PolarPoints polar(cloud, sensor);
-    if (const Field* field = ringField(cloud)) {
-        const auto found = ringsFromField(polar, *field);
-        if (found &&
-            (trust == RingField::Required || (found->residualDeg() < blurredDeg &&
-                                              cloud.size <= std::int64_t(mostColumns) * found->rings.count)))
-            return assemble(polar, *found, fmt::format("the field {}", excerpt(field->name)));
+    std::vector<std::int32_t> placeholders = findPlaceholders(cloud, sensor, polar);
+    for (const std::int32_t i : placeholders)
+        polar.leaveOut(i);
+
+    PolarPoints beyond = polar;
+    if (minRangeM > 0) {
+        // A little short of the limit, so that rounding leaves no point in the image without a row.
+        const auto withinM = float(minRangeM * (1 - 1e-5));
+        beyond.t = SharedArray<float>(polar.size);
+        for (std::int64_t i = 0; i < polar.size; ++i)
+            beyond.t[i] = polar.isWithin(i, withinM) ? notANumber : polar.t[i];
     }
-    auto ordered = ringsFromOrder(polar);
-    if (ordered &&
-        !((ordered->exact || (ordered->residualDeg() < blurredDeg && runsOneWay(ordered->beams))) &&
-          firesLikeALidar(polar, *ordered)))
-        ordered.reset();
-    if (!ordered || !ordered->exact) {
-        const auto found =
-            ringsFromElevations(polar, ordered ? BeamOrigin::AtSensor : BeamOrigin::AboveOrBelow);
-        if (found && firesLikeALidar(polar, *found))
-            return assemble(polar, *found, "the points' elevations");
+    std::optional<Sweep> sweep = sweepOfPolar(cloud, beyond, trust);
+    // The order of the points shows the rings best where none is left out.
+    if (minRangeM > 0 && (!sweep || sweep->source == RingSource::Order)) {
+        if (const std::optional<Sweep> whole = sweepOfPolar(cloud, polar, trust);
+            whole && (!sweep || whole->source == RingSource::Order))
+            sweep = refitted(*whole, beyond);
     }
-    return ordered ? assemble(polar, *ordered, "the order of the points") : std::nullopt;
+    if (!sweep || sweep->beams.empty())
+        return std::nullopt;
+    sweep->pose = sensor;
+    sweep->placeholders = std::move(placeholders);
+    return sweep;
+}
+
+Sweep seenFrom(const PointCloud& cloud, const Sweep& sweep, const Pose& sensor)
+{
+    const PolarPoints polar(cloud, sensor);
+    for (std::int64_t i = 0; i < polar.size; ++i) {
+        if (!sweep.polar.isValid(i))
+            polar.leaveOut(i);
+    }
+    Sweep result = refitted(sweep, polar);
+    result.pose = sensor;
+    result.placeholders = sweep.placeholders;
+    return result;
 }
 
 } // namespace rangeloom

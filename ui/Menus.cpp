@@ -1,5 +1,6 @@
 #include "ui/Menus.h"
 
+#include "io/calibration/Calibration.h"
 #include "io/clouds/CloudFormats.h"
 #include "io/images/ImageFormats.h"
 #include "io/poses/PoseFile.h"
@@ -133,8 +134,9 @@ void Menus::addReadingMenu(QMenu* parent)
     Opener* opener = &m_parts.opener;
     QMenu* menu = parent->addMenu(tr("Open &again with"));
     connect(parent, &QMenu::aboutToShow, this, [=] { menu->setEnabled(opener->canReopen()); });
+    QMenu* layouts = menu->addMenu(tr("Floats a point"));
     for (int floats = int(settings::binFloats.min); floats <= int(settings::binFloats.max); ++floats)
-        add(menu, tr("%1 floats a point").arg(floats), {},
+        add(layouts, tr("%1 floats a point").arg(floats), {},
             [=] { opener->reopen([=](Source& s) { s.options.reading.binFloats = floats; }); });
     menu->addSeparator();
     add(menu, tr("A label file…"), {}, [=] {
@@ -233,8 +235,8 @@ void Menus::openCloud()
 
 void Menus::openSensor()
 {
-    if (const Path path =
-            chooseFile(&m_parts.window, tr("Load a sensor model"), tr("Sensor models (*.json)"));
+    if (const Path path = chooseFile(&m_parts.window, tr("Load a sensor model"),
+                                     nameFilter(tr("Sensor models and calibration files"), sensorFormats()));
         !path.empty())
         m_parts.opener.openSensor(path);
 }

@@ -1,5 +1,6 @@
 #include "ui/Opener.h"
 
+#include "io/calibration/Calibration.h"
 #include "io/files/InputFile.h"
 #include "ui/Text.h"
 
@@ -46,7 +47,7 @@ void Opener::open(const Source& source, const std::optional<ImageOptions>& image
 
 void Opener::openPath(const Path& path)
 {
-    if (extensionOf(path) == ".json")
+    if (isSensorFile(path))
         openSensor(path);
     else if (extensionOf(path) == ".label" && canReopen())
         reopen([&](Source& source) { source.options.reading.labels = path; });

@@ -1,5 +1,6 @@
 #include "ui/Session.h"
 
+#include "ui/KeepView.h"
 #include "ui/Text.h"
 
 namespace rangeloom {
@@ -63,6 +64,8 @@ void Session::moveSensor(const std::optional<Pose>& pose)
         if (pose && m_frame && m_frame->request.document == request.document && !options.sensor &&
             !request.document->comparesScans()) {
             const SensorModel& model = m_frame->plan.model;
+            if (model.beams.empty() || !model.isFullTurn())
+                keepColumns(options, model);
             if (model.beams.empty() && options.rows != Rows::Beams) {
                 options.height = options.height.value_or(model.height);
                 options.fovUpDeg = options.fovUpDeg.value_or(model.fovUpDeg);

@@ -9,7 +9,7 @@ namespace rangeloom {
 QString qtMessage(std::string_view message)
 {
     static constexpr Term terms[] = {
-        {"ReadOptions::binFloats", "File > Open again with > N floats a point"},
+        {"ReadOptions::binFloats", "File > Open again with > Floats a point"},
         {"ScanOptions::poses", "File > Open again with > A pose file"},
         {"PoseFrame::Camera", "File > Open again with > Poses of the camera"},
         {"PoseFrame::Lidar", "File > Open again with > Poses of the lidar"},
@@ -19,6 +19,11 @@ QString qtMessage(std::string_view message)
         {"ImageOptions::height", "Height"},
         {"ImageOptions::fovUpDeg", "Top"},
         {"ImageOptions::fovDownDeg", "Bottom"},
+        {"ImageOptions::width", "Width"},
+        {"ImageOptions::fovLeftDeg", "Left"},
+        {"ImageOptions::fovRightDeg", "Right"},
+        {"ImageOptions::layers", "Layers"},
+        {"ImageOptions::lossless", "Lossless"},
         {"DatasetOptions::skipExisting", "Resume"},
         {"Rows::Beams", "Rows: beams"},
         {"Outside::Clamp", "Outside: clamp"},

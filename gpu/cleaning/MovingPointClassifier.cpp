@@ -22,7 +22,8 @@ void MovingPointClassifier::buildVisibilityImage(const PointCloud& scan, DeviceA
     // To each side: the yaw error of usual poses, and of poor ones.
     constexpr double fineDeg = 0.35, coarseDeg = 0.9;
     const auto columns = [&](double degrees) {
-        return std::max(1, int(std::lround(degrees * m_projection.width / 360)));
+        return std::clamp(int(std::lround(degrees * m_projection.columns.perHalfTurn / 180)), 1,
+                          m_projection.width);
     };
     m_scan.upload(scan);
     m_depth.project(m_scan, m_projection);

@@ -71,7 +71,7 @@ void accumulate(System& system, const Accumulate& stage, Round round)
     system.forEachWorker(stage.teams * System::teamSize, [stage, round] RL_DEVICE(int worker) {
         const Accumulate own = stage; // a copy, so that the compiler knows that no store changes it
         const int team = worker / System::teamSize;
-        Key* keys = own.target.keysOf(0, System::privateLayers ? team : 0);
+        Key* keys = own.target.keysOf(0, System::privateCopies ? team : 0);
         const BlockRange blocks =
             System::blocksOf(team, own.teams, own.visible ? int(own.visible[0]) : round.end - round.first);
         Counters missed{};

@@ -11,7 +11,7 @@
 namespace rangeloom {
 
 struct BeamGrid {
-    static constexpr int cellFloats = 4; // the edge's slope and offset, the row below it, and padding
+    static constexpr int cellFloats = 4; // the edge's slope and offset, and the rows below and above it
     static constexpr float nearestV = 2; // the grid reaches in to half a metre from the axis
 
     const float* cells;
@@ -28,9 +28,11 @@ struct BeamGrid {
 #ifdef __CUDA_ARCH__
         const float4 edge = __ldg(reinterpret_cast<const float4*>(cells + cell));
 #else
-        const Vec3 edge{cells[cell], cells[cell + 1], cells[cell + 2]};
+        const struct {
+            float x, y, z, w;
+        } edge{cells[cell], cells[cell + 1], cells[cell + 2], cells[cell + 3]};
 #endif
-        return edge.z - (t > fmaf(edge.y, v, edge.x) ? 1.f : 0.f);
+        return t > fmaf(edge.y, v, edge.x) ? edge.w : edge.z;
     }
 };
 

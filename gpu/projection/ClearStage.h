@@ -5,17 +5,17 @@
 
 namespace rangeloom {
 
-// The keys of a batch of images. On the CPU each team fills a layer of its own, and the layers are then
-// merged into the first. On the GPU there is one layer.
+// The keys of a batch of images, or of the layers of one. On the CPU each team fills a copy of its own, and
+// the copies are then merged into the first. On the GPU there is one copy.
 struct KeyImages {
-    Key* keys;          // layer after layer, and in each layer image after image
+    Key* keys;          // copy after copy, and in each copy image after image
     Counters* counters; // two sets of slots for each image: one for accumulating, and one for resolving
-    int layers, images, pixels;
+    int copies, images, pixels;
 
-    RL_HOST_DEVICE std::int64_t keysPerLayer() const { return std::int64_t(images) * pixels; }
-    RL_HOST_DEVICE Key* keysOf(int image, int layer = 0) const
+    RL_HOST_DEVICE std::int64_t keysPerCopy() const { return std::int64_t(images) * pixels; }
+    RL_HOST_DEVICE Key* keysOf(int image, int copy = 0) const
     {
-        return keys + (std::int64_t(layer) * images + image) * pixels;
+        return keys + (std::int64_t(copy) * images + image) * pixels;
     }
     RL_HOST_DEVICE Counters* accumulateCounters(int image) const
     {
@@ -39,7 +39,7 @@ template <class System>
 void execute(System& system, const Clear& stage)
 {
     constexpr int each = System::chunk;
-    const std::int64_t keys = stage.target.layers * stage.target.keysPerLayer();
+    const std::int64_t keys = stage.target.copies * stage.target.keysPerCopy();
     const auto workers = int((keys + each - 1) / each);
     system.forEachWorker(workers, [stage, keys, workers] RL_DEVICE(int worker) {
         Key* own = stage.target.keys + std::int64_t(worker) * each;
@@ -53,28 +53,28 @@ void execute(System& system, const Clear& stage)
     });
 }
 
-struct MergeLayers {
+struct MergeCopies {
     KeyImages target;
 };
 
 template <class System>
-void execute(System& system, const MergeLayers& stage)
+void execute(System& system, const MergeCopies& stage)
 {
     const KeyImages target = stage.target;
-    const std::int64_t keys = target.keysPerLayer();
+    const std::int64_t keys = target.keysPerCopy();
     system.forEachWorker(int((keys + System::lanes - 1) / System::lanes),
                          [target, keys] RL_DEVICE(int worker) {
                              const std::int64_t first = std::int64_t(worker) * System::lanes;
                              Key* own = target.keys + first;
                              const int count = int(lesser(std::int64_t(System::lanes), keys - first));
-                             for (std::int64_t layer = 1; layer < target.layers; ++layer) {
+                             for (std::int64_t copy = 1; copy < target.copies; ++copy) {
                                  for (int i = 0; i < count; ++i)
-                                     own[i] = lesser(own[i], own[layer * keys + i]);
+                                     own[i] = lesser(own[i], own[copy * keys + i]);
                              }
                          });
 }
 
 RL_STAGE(Clear);
-RL_STAGE(MergeLayers);
+RL_STAGE(MergeCopies);
 
 } // namespace rangeloom

@@ -1,6 +1,6 @@
 #include "gpu/projection/DepthBuffer.h"
 
-#include "gpu/projection/ResolveStage.h"
+#include "gpu/projection/LayersStage.h"
 #include "gpu/projection/StridedStage.h"
 
 namespace rangeloom {
@@ -36,14 +36,17 @@ void DepthBuffer::project(const BoundedCloud& bounded, const Projection& project
 
 void DepthBuffer::run(Accumulate stage, int scratchCount, StridedFloats intensity)
 {
-    start(stage.projection, 1, stage.points.count, scratchCount);
+    start(stage.projection, stage.projection.layers, stage.points.count, scratchCount);
     m_isResident = true;
     m_resident = {{stage.points, intensity, stage.projection.frame}};
     m_mostPoints = stage.points.count;
+    if (!m_projection.suitsTunedKernels())
+        return m_backend->run(
+            AccumulateLayers<ResidentSource>{m_resident, m_mostPoints, m_projection, m_images});
     stage.target = m_images;
     stage.teams = m_teams;
     m_backend->run(stage);
-    mergeLayers();
+    mergeCopies();
 }
 
 void DepthBuffer::clear(const Projection& projection, int images, std::int64_t points)
@@ -56,10 +59,10 @@ void DepthBuffer::clear(const Projection& projection, int images, std::int64_t p
 
 void DepthBuffer::start(const Projection& projection, int images, std::int64_t points, int scratchCount)
 {
-    m_teams = m_backend->teamsFor(points, projection.pixels(), images);
-    const int layers = m_backend->isCuda() ? 1 : m_teams;
-    m_images = {m_keys.resize(std::int64_t(layers) * images * projection.pixels()),
-                m_counters.resize(std::int64_t(images) * 2 * counterSlots), layers, images,
+    m_teams = projection.suitsTunedKernels() ? m_backend->teamsFor(points, projection.pixels(), images) : 1;
+    const int copies = m_backend->isCuda() ? 1 : m_teams;
+    m_images = {m_keys.resize(std::int64_t(copies) * images * projection.pixels()),
+                m_counters.resize(std::int64_t(images) * 2 * counterSlots), copies, images,
                 projection.pixels()};
     m_projection = projection;
     m_countersAreUsed = false;
@@ -77,16 +80,19 @@ void DepthBuffer::accumulate(std::span<const ImageSource<StridedPoints>> sources
     }
     for (const ImageSource<StridedPoints>& source : sources)
         m_mostPoints = std::max(m_mostPoints, source.points.count);
+    if (!m_projection.suitsTunedKernels())
+        return m_backend->run(
+            AccumulateLayers<StridedSources>{m_strided, m_mostPoints, m_projection, m_images});
     const int teams = std::min(m_teams, m_backend->teamsFor(m_mostPoints, m_images.pixels, m_images.images));
     m_backend->run(AccumulateStrided{m_strided, m_projection, m_images, teams});
     if (teams > 1)
-        mergeLayers();
+        mergeCopies();
 }
 
-void DepthBuffer::mergeLayers()
+void DepthBuffer::mergeCopies()
 {
-    if (m_images.layers > 1)
-        m_backend->run(MergeLayers{m_images});
+    if (m_images.copies > 1)
+        m_backend->run(MergeCopies{m_images});
 }
 
 void DepthBuffer::zeroResolveCounters()
@@ -109,7 +115,7 @@ void DepthBuffer::resolve(const ImagesView& out)
     ImagesView arrays = out;
     arrays.planeStride = out.planeStride > 0 ? out.planeStride : m_images.pixels;
     arrays.range = out.range ? out.range : m_unwantedRanges.resize(m_images.images * arrays.planeStride);
-    arrays.index = out.index ? out.index : m_unwantedIndices.resize(m_images.keysPerLayer());
+    arrays.index = out.index ? out.index : m_unwantedIndices.resize(m_images.keysPerCopy());
     if (m_isResident)
         m_backend->run(Resolve<ResidentSource>{m_resident, m_mostPoints, m_projection, m_images, arrays});
     else
@@ -119,8 +125,11 @@ void DepthBuffer::resolve(const ImagesView& out)
 DepthBuffer::Totals DepthBuffer::totals() const
 {
     std::array<Counters, size_t(2) * counterSlots> slots{};
-    m_backend->download(slots.data(), m_images.counters, sizeof(slots));
-    const Counters sum = sumCounters(slots.data());
+    Counters sum{};
+    for (int layer = 0; layer < m_projection.layers; ++layer) {
+        m_backend->download(slots.data(), m_images.accumulateCounters(layer), sizeof(slots));
+        sum.add(sumCounters(slots.data()));
+    }
     return {countsOf(sum, m_resident.only.points.count, m_resident.padding()), sum.values};
 }
 

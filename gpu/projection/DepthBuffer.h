@@ -26,11 +26,14 @@ public:
     // Adds source i to image i. The sources are all of one precision, and all have rings or none has.
     void accumulate(std::span<const ImageSource<StridedPoints>> sources);
 
-    // Fills the arrays, which are in the backend's memory.
+    // Fills the arrays, which are in the backend's memory. Each layer is an image of theirs.
     void resolve(const ImagesView& out);
 
     // The rest is for a single image of a resident cloud.
-    DepthImage image() const { return {m_resident.only.points, m_projection, m_images.keys}; }
+    DepthImage image(int layer = 0) const
+    {
+        return {m_resident.only.points, m_projection, m_images.keysOf(layer), layer};
+    }
 
     // Zeroed slots, in which a stage that takes the place of resolve() counts the filled pixels.
     Counters* takeResolveCounters();
@@ -45,7 +48,7 @@ public:
 private:
     void start(const Projection& projection, int images, std::int64_t points, int scratchCount);
     void run(Accumulate stage, int scratchCount, StridedFloats intensity);
-    void mergeLayers();
+    void mergeCopies();
     void zeroResolveCounters();
 
     Backend* m_backend;

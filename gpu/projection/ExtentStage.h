@@ -1,4 +1,4 @@
-// The elevations and ranges that a cloud spans, as a sensor sees it.
+// The directions and ranges that a cloud spans, as a sensor sees it.
 #pragma once
 
 #include "gpu/projection/Projection.h"
@@ -8,11 +8,18 @@ namespace rangeloom {
 struct SeenRanges {
     ValueRange elevation; // in half turns
     ValueRange squaredRange;
+    ValueRange
+        azimuth[4]; // in each quarter of the turn. A gap that is wider than a quarter ends at two of these
+    std::uint32_t points;
 
     RL_HOST_DEVICE void include(const SeenRanges& other)
     {
         elevation.include(other.elevation);
         squaredRange.include(other.squaredRange);
+        RL_UNROLL
+        for (int quarter = 0; quarter < 4; ++quarter)
+            azimuth[quarter].include(other.azimuth[quarter]);
+        points += other.points;
     }
 };
 
@@ -28,7 +35,13 @@ struct MeasureExtent {
         const float squared = squaredRangeOf(p);
         const bool inRange = (squared > projection.minSquared) & (squared < projection.maxSquared);
         SeenRanges seen{};
-        seen.elevation.include(anglesOf(p).elevation, inRange);
+        const Angles angles = anglesOf(p);
+        seen.elevation.include(angles.elevation, inRange);
+        const int own = int(angles.azimuth >= -0.5f) + int(angles.azimuth >= 0) + int(angles.azimuth >= 0.5f);
+        RL_UNROLL
+        for (int quarter = 0; quarter < 4; ++quarter)
+            seen.azimuth[quarter].include(angles.azimuth, inRange & (quarter == own));
+        seen.points = inRange;
         seen.squaredRange.include(squared, inRange);
         return seen;
     }

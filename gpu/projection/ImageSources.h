@@ -1,6 +1,7 @@
 // The points behind each image of a batch, as the stages see them. C++17, for nvcc.
 #pragma once
 
+#include "gpu/projection/Projection.h"
 #include "gpu/spatial/StridedPoints.h"
 
 namespace rangeloom {
@@ -13,9 +14,17 @@ struct ImageSource {
     std::uint32_t firstIndex;  // of its first point, in an image that holds earlier points too
     std::int64_t pointsBefore; // in the earlier images of the batch
     StridedRings rings;        // a caller's; a resident cloud's are in its Projection
+
+    // `projection` has this source's frame.
+    RL_HOST_DEVICE Hit locate(const Projection& projection, std::int64_t i) const
+    {
+        return rings.first ? hitAt(projection, placeWithPhases<ProjectionKind::Rings>(projection, points[i],
+                                                                                      rings.rowOf(i)))
+                           : locateAny(projection, points[i], i);
+    }
 };
 
-// One resident cloud.
+// One resident cloud, which is behind every layer of its image.
 struct ResidentSource {
     ImageSource<PointArrays> only;
 

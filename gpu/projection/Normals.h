@@ -11,6 +11,7 @@ struct DepthImageOf {
     Points points;
     Projection projection;
     const Key* keys;
+    int layer = 0; // that these are the keys of; those of the others lie before and after them
 
     // In the sensor's frame; NaN for the index -1.
     RL_HOST_DEVICE Vec3 pointOf(int index) const
@@ -18,11 +19,12 @@ struct DepthImageOf {
         return index < 0 ? Vec3{notANumber, notANumber, notANumber} : projection.frame(points[index]);
     }
 
-    // NaN for an empty pixel, or a row off the image. Columns wrap around.
+    // NaN for an empty pixel, or one off the image. The columns of a full turn wrap around.
     RL_HOST_DEVICE Vec3 pointAt(int row, int column) const
     {
         const int width = projection.width;
-        const bool inside = row >= 0 && row < projection.height;
+        const bool inside = row >= 0 && row < projection.height &&
+                            (projection.columns.isFullTurn() || (column >= 0 && column < width));
         return pointOf(inside ? indexOf(keys[row * width + (column + 2 * width) % width]) : -1);
     }
 };

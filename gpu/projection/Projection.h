@@ -1,7 +1,7 @@
 // The projection of one point, for every kind of image. ReferenceStage.h shows it plainly; this is the form
 // that the tuned kernels use. In the sensor's frame, with a = atan2(y, x) and e = atan2(z, hypot(x, y)):
 //
-//   column = min(floor(W * (1 - a / pi) / 2), W - 1)
+//   column = floor(W * (left - a) / (left - right))     which is W * (1 - a / pi) / 2 for a full turn
 //   row    = floor(H * (up - e) / (up - down))          for even rows
 //
 // Angles are in half turns (a / pi). C++17, for nvcc.
@@ -19,6 +19,36 @@ enum class ProjectionKind {
     Pinhole, // the 3D view
 };
 
+// In Projection::rings, for a point that stands for no return.
+constexpr std::uint16_t noReturnRow = 0xFFFF;
+
+// Evenly spaced columns, from the left edge of the view to its right.
+struct ColumnGrid {
+    float perHalfTurn, atForward; // W / (left - right), and the column of the azimuth 0
+    float keepLeft, keepRight;    // the azimuths that are not outside; keepRight may lie below -1
+
+    RL_HOST_DEVICE bool isFullTurn() const { return keepRight == -infinity; }
+
+    // The same direction, as an azimuth that is not beyond the left edge.
+    RL_HOST_DEVICE float unwrapped(float azimuth) const { return azimuth > keepLeft ? azimuth - 2 : azimuth; }
+    RL_HOST_DEVICE float columnOf(float unwrappedAzimuth) const
+    {
+        return fmaf(-unwrappedAzimuth, perHalfTurn, atForward);
+    }
+};
+
+// By how much a beam's points lie to the left of their column's centre.
+struct BeamPhase {
+    float halfTurns, sidewaysM;
+
+    RL_HOST_DEVICE float at(Vec3 p) const
+    {
+        const float rho = greater(sqrtf(fmaf(p.x, p.x, p.y * p.y)), 1e-15f);
+        const float sine = lesser(greater(-1.f, sidewaysM / rho), 1.f);
+        return fmaf(fmaf(sine * sine, sine * (1 / 6.f), sine), float(1 / pi), halfTurns); // two terms of asin
+    }
+};
+
 // ProjectionTables.h makes these from sensor models and cameras.
 struct Projection {
     ProjectionKind kind;
@@ -30,8 +60,15 @@ struct Projection {
     BeamGrid beams;               // Beams
     const std::uint16_t* rings;   // Rings: each point's row, padded to whole blocks
     float focalPx;                // Pinhole
+    ColumnGrid columns;           // all but Pinhole
 
-    RL_HOST_DEVICE int pixels() const { return width * height; }
+    // The tuned kernels know none of these three; LayersStage.h does.
+    int layers = 1;
+    const BeamPhase* phases;           // if given, one for each row
+    const std::uint16_t* givenColumns; // if given, each point's column, padded to whole blocks
+
+    RL_HOST_DEVICE int pixels() const { return width * height; } // of one layer
+    bool suitsTunedKernels() const { return layers == 1 && !phases && !givenColumns; }
 };
 
 constexpr int outsidePixel = -1;
@@ -63,53 +100,98 @@ RL_HOST_DEVICE int clampedFloor(float value, int size)
 #endif
 }
 
+// Where a point falls in the image, before it is rounded to a pixel.
+struct Place {
+    float row, column, squaredRange;
+    int missed; // 0, or else outsidePixel or invalidPixel
+};
+
+enum class Phases { Ignored, Used };
+
 // Only Rings takes the point's `ringRow`, which is negative if it has none. Free of branches, so that the CPU
 // can vectorise a loop over it.
-template <ProjectionKind Kind>
-RL_HOST_DEVICE Hit locate(const Projection& projection, Vec3 point, int ringRow = 0)
+template <ProjectionKind Kind, Phases BeamPhases = Phases::Ignored>
+RL_HOST_DEVICE Place placeOf(const Projection& projection, Vec3 point, int ringRow)
 {
     const Vec3 p = projection.frame(point);
     const float squared = squaredRangeOf(p);
-    const float halfWidth = 0.5f * float(projection.width);
-    float row, column;
+    float row, column, azimuth = 0;
     bool seen = (squared > projection.minSquared) & (squared < projection.maxSquared);
+    bool valid = squared > atSensorSquared;
     if constexpr (Kind == ProjectionKind::Even) {
         const Angles angles = anglesOf(p);
-        column = fmaf(-angles.azimuth, halfWidth, halfWidth);
+        azimuth = angles.azimuth;
         row = (projection.up - angles.elevation) * projection.rowsPerHalfTurn;
         seen &= (angles.elevation <= projection.keepUp) & (angles.elevation >= projection.keepDown);
     } else if constexpr (Kind == ProjectionKind::Beams) {
         const SplitAtan2 across(p.y, p.x);
         const float rho = greater(sqrtf(fmaf(p.x, p.x, p.y * p.y)), 1e-15f);
         const float inverse = 1 / (across.larger * rho), v = inverse * across.larger;
-        column = fmaf(-across.halfTurns(inverse * rho), halfWidth, halfWidth);
+        azimuth = across.halfTurns(inverse * rho);
         row = projection.beams.rowAt(p.z * v, v);
         seen &= (row >= projection.keepUp) & (row <= projection.keepDown);
     } else if constexpr (Kind == ProjectionKind::Rings) {
-        column = fmaf(-SplitAtan2(p.y, p.x).halfTurns(), halfWidth, halfWidth);
+        azimuth = SplitAtan2(p.y, p.x).halfTurns();
         row = float(ringRow);
-        seen &= ringRow >= 0;
-    } else {
+        valid &= ringRow != noReturnRow;
+        seen &= (ringRow >= 0) & valid;
+    }
+    if constexpr (Kind == ProjectionKind::Pinhole) {
         const float scale = projection.focalPx * (1 / p.x);
-        column = fmaf(-p.y, scale, halfWidth);
+        column = fmaf(-p.y, scale, 0.5f * float(projection.width));
         row = fmaf(-p.z, scale, 0.5f * float(projection.height));
         seen &= (p.x > 0) & (column >= 0) & (column < float(projection.width)) & (row >= 0) &
                 (row < float(projection.height));
+    } else {
+        if constexpr (BeamPhases == Phases::Used) {
+            azimuth -= projection.phases[clampedFloor(row, projection.height)].at(p);
+            azimuth += azimuth < -1 ? 2.f : azimuth > 1 ? -2.f : 0.f;
+        }
+        azimuth = projection.columns.unwrapped(azimuth);
+        column = projection.columns.columnOf(azimuth);
+        seen &= azimuth >= projection.columns.keepRight;
     }
-    const int pixel =
-        clampedFloor(row, projection.height) * projection.width + clampedFloor(column, projection.width);
-    const int missed = squared > atSensorSquared ? outsidePixel : invalidPixel;
-    return {seen ? pixel : missed, squared};
+    return {row, column, squared, seen ? 0 : valid ? outsidePixel : invalidPixel};
 }
 
-// For any kind but Pinhole, in stages where a branch for each point does not matter.
+RL_HOST_DEVICE Hit hitAt(const Projection& projection, Place place)
+{
+    const int pixel = clampedFloor(place.row, projection.height) * projection.width +
+                      clampedFloor(place.column, projection.width);
+    return {place.missed == 0 ? pixel : place.missed, place.squaredRange};
+}
+
+// For the tuned kernels.
+template <ProjectionKind Kind>
+RL_HOST_DEVICE Hit locate(const Projection& projection, Vec3 point, int ringRow = 0)
+{
+    return hitAt(projection, placeOf<Kind>(projection, point, ringRow));
+}
+
+// The rest is for any sensor, in stages where a branch for each point does not matter.
+
+template <ProjectionKind Kind>
+RL_HOST_DEVICE Place placeWithPhases(const Projection& projection, Vec3 point, int ringRow = 0)
+{
+    return projection.phases ? placeOf<Kind, Phases::Used>(projection, point, ringRow)
+                             : placeOf<Kind>(projection, point, ringRow);
+}
+
+RL_HOST_DEVICE Place placeAny(const Projection& projection, Vec3 point, std::int64_t index)
+{
+    Place place = projection.kind == ProjectionKind::Even
+                      ? placeOf<ProjectionKind::Even>(projection, point, 0)
+                  : projection.kind == ProjectionKind::Beams
+                      ? placeWithPhases<ProjectionKind::Beams>(projection, point)
+                      : placeWithPhases<ProjectionKind::Rings>(projection, point, projection.rings[index]);
+    if (projection.givenColumns)
+        place.column = float(projection.givenColumns[index]);
+    return place;
+}
+
 RL_HOST_DEVICE Hit locateAny(const Projection& projection, Vec3 point, std::int64_t index)
 {
-    if (projection.kind == ProjectionKind::Even)
-        return locate<ProjectionKind::Even>(projection, point);
-    if (projection.kind == ProjectionKind::Beams)
-        return locate<ProjectionKind::Beams>(projection, point);
-    return locate<ProjectionKind::Rings>(projection, point, projection.rings[index]);
+    return hitAt(projection, placeAny(projection, point, index));
 }
 
 } // namespace rangeloom

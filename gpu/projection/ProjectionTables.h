@@ -13,24 +13,34 @@ namespace rangeloom {
 Projection pinholeProjection(const Pose& camera, const glm::dvec3& origin, int width, int height,
                              double focalPx);
 
+// What is known of each point of a cloud beforehand. Either may be empty; both are padded to whole blocks.
+struct GivenPixels {
+    SharedArray<std::uint16_t> rows = {};    // in place of its nearest beam's
+    SharedArray<std::uint16_t> columns = {}; // in place of its azimuth's
+};
+
 // Owns the tables that a sensor's projection points to.
 class ProjectionTables {
 public:
-    explicit ProjectionTables(Backend& backend) : m_cells(backend), m_rings(backend) {}
+    explicit ProjectionTables(Backend& backend)
+        : m_cells(backend), m_phases(backend), m_rings(backend), m_columns(backend)
+    {
+    }
 
-    // With `rings`, each point's row is that given, not its nearest beam. The result is valid until the next
-    // call.
+    // The result is valid until the next call.
     Projection make(const SensorModel& model, const Pose& pose, const glm::dvec3& origin,
-                    const SharedArray<std::uint16_t>& rings = {});
+                    const GivenPixels& given = {});
 
 private:
-    void buildGrid(const SensorModel& model);
+    const BeamPhase* phasesOf(const SensorModel& model);
 
     SensorModel m_gridModel;
     BeamGrid m_grid{};
     DeviceArray<float> m_cells;
-    SharedArray<std::uint16_t> m_hostRings;
-    DeviceArray<std::uint16_t> m_rings;
+    std::vector<Beam> m_phasedBeams;
+    DeviceArray<BeamPhase> m_phases;
+    GivenPixels m_given;
+    DeviceArray<std::uint16_t> m_rings, m_columns;
 };
 
 } // namespace rangeloom

@@ -2,9 +2,9 @@
 // AccumulateStage.h is tested against it bit for bit, and the benchmark times it as "sort".
 //
 // For a point (x, y, z) in the sensor's frame, an image of H rows and W columns, and a view from `down` to
-// `up`:
+// `up` and from `left` to `right`, which for a full turn are pi and -pi:
 //
-//   azimuth   = atan2(y, x)              column = floor(W * (1 - azimuth / pi) / 2)
+//   azimuth   = atan2(y, x)              column = floor(W * (left - azimuth) / (left - right))
 //   elevation = atan2(z, hypot(x, y))    row    = floor(H * (up - elevation) / (up - down))
 //
 // Each pixel keeps its nearest point, and of equally near ones the first.
@@ -35,12 +35,14 @@ void execute(System& system, const ReferenceProjection& stage)
     system.forEach(stage.points.count, [stage] RL_DEVICE(std::int64_t i) {
         const Projection& view = stage.view;
         const Vec3 p = view.frame(stage.points[i]);
-        const float squaredRange = squaredRangeOf(p), halfWidth = 0.5f * float(view.width);
+        const float squaredRange = squaredRangeOf(p);
         const Angles angles = anglesOf(p); // divided by pi
-        const int column = clampedFloor(fmaf(-angles.azimuth, halfWidth, halfWidth), view.width);
+        const float azimuth = view.columns.unwrapped(angles.azimuth);
+        const int column = clampedFloor(view.columns.columnOf(azimuth), view.width);
         const int row = clampedFloor((view.up - angles.elevation) * view.rowsPerHalfTurn, view.height);
         const bool inView = squaredRange > view.minSquared && squaredRange < view.maxSquared &&
-                            angles.elevation <= view.keepUp && angles.elevation >= view.keepDown;
+                            angles.elevation <= view.keepUp && angles.elevation >= view.keepDown &&
+                            azimuth >= view.columns.keepRight;
         stage.pixels[i] = inView ? row * view.width + column : view.pixels();
         stage.keys[i] = makeKey(squaredRange, std::uint32_t(i));
     });

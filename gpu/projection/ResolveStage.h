@@ -94,23 +94,18 @@ void resolveWinners(System& system, const Resolve<Sources>& stage)
 template <class System, class Sources>
 void resolvePixelsOfPoints(System& system, const Resolve<Sources>& stage)
 {
-    forEachChunk(
-        system, stage.images.images, stage.mostPoints,
-        [stage] RL_DEVICE(int image, std::int64_t begin, std::int64_t end) {
-            const auto source = stage.sources[image];
-            Projection projection = stage.projection;
-            projection.frame = source.frame;
-            std::int32_t* pixels = stage.out.pixels + 2 * source.pointsBefore;
-            for (std::int64_t i = begin; i < lesser(end, source.points.count); ++i) {
-                const Vec3 point = source.points[i];
-                const int pixel =
-                    source.rings.first
-                        ? locate<ProjectionKind::Rings>(projection, point, source.rings.rowOf(i)).pixel
-                        : locateAny(projection, point, i).pixel;
-                pixels[2 * i] = pixel < 0 ? -1 : pixel / projection.width;
-                pixels[2 * i + 1] = pixel < 0 ? -1 : pixel % projection.width;
-            }
-        });
+    forEachChunk(system, stage.images.images / stage.projection.layers, stage.mostPoints,
+                 [stage] RL_DEVICE(int image, std::int64_t begin, std::int64_t end) {
+                     const auto source = stage.sources[image];
+                     Projection projection = stage.projection;
+                     projection.frame = source.frame;
+                     std::int32_t* pixels = stage.out.pixels + 2 * source.pointsBefore;
+                     for (std::int64_t i = begin; i < lesser(end, source.points.count); ++i) {
+                         const int pixel = source.locate(projection, i).pixel;
+                         pixels[2 * i] = pixel < 0 ? -1 : pixel / projection.width;
+                         pixels[2 * i + 1] = pixel < 0 ? -1 : pixel % projection.width;
+                     }
+                 });
 }
 
 // Over both sets of one image's slots.

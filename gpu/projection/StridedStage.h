@@ -80,7 +80,7 @@ void accumulateStrided(System& system, const AccumulateStrided& stage)
         const ImageSource<StridedPoints> source = stage.sources[image];
         Projection projection = stage.projection;
         projection.frame = source.frame;
-        Key* keys = stage.target.keysOf(image, System::privateLayers ? team : 0);
+        Key* keys = stage.target.keysOf(image, System::privateCopies ? team : 0);
         const BlockRange blocks =
             System::blocksOf(team, stage.teamsPerImage, int(blocksFor(source.points.count)));
         Counters missed{};

@@ -10,7 +10,11 @@ RL_HOST_DEVICE PointStatus statusOf(const DepthImage& image, Hit hit, int index)
 {
     if (hit.pixel < 0)
         return hit.pixel == outsidePixel ? PointStatus::Outside : PointStatus::Invalid;
-    return indexOf(image.keys[hit.pixel]) == index ? PointStatus::Kept : PointStatus::Hidden;
+    for (int layer = 0; layer < image.projection.layers; ++layer) {
+        if (indexOf(image.keys[(layer - image.layer) * image.projection.pixels() + hit.pixel]) == index)
+            return PointStatus::Kept;
+    }
+    return PointStatus::Hidden;
 }
 
 // What a point is coloured by.

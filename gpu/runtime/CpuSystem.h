@@ -24,7 +24,7 @@ struct CpuSystem {
     // Counting in bytes makes the compiler interleave four vectors, which hides their latency.
     using StepCount = std::uint8_t;
     // Each team fills an image of its own. Atomics on a shared one cost more than merging them does.
-    static constexpr bool privateLayers = true;
+    static constexpr bool privateCopies = true;
     // Items to a worker, in loops that do little for each.
     static constexpr int chunk = 8192;
 

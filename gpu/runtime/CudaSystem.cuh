@@ -33,7 +33,7 @@ struct CudaSystem {
     static constexpr int lanes = 4, stepLanes = lanes, teamSize = blockPoints / lanes;
     static constexpr int stridedLaneStep = teamSize; // so that neighbouring threads read neighbouring structs
     using StepCount = std::uint32_t;
-    static constexpr bool privateLayers = false;
+    static constexpr bool privateCopies = false;
     static constexpr int chunk = 1;
 
     cudaStream_t stream;

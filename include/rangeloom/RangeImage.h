@@ -17,7 +17,11 @@ struct RANGELOOM_API ImageOptions {
     std::optional<Outside> outside = {};
     Rows rows = Rows::Auto;
     std::optional<SensorModel> sensor = {}; // the options above override its values
-    std::optional<Pose> pose = {};          // by default the cloud's viewpoint, or else the origin
+    std::optional<Pose> pose =
+        {}; // by default where a sweep's rings show it, else the cloud's viewpoint, else the origin
+    std::optional<double> fovLeftDeg = {}, fovRightDeg = {};
+    std::optional<int> layers = {};
+    bool lossless = false; // gives every point of a sweep a pixel of its own
 
     bool operator==(const ImageOptions& other) const;
     bool operator!=(const ImageOptions& other) const { return !(*this == other); }
@@ -40,6 +44,8 @@ struct ExportOptions {
     std::optional<Colormap> colormap = {};   // makes a .png an 8-bit picture
     std::optional<ColourLimits> limits = {}; // of the colour map; by default those of the values
     std::optional<double> empty = {};        // the value of empty pixels, in a file of one channel
+    std::optional<double> unitM = {}; // one step of a 16-bit .png; by default 1/256 m, or as the ranges need
+    bool fill = false;                // closes small holes, and records which pixels were invented
 };
 
 // How far the points that come back from the ranges alone lie from the true ones.
@@ -48,8 +54,9 @@ struct RoundTripError {
     double maxM = 0;
 };
 
-// Owns its pixels, which are in host memory, row after row. The range and the index are there at once;
-// anything else is computed when it is asked for. Once moved from, it may only be assigned to or destroyed.
+// Owns its pixels, which are in host memory, layer after layer and row after row. The range and the index are
+// there at once; anything else is computed when it is asked for. Once moved from, it may only be assigned to
+// or destroyed.
 class RANGELOOM_API RangeImage {
 public:
     RangeImage(RangeImage&&) noexcept;
@@ -58,6 +65,7 @@ public:
 
     int width() const { return sensor().width; }
     int height() const { return sensor().height; }
+    int layers() const { return sensor().layers; }
     const SensorModel& sensor() const;
     const Pose& pose() const;
     const Counts& counts() const;
@@ -72,6 +80,10 @@ public:
     // An image of a PointsView, or of a Map made from one, has not kept its points: it throws UsageError, and
     // its .npz has no `pixel`.
     std::vector<std::int32_t> pixels() const;
+
+    // This image with its small holes closed. The channel "fill_mask" is 1 where a pixel was invented, and
+    // the index stays -1 there.
+    RangeImage filled() const;
 
     const std::string& rowsReason() const;         // which rows were chosen, and why
     const std::vector<std::string>& notes() const; // such as that the sensor does not fit the points

@@ -12,11 +12,14 @@
 namespace rangeloom {
 
 // One laser of a spinning LiDAR. At a horizontal distance rho, its points have
-// z = offsetM + rho * tan(elevationDeg).
+// z = offsetM + rho * tan(elevationDeg), and those of a column have the azimuth of its centre plus
+// phaseDeg + asin(sidewaysM / rho).
 struct RANGELOOM_API Beam {
     double elevationDeg = 0;
     double offsetM = 0;
     std::optional<int> ring = {}; // its number in the scans' ring field
+    double phaseDeg = 0;
+    double sidewaysM = 0; // to the left
 
     double slope() const;                     // tan(elevationDeg)
     double elevationDegAt(double rhoM) const; // of its points at that distance, as seen from the origin
@@ -37,13 +40,26 @@ struct RANGELOOM_API SensorModel {
     double maxRangeM = std::numeric_limits<double>::infinity();
     Outside outside = Outside::Drop;
     std::vector<Beam> beams = {}; // highest first; empty for even rows
-    std::string source = {};      // the preset or file that it came from, for messages; never compared
+    double fovLeftDeg = 180;      // the azimuth of the first column's outer edge. Left is positive
+    double fovRightDeg = -180;    // if it is the greater, the columns cross the seam behind the sensor
+    int layers = 1;       // the image holds each pixel's nearest point, then its second nearest, and so on
+    int slideColumns = 0; // how far the points of a Cloud may move along their row, to a free pixel
+
+    // The rest is neither saved nor compared.
+    std::string source = {}; // the preset or file that it came from, for messages
+
+    // What a maker's calibration file leaves open. project() and fitSensor() settle it from the sweep.
+    struct Unsettled {
+        bool width = false;
+        double liftM = 0; // is in every offset, but not in clouds that are stored in the maker's other frame
+    } unsettled = {};
 
     // Such as "semantickitti" or "vlp16". Throws UsageError, listing the presets, for any other name.
     static SensorModel preset(const std::string& name);
     static std::vector<std::string> presetNames();
 
-    // A sensor .json. load() also takes the .json beside an exported .npy.
+    // A sensor .json. load() also takes the .json beside an exported .npy, and a maker's calibration file:
+    // Ouster's .json, Velodyne's .yaml or Hesai's .csv.
     static SensorModel load(const Path& path);
     void save(const Path& path) const;
 
@@ -54,10 +70,16 @@ struct RANGELOOM_API SensorModel {
     // Throws UsageError.
     void validate() const;
 
-    std::int64_t pixels() const { return std::int64_t(width) * height; }
+    std::int64_t pixels() const { return std::int64_t(width) * height; } // of one layer
+    std::int64_t pixelsOfAllLayers() const { return layers * pixels(); }
 
-    // Whole numbers are the edges of pixels: the centre of the first is 0.5.
-    double azimuthDeg(double column) const { return 180 - 360 * column / width; }
+    // The angle from the left edge to the right one.
+    double spanDeg() const { return fovLeftDeg - fovRightDeg + (fovLeftDeg < fovRightDeg ? 360 : 0); }
+    bool isFullTurn() const { return spanDeg() == 360; }
+
+    // Whole numbers are the edges of pixels: the centre of the first is 0.5. Past the seam, an azimuth goes
+    // on below -180.
+    double azimuthDeg(double column) const { return fovLeftDeg - spanDeg() * column / width; }
     double elevationDeg(double row) const;
 
     bool operator==(const SensorModel& other) const;

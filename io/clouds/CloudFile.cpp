@@ -1,5 +1,6 @@
 #include "io/clouds/CloudFile.h"
 
+#include "core/FieldNames.h"
 #include "core/Limits.h"
 #include "core/Text.h"
 
@@ -104,8 +105,10 @@ std::vector<std::string> CloudWriter::losses(const Path& path, const std::vector
     const CloudFormat& format = formatOf(path);
     const std::vector<std::string>& held = format.onlyFields;
     std::vector<std::string> lost = namesOf(fields);
+    const Field* intensity = intensityField(fields);
     std::erase_if(lost, [&](const std::string& name) {
-        return std::count(held.begin(), held.end(), lowered(name)) > 0;
+        const std::string stored = intensity && name == intensity->name ? "intensity" : lowered(name);
+        return std::count(held.begin(), held.end(), stored) > 0;
     });
     if (held.empty() || lost.empty())
         return {};

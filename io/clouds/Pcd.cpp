@@ -137,6 +137,9 @@ PcdHeader parsePcdHeader(const InputFile& file)
     header.layout = {fieldsOf(entries), pointsOf(entries), lines.offset(), lines.number() + 1};
     header.layout.checkLimits();
     header.table.rows = header.layout.rows;
+    if (const std::int64_t width = entries.width.value_or(0);
+        width > 1 && width < header.layout.rows && header.layout.rows % width == 0)
+        header.table.gridWidth = width;
     header.table.format = "PCD, " + header.encoding;
     return header;
 }

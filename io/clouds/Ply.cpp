@@ -2,9 +2,9 @@
 
 #include "core/Colours.h"
 #include "io/clouds/HeaderLines.h"
+#include "io/clouds/PlyElements.h"
 
 #include <cstring>
-#include <fstream>
 
 namespace rangeloom {
 namespace {
@@ -25,25 +25,16 @@ constexpr std::array<TypeName, 9> typeNames{{{"char", {'I', 1}},
                                              {"double", {'F', 8}},
                                              {"bool", {'U', 1}}}};
 
-struct Property {
-    Field field;
-    std::optional<Scalar> lengthType; // for a list
-};
-
-struct Element {
-    std::string name;
-    std::int64_t rows;
-    std::vector<Property> properties = {};
-};
-
 struct PlyHeader {
     std::string encoding;
-    std::vector<Element> elements;
+    std::vector<PlyElement> elements;
     RecordLayout start; // where the first element begins
 
-    std::endian order() const
+    PlyEncoding kind() const
     {
-        return encoding == "binary_big_endian" ? std::endian::big : std::endian::little;
+        return encoding == "ascii"               ? PlyEncoding::Text
+               : encoding == "binary_big_endian" ? PlyEncoding::BigEndian
+                                                 : PlyEncoding::LittleEndian;
     }
 };
 
@@ -93,39 +84,6 @@ PlyHeader parsePlyHeader(const InputFile& file)
     return header;
 }
 
-// Moves `place` past an element that stands before the vertices.
-void skipElement(const InputFile& file, const PlyHeader& header, const Element& element, RecordLayout& place)
-{
-    if (element.properties.empty())
-        return;
-    std::ifstream stream(file.path(), std::ios::binary);
-    stream.seekg(place.offset);
-    const auto skipBinary = [&](const Property& property) {
-        double length = 1;
-        if (property.lengthType) {
-            const Field value = Field{"", *property.lengthType}.withRows(1);
-            stream.read(value.data<char>(), value.type.bytes);
-            if (header.order() == std::endian::big)
-                std::reverse(value.data(), value.data() + value.type.bytes);
-            length = stream ? value.at(0) : 0;
-        }
-        if (!(length >= 0 && length <= double(file.size())))
-            fail("a list in its element {} has a length of {:g}", excerpt(element.name), length);
-        stream.ignore(std::int64_t(length) * property.field.type.bytes);
-    };
-    for (std::int64_t row = 0; row < element.rows && stream.good(); ++row) {
-        if (header.encoding != "ascii") {
-            std::for_each(element.properties.begin(), element.properties.end(), skipBinary);
-            continue;
-        }
-        for (std::string line; words(line).empty() && std::getline(stream, line);)
-            ++place.firstLine;
-    }
-    if (!stream.good())
-        fail("it is cut short in its element {}", excerpt(element.name));
-    place.offset = stream.tellg();
-}
-
 Field component(const Field& field, int index, const std::string& name)
 {
     Field part = Field{name, field.type}.withRows(field.rows);
@@ -141,24 +99,26 @@ Table readPly(const InputFile& file, const ReadOptions&, const Progress& progres
 {
     const PlyHeader header = parsePlyHeader(file);
     RecordLayout layout = header.start;
-    for (const Element& element : header.elements) {
+    for (const PlyElement& element : header.elements) {
         if (element.name != "vertex") {
-            skipElement(file, header, element, layout);
+            skipPlyElement(file, header.kind(), element, layout);
             continue;
         }
         layout.rows = element.rows;
-        for (const Property& property : element.properties) {
-            if (property.lengthType)
-                fail("its vertices have a list property, {}, which is not read",
-                     excerpt(property.field.name));
-            layout.fields.push_back(property.field);
+        for (const PlyProperty& property : element.properties) {
+            if (!property.lengthType)
+                layout.fields.push_back(property.field);
         }
         const bool more = std::any_of(&element + 1, header.elements.data() + header.elements.size(),
-                                      [](const Element& e) { return e.rows > 0; });
+                                      [](const PlyElement& e) { return e.rows > 0; });
+        const std::endian order =
+            header.kind() == PlyEncoding::BigEndian ? std::endian::big : std::endian::little;
         Table table =
-            header.encoding == "ascii"
+            layout.fields.size() < element.properties.size()
+                ? readPlyRowsWithLists(file, header.kind(), element, layout, progress)
+            : header.kind() == PlyEncoding::Text
                 ? readTextRecords(file, layout, more ? AfterRows::Anything : AfterRows::Nothing, progress)
-                : readBinaryRecords(file, layout, header.order(), progress);
+                : readBinaryRecords(file, layout, order, progress);
         table.format = "PLY, " + header.encoding;
         return table;
     }

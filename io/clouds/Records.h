@@ -3,12 +3,15 @@
 #pragma once
 
 #include "core/Table.h"
+#include "core/Text.h"
 #include "io/files/InputFile.h"
 #include "io/files/OutputFile.h"
 #include "rangeloom/Cloud.h"
 #include "rangeloom/Progress.h"
 
 #include <bit>
+#include <cmath>
+#include <limits>
 
 namespace rangeloom {
 
@@ -39,6 +42,24 @@ Table tableOf(std::vector<Field> fields, std::int64_t rows);
 
 Table readBinaryRecords(const InputFile& file, const RecordLayout& layout, std::endian order,
                         const Progress& progress);
+
+// Stores a word as a T, also where from_chars would not: "+1", "12.0" for an integer, or 1e-50 for a float.
+template <class T>
+bool parseStoredNumber(std::string_view word, T& to)
+{
+    if (const auto exact = parseNumber<T>(word))
+        return to = *exact, true;
+    const std::optional<double> value = parseNumber<double>(word);
+    if (!value)
+        return false;
+    if constexpr (std::is_integral_v<T>) {
+        using Range = std::numeric_limits<T>;
+        if (*value != std::floor(*value) || *value < double(Range::min()) ||
+            *value >= double(Range::max()) + 1)
+            return false;
+    }
+    return to = T(*value), true;
+}
 
 enum class AfterRows { Nothing, Anything };
 

@@ -6,9 +6,6 @@
 #include "core/Parallel.h"
 #include "core/Text.h"
 
-#include <cmath>
-#include <limits>
-
 namespace rangeloom {
 namespace {
 
@@ -31,24 +28,6 @@ bool holdsRow(std::string_view line)
 {
     const auto* first = std::find_if_not(line.begin(), line.end(), isSeparator);
     return first != line.end() && *first != '#' && *first != '\0'; // PCL may pad a file with zeros
-}
-
-// Stores a word that from_chars did not take as a T: "+1", "12.0" for an integer, or 1e-50 for a float.
-template <class T>
-bool storeUnusual(std::string_view word, T& to)
-{
-    if (const auto exact = parseNumber<T>(word))
-        return to = *exact, true;
-    const std::optional<double> value = parseNumber<double>(word);
-    if (!value)
-        return false;
-    if constexpr (std::is_integral_v<T>) {
-        using Range = std::numeric_limits<T>;
-        if (*value != std::floor(*value) || *value < double(Range::min()) ||
-            *value >= double(Range::max()) + 1)
-            return false;
-    }
-    return to = T(*value), true;
 }
 
 class RowParser {
@@ -96,7 +75,7 @@ private:
         const auto [stop, error] = std::from_chars(m_at, end(), to);
         const char* wordEnd = std::find_if(stop, end(), isSeparator);
         const std::string_view word(m_at, wordEnd - m_at);
-        if ((error != std::errc() || stop != wordEnd) && !storeUnusual(word, to))
+        if ((error != std::errc() || stop != wordEnd) && !parseStoredNumber(word, to))
             fail("{} is not a {} number, as {} must be", excerpt(word), field.type.name(), field.name);
         m_at = wordEnd;
     }

@@ -36,29 +36,63 @@ Field exportedChannel(const HostImage& image, const ExportOptions& options)
         for (std::int64_t i = 0; i < result.rows * result.count; ++i) {
             const T value = source.data<T>()[i];
             result.data<T>()[i] =
-                image.index[i / result.count] < 0 || (normals && std::isnan(value)) ? T(empty) : value;
+                image.range[i / result.count] < 0 || (normals && std::isnan(value)) ? T(empty) : value;
         }
     });
     return result;
 }
 
+ImageMetadata metadataOf(const HostImage& image, const Field& channel)
+{
+    if (image.invented.size() > limits::maskPixels)
+        fail<UsageError>(
+            "with ExportOptions::fill, a file of one channel holds at most {} pixels; write an .npz",
+            countText(limits::maskPixels));
+    return {.model = image.model,
+            .pose = image.pose,
+            .channel = channel.name,
+            .isFilled = !image.invented.empty(),
+            .invented = image.invented};
+}
+
+std::vector<std::int64_t> shapeOf(const SensorModel& model)
+{
+    std::vector<std::int64_t> shape{model.layers, model.height, model.width};
+    shape.erase(shape.begin(), shape.begin() + (model.layers == 1));
+    return shape;
+}
+
 Raster rasterOf(const Field& values, const ImageMetadata& metadata)
 {
-    return {metadata.model.width, metadata.model.height, values, toJson(metadata)};
+    return {metadata.model.width, metadata.model.layers * metadata.model.height, values, toJson(metadata)};
 }
 
 void checkShape(const Raster& raster, const SensorModel& model)
 {
-    if (raster.width != model.width || raster.height != model.height) {
+    if (raster.width != model.width || raster.height != model.layers * model.height) {
         fail("it has {} rows and {} columns, but its metadata says {} and {}", raster.height, raster.width,
-             model.height, model.width);
+             model.layers * model.height, model.width);
     }
 }
 
-SharedArray<std::int32_t> filledPixels(const Field& range)
+SharedArray<std::int32_t> measuredPixels(const Field& range, const std::optional<Field>& invented)
 {
-    return indicesWhere(range.rows,
-                        [&](std::int64_t i) { return range.at(i) > 0 && std::isfinite(range.at(i)); });
+    return indicesWhere(range.rows, [&](std::int64_t i) {
+        return range.at(i) > 0 && std::isfinite(range.at(i)) && !(invented && invented->at(i) != 0);
+    });
+}
+
+std::optional<Field> takeFillMask(std::vector<Field>& fields, const ImageMetadata& metadata)
+{
+    if (!metadata.isFilled)
+        return std::nullopt;
+    const Field* stored = findField(fields, fillMaskChannel);
+    if (!stored || stored->count != 1)
+        fail("its holes were filled, but it lacks {}, which tells the invented points from the others",
+             fillMaskChannel);
+    Field mask = *stored;
+    fields.erase(fields.begin() + (stored - fields.data()));
+    return mask;
 }
 
 PointCloud pointsOfPixels(const SharedArray<std::int32_t>& pixels, const Pose& pose,
@@ -80,10 +114,15 @@ Table pointsOfRanges(const Raster& raster)
     checkShape(raster, metadata.model);
     const Unprojector unprojector(metadata.model);
     const auto pointAt = [&](int pixel) {
-        return unprojector.point(pixel / raster.width, pixel % raster.width,
+        return unprojector.point(pixel / raster.width % metadata.model.height, pixel % raster.width,
                                  raster.values.at(pixel) * metadata.unitM);
     };
-    return pointsOfPixels(filledPixels(raster.values), metadata.pose, pointAt).toTable();
+    std::vector<Field> masks;
+    if (!metadata.invented.empty())
+        masks.push_back(Field::wrap(fillMaskChannel, metadata.invented));
+    return pointsOfPixels(measuredPixels(raster.values, takeFillMask(masks, metadata)), metadata.pose,
+                          pointAt)
+        .toTable();
 }
 
 } // namespace rangeloom

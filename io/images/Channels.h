@@ -12,12 +12,23 @@ namespace rangeloom {
 // The channel that the options name, with their value in its empty pixels.
 Field exportedChannel(const HostImage& image, const ExportOptions& options);
 
+// For a file of one channel, whose metadata has to carry the mask of the pixels that were invented.
+ImageMetadata metadataOf(const HostImage& image, const Field& channel);
+
+// H and W, after the layers if there are several.
+std::vector<std::int64_t> shapeOf(const SensorModel& model);
+
+// Layers are stacked, the first on top.
 Raster rasterOf(const Field& values, const ImageMetadata& metadata);
 
 // Throws unless the raster has the model's size.
 void checkShape(const Raster& raster, const SensorModel& model);
 
-SharedArray<std::int32_t> filledPixels(const Field& range);
+// Those that are neither empty nor invented.
+SharedArray<std::int32_t> measuredPixels(const Field& range, const std::optional<Field>& invented);
+
+// Removes the mask of invented pixels from the fields, if the metadata says that there is one.
+std::optional<Field> takeFillMask(std::vector<Field>& fields, const ImageMetadata& metadata);
 
 // A point for each of the pixels, in the frame of the original cloud.
 PointCloud pointsOfPixels(const SharedArray<std::int32_t>& pixels, const Pose& pose,

@@ -1,5 +1,7 @@
 #include "io/images/ImageFile.h"
 
+#include "core/HoleFilling.h"
+#include "core/Settings.h"
 #include "io/clouds/CloudFormats.h"
 #include "io/files/Folder.h"
 
@@ -47,6 +49,17 @@ void checkExport(const ImageFormat& format, const ExportOptions& options)
     if (options.empty && isRange && *options.empty > 0 && std::isfinite(*options.empty))
         fail<UsageError>(
             "ExportOptions::empty must not look like a range: choose 0, a negative number, inf or nan");
+    if (options.unitM && (format.holds != ImageFormat::RangeOrPicture || options.colormap))
+        fail<UsageError>("ExportOptions::unitM is for the ranges of a 16-bit {}",
+                         extensionsHolding(ImageFormat::RangeOrPicture));
+    if (options.unitM)
+        settings::unit.check(*options.unitM);
+}
+
+void requireExportedChannel(const std::vector<Field>& fields, const ExportOptions& options)
+{
+    if (!options.fill || lowered(options.channel) != fillMaskChannel)
+        requireChannel(fields, options.channel);
 }
 
 ImageParts partsToExport(const ImageFormat& format, const ExportOptions& options)
@@ -80,8 +93,9 @@ PendingImage::PendingImage(const Path& path, const HostImage& image, const Expor
 {
     const ImageFormat& format = imageFormatOf(path);
     checkExport(format, options);
-    const ImageMetadata metadata =
-        withFile(path, [&] { return format.write(m_file, image, options, m_notes); });
+    const ImageMetadata metadata = withFile(path, [&] {
+        return format.write(m_file, options.fill ? withHolesFilled(image) : image, options, m_notes);
+    });
     if (format.hasSidecar) {
         checkSidecar(sidecarOf(path));
         m_sidecar.emplace(sidecarOf(path)).write(toJson(metadata) + "\n");

@@ -11,6 +11,9 @@ const ImageFormat& imageFormatOf(const Path& path);
 // Throws UsageError for what the format cannot hold.
 void checkExport(const ImageFormat& format, const ExportOptions& options);
 
+// Throws unless a cloud with these fields has the channel that the options name.
+void requireExportedChannel(const std::vector<Field>& fields, const ExportOptions& options);
+
 ImageParts partsToExport(const ImageFormat& format, const ExportOptions& options);
 
 // The files that an image consists of: itself, and its sidecar if it has one.

@@ -82,6 +82,19 @@ Scalar NpyHeader::scalar() const
     return littleEndian ? Scalar{char(type[1] - 'a' + 'A'), type[2] - '0'} : Scalar{'?', 0};
 }
 
+NpyHeader NpyHeader::stacked(int layers) const
+{
+    NpyHeader result = *this;
+    if (layers > 1 && shape.size() >= 3 && shape[0] == layers && shape[1] >= 0 &&
+        shape[1] <= limits::imageHeight) {
+        if (columnMajor)
+            fail("its layers are in Fortran's order; save the array again after ascontiguousarray");
+        result.shape.erase(result.shape.begin());
+        result.shape[0] *= layers;
+    }
+    return result;
+}
+
 bool NpyHeader::isImage() const
 {
     return scalar().exists() &&
@@ -106,33 +119,33 @@ Raster readNpyRaster(const NpyHeader& header, const ByteReader& read, const std:
             header.columnMajor ? toRowMajor(values, shape[1], shape[0]) : values};
 }
 
-Raster readNpy(const InputFile& file)
+Raster readNpy(const InputFile& file, int layers)
 {
     std::int64_t offset = 0;
     const ByteReader read = [&](void* to, std::int64_t bytes) {
         file.read(std::exchange(offset, offset + bytes), to, bytes);
     };
-    return readNpyRaster(readNpyHeader(read), read, "values", file.size());
+    return readNpyRaster(readNpyHeader(read).stacked(layers), read, "values", file.size());
 }
 
 ImageMetadata writeNpyImage(OutputFile& file, const HostImage& image, const ExportOptions& options,
                             std::vector<std::string>&)
 {
     const Field values = exportedChannel(image, options);
-    file.write(npyHeader(values, {image.model.height, image.model.width}));
+    file.write(npyHeader(values, shapeOf(image.model)));
     file.write(values.data(), values.bytes());
-    return {image.model, image.pose, values.name};
+    return metadataOf(image, values);
 }
 
 Table readNpyImage(const InputFile& file)
 {
-    Raster raster = readNpy(file);
     const Path sidecar = sidecarOf(file.path());
     if (!isThere(sidecar))
         fail("its metadata, {}, is missing", sidecar.filename().string());
-    raster.metadata = readText(sidecar, limits::headerBytes);
-    withFile(sidecar,
-             [&] { parseImageMetadata(raster.metadata); }); // so that a fault in it names the right file
+    const std::string metadata = readText(sidecar, limits::headerBytes);
+    Raster raster =
+        readNpy(file, withFile(sidecar, [&] { return parseImageMetadata(metadata).model.layers; }));
+    raster.metadata = metadata;
     return pointsOfRanges(raster);
 }
 

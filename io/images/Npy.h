@@ -10,7 +10,7 @@ ImageMetadata writeNpyImage(OutputFile& file, const HostImage& image, const Expo
 Table readNpyImage(const InputFile& file);
 
 // The array alone, without its metadata.
-Raster readNpy(const InputFile& file);
+Raster readNpy(const InputFile& file, int layers = 1);
 
 // The rest also serves the members of an .npz.
 
@@ -26,6 +26,9 @@ struct NpyHeader {
 
     Scalar scalar() const; // one that does not exist, for a type that is not a plain number
     bool isImage() const;  // numbers, H x W or H x W x C
+
+    // With a leading axis of that many layers joined to the rows.
+    NpyHeader stacked(int layers) const;
 };
 
 using ByteReader = std::function<void(void* to, std::int64_t bytes)>; // takes the next bytes, or throws

@@ -22,6 +22,17 @@ std::string readString(const NpyHeader& header, const ByteReader& read)
     return text;
 }
 
+// The layer of each point that was projected, or -1 if it has no pixel of its own.
+Field layersOfPoints(const HostImage& image)
+{
+    const SharedArray<std::int32_t> layers(image.pixels.size() / 2, -1);
+    for (std::int64_t i = 0; i < image.index.size(); ++i) {
+        if (image.index[i] >= 0)
+            layers[image.index[i]] = std::int32_t(i / image.model.pixels());
+    }
+    return Field::wrap("pixel_layer", layers);
+}
+
 Field packColour(const Field& colour)
 {
     Field packed = Field::make<std::uint32_t>(colour.name, colour.rows);
@@ -35,15 +46,19 @@ Field packColour(const Field& colour)
 ImageMetadata writeNpzImage(OutputFile& file, const HostImage& image, const ExportOptions&,
                             std::vector<std::string>&)
 {
-    ImageMetadata metadata{image.model, image.pose};
+    ImageMetadata metadata{.model = image.model, .pose = image.pose, .isFilled = !image.invented.empty()};
     const SharedArray<double> pose(16, 0.0);
     const auto rows = image.pose.rows();
     std::copy(rows.begin(), rows.end(), pose.begin());
     pose[15] = 1;
 
-    std::vector<Field> fields{
-        {"meta"},    Field::wrap("pose", pose), Field::wrap("pixel", image.pixels, 2), image.channel("range"),
-        image.xyz(), image.channel("index")};
+    // The first arrays are not images. They stand here so that no field takes their names.
+    std::vector<Field> fields{{"meta"}, Field::wrap("pose", pose), Field::wrap("pixel", image.pixels, 2)};
+    const bool hasPointLayers = image.model.layers > 1 && image.pixels.data();
+    if (hasPointLayers)
+        fields.push_back(layersOfPoints(image));
+    const size_t firstImage = fields.size();
+    fields.insert(fields.end(), {image.channel("range"), image.xyz(), image.channel("index")});
     if (!image.normals.empty())
         fields.push_back(image.channel("normal"));
     for (const Field& stored : image.points.fields) {
@@ -57,8 +72,13 @@ ImageMetadata writeNpzImage(OutputFile& file, const HostImage& image, const Expo
     std::vector<ZipMember> members{memberOf(fields[1], {4, 4})};
     if (image.pixels.data())
         members.push_back(memberOf(fields[2], {fields[2].rows}));
-    for (size_t i = 3; i < fields.size(); ++i)
-        members.push_back(memberOf(fields[i], {image.model.height, image.model.width}));
+    if (hasPointLayers)
+        members.push_back(memberOf(fields[3], {fields[3].rows}));
+    for (size_t i = firstImage; i < fields.size(); ++i) {
+        members.push_back(memberOf(fields[i], shapeOf(image.model)));
+        if (metadata.isFilled && fields[i].name == fillMaskChannel)
+            members.back().head = npyHeader("|b1", shapeOf(image.model));
+    }
     const std::string json = toJson(metadata);
     members.push_back({"meta.npy", npyHeader(fmt::format("|S{}", json.size()), {}), json});
     writeZip(file, members);
@@ -68,14 +88,18 @@ ImageMetadata writeNpzImage(OutputFile& file, const HostImage& image, const Expo
 NpzImages readNpz(const InputFile& file)
 {
     NpzImages result;
+    forEachZipMember(file, [&](const std::string& member, std::int64_t, const ByteReader& read) {
+        if (member == "meta.npy")
+            result.metadata = readString(readNpyHeader(read), read);
+    });
+    const int layers = parseImageMetadata(result.metadata).model.layers;
     forEachZipMember(file, [&](const std::string& member, std::int64_t bytes, const ByteReader& read) {
         const std::string name = Path(member).stem();
-        if (name == "pixel" || name == "pose")
+        if (name == "meta" || name == "pixel" || name == "pose" || (name == "pixel_layer" && layers > 1))
             return;
-        const NpyHeader header = extensionOf(member) == ".npy" ? readNpyHeader(read) : NpyHeader();
-        if (name == "meta")
-            result.metadata = readString(header, read);
-        else if (header.isImage() && fitsRaster(header.shape[1], header.shape[0]))
+        const NpyHeader header =
+            extensionOf(member) == ".npy" ? readNpyHeader(read).stacked(layers) : NpyHeader();
+        if (header.isImage() && fitsRaster(header.shape[1], header.shape[0]))
             result.rasters.push_back(readNpyRaster(header, read, name, bytes));
         else
             result.notImages.push_back(name);
@@ -91,15 +115,17 @@ Table readNpzImage(const InputFile& file)
     for (const Raster& raster : archive.rasters) {
         if (raster.values.name == "range" || raster.values.name == "xyz")
             checkShape(raster, metadata.model);
-        if (raster.width == metadata.model.width && raster.height == metadata.model.height)
+        if (raster.width == metadata.model.width &&
+            raster.height == metadata.model.layers * metadata.model.height)
             fields.push_back(raster.values);
         else
             archive.notImages.push_back(raster.values.name);
     }
+    const std::optional<Field> invented = takeFillMask(fields, metadata);
     const Field *range = findField(fields, "range"), *xyz = findField(fields, "xyz");
     if (!range || !xyz || xyz->count != 3)
         fail("it lacks the arrays range and xyz");
-    const SharedArray<std::int32_t> pixels = filledPixels(*range);
+    const SharedArray<std::int32_t> pixels = measuredPixels(*range, invented);
     PointCloud cloud = pointsOfPixels(pixels, metadata.pose, [&](int i) {
         return glm::dvec3(xyz->at(i, 0), xyz->at(i, 1), xyz->at(i, 2));
     });

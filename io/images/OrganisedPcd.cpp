@@ -7,7 +7,7 @@ namespace rangeloom {
 ImageMetadata writePcdImage(OutputFile& file, const HostImage& image, const ExportOptions&,
                             std::vector<std::string>&)
 {
-    ImageMetadata metadata{image.model, image.pose};
+    ImageMetadata metadata{.model = image.model, .pose = image.pose, .isFilled = !image.invented.empty()};
     Table table = image.points.toTable();
     const std::vector<Field> own(table.fields.begin() + 3, table.fields.end());
     table.fields.resize(3);
@@ -28,7 +28,7 @@ ImageMetadata writePcdImage(OutputFile& file, const HostImage& image, const Expo
         addUnique(table.fields, field);
     table.viewpoint = image.pose;
     table.metadata = toJson(metadata);
-    file.write(pcdHeader(table, image.model.width, image.model.height));
+    file.write(pcdHeader(table, image.model.width, image.model.layers * image.model.height));
     writeBinaryRecords(file, table);
     return metadata;
 }
@@ -36,12 +36,12 @@ ImageMetadata writePcdImage(OutputFile& file, const HostImage& image, const Expo
 Table readPcdImage(const InputFile& file)
 {
     Table table = readPcd(file, {}, {});
-    parseImageMetadata(table.metadata);
+    const std::optional<Field> invented = takeFillMask(table.fields, parseImageMetadata(table.metadata));
     table.coordinates();
     const Field* range = findField(table.fields, "range");
     if (!range)
         fail("it lacks the field range");
-    const SharedArray<std::int32_t> pixels = filledPixels(*range);
+    const SharedArray<std::int32_t> pixels = measuredPixels(*range, invented);
     table.fields.erase(table.fields.begin() + (range - table.fields.data()));
     table.metadata.clear();
     return table.gathered(pixels);

@@ -54,12 +54,25 @@ private:
 
 constexpr double finestUnitM = 1.0 / 256; // KITTI's depth images have this unit too
 
-// 0 is an empty pixel. The unit doubles until the farthest range fits.
-Field quantise(const SharedArray<float>& range, double& unitM)
+// Unless it is given, the unit doubles until the farthest range fits.
+double unitFor(const SharedArray<float>& range, std::optional<double> givenM)
 {
-    const double farthest = *std::max_element(range.begin(), range.end());
-    for (unitM = finestUnitM; farthest / unitM > 65535;)
+    constexpr double mostSteps = 65535;
+    const double farthestM = *std::max_element(range.begin(), range.end());
+    if (givenM && farthestM / *givenM > mostSteps)
+        fail("in steps of {:g} m a 16-bit PNG reaches {:g} m, and the farthest point is at {:g} m; choose a "
+             "larger "
+             "ExportOptions::unitM, or leave such points out with ImageOptions::maxRangeM",
+             *givenM, mostSteps * *givenM, farthestM);
+    double unitM = givenM.value_or(finestUnitM);
+    while (farthestM / unitM > mostSteps)
         unitM *= 2;
+    return unitM;
+}
+
+// 0 is an empty pixel.
+Field quantise(const SharedArray<float>& range, double unitM)
+{
     const SharedArray<std::uint16_t> steps(range.size());
     for (std::int64_t i = 0; i < range.size(); ++i)
         steps[i] = range[i] < 0 ? 0 : std::uint16_t(std::max(1.0, range[i] / unitM + 0.5));
@@ -148,15 +161,16 @@ ImageMetadata writePngImage(OutputFile& file, const HostImage& image, const Expo
                             std::vector<std::string>& notes)
 {
     Field values = image.channel(options.channel);
-    ImageMetadata metadata{image.model, image.pose, values.name};
+    ImageMetadata metadata = metadataOf(image, values);
     if (options.colormap) {
         std::optional<ColourLimits> limits = options.limits;
-        values = colourise(values, image.index, *options.colormap, limits);
+        values = colourise(values, image.occupancy(), *options.colormap, limits);
         metadata.colormap = options.colormap;
         metadata.limits = limits.value();
     } else {
+        metadata.unitM = unitFor(image.range, options.unitM);
         values = quantise(image.range, metadata.unitM);
-        if (metadata.unitM > finestUnitM)
+        if (!options.unitM && metadata.unitM > finestUnitM)
             notes.push_back(fmt::format(
                 "ranges beyond 256 m need a PNG unit of {:g} m in place of 1/256 m; the file records it",
                 metadata.unitM));

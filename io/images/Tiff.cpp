@@ -101,7 +101,7 @@ ImageMetadata writeTiffImage(OutputFile& file, const HostImage& image, const Exp
                              std::vector<std::string>&)
 {
     const Field values = exportedChannel(image, options);
-    ImageMetadata metadata{image.model, image.pose, values.name};
+    ImageMetadata metadata = metadataOf(image, values);
     writeTiff(file, rasterOf(values, metadata));
     return metadata;
 }

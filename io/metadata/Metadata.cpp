@@ -1,8 +1,7 @@
 #include "io/metadata/Metadata.h"
 
 #include "io/files/InputFile.h"
-
-#include <nlohmann/json.hpp>
+#include "io/metadata/JsonText.h"
 
 #include <set>
 
@@ -13,7 +12,50 @@ using Json = nlohmann::ordered_json;
 
 constexpr const char* sensorFormat = "rangeloom-sensor";
 constexpr const char* imageFormat = "rangeloom-image";
-constexpr int version = 1; // of both
+constexpr int latestVersion = 2; // of both
+
+// A file says version 2 only if it has one of the keys that came with that, so that as many readers as
+// possible can open it.
+int versionFor(const Json& json)
+{
+    for (const auto& item : json.items()) {
+        for (const char* key :
+             {"fov_left_deg", "layers", "slide_columns", "phase_deg", "sideways_m", "filled"}) {
+            if (item.key() == key)
+                return 2;
+        }
+        constexpr double steepestInVersion1 = 85;
+        if ((item.key() == "elevation_deg" && std::abs(item.value().get<double>()) > steepestInVersion1) ||
+            (item.value().is_structured() && versionFor(item.value()) == 2))
+            return 2;
+    }
+    return 1;
+}
+
+constexpr std::string_view hexDigits = "0123456789abcdef";
+
+// One bit a pixel, the first in the highest bit, in whole bytes.
+std::string hexOfMask(const SharedArray<std::uint8_t>& mask)
+{
+    std::string text;
+    for (std::int64_t first = 0; first < (mask.size() + 7) / 8 * 8; first += 4) {
+        int digit = 0;
+        for (std::int64_t i = first; i < first + 4; ++i)
+            digit = 2 * digit + (i < mask.size() && mask[i]);
+        text += hexDigits[digit];
+    }
+    return text;
+}
+
+SharedArray<std::uint8_t> maskOfHex(const std::string& text, std::int64_t pixels)
+{
+    if (std::ssize(text) != (pixels + 7) / 8 * 2 || text.find_first_not_of(hexDigits) != std::string::npos)
+        fail("\"fill_mask\" must hold one bit for each pixel, in hexadecimal");
+    SharedArray<std::uint8_t> mask(pixels);
+    for (std::int64_t i = 0; i < pixels; ++i)
+        mask[i] = hexDigits.find(text[i / 4]) >> (3 - i % 4) & 1;
+    return mask;
+}
 
 std::string dump(const Json& json, int indent)
 {
@@ -29,11 +71,19 @@ Json modelJson(const SensorModel& model)
               {"min_range_m", model.minRangeM},
               {"max_range_m", model.maxRangeM}, // infinity is written as null
               {"outside", settings::outside.nameOf(model.outside)}};
+    if (model.fovLeftDeg != SensorModel().fovLeftDeg || model.fovRightDeg != SensorModel().fovRightDeg)
+        json.update({{"fov_left_deg", model.fovLeftDeg}, {"fov_right_deg", model.fovRightDeg}});
+    if (model.layers > 1)
+        json["layers"] = model.layers;
+    if (model.slideColumns > 0)
+        json["slide_columns"] = model.slideColumns;
     for (const Beam& beam : model.beams) {
         Json& entry = json["beams"].emplace_back(
             Json{{"elevation_deg", beam.elevationDeg}, {"offset_m", beam.offsetM}});
         if (beam.ring)
             entry["ring"] = *beam.ring;
+        if (beam.phaseDeg != 0 || beam.sidewaysM != 0)
+            entry.update({{"phase_deg", beam.phaseDeg}, {"sideways_m", beam.sidewaysM}});
     }
     return json;
 }
@@ -73,9 +123,10 @@ std::vector<Beam> parseBeams(const Json& list)
         fail("\"beams\" must be a list of at most {}", limits::beams);
     std::vector<Beam> beams;
     for (const Json& beam : list) {
-        checkKeys(beam, {"elevation_deg", "offset_m", "ring"});
+        checkKeys(beam, {"elevation_deg", "offset_m", "ring", "phase_deg", "sideways_m"});
         beams.push_back({number(beam, "elevation_deg"), number(beam, "offset_m", 0),
-                         beam.contains("ring") ? std::optional(whole(beam, "ring")) : std::nullopt});
+                         beam.contains("ring") ? std::optional(whole(beam, "ring")) : std::nullopt,
+                         number(beam, "phase_deg", 0), number(beam, "sideways_m", 0)});
     }
     return beams;
 }
@@ -83,7 +134,8 @@ std::vector<Beam> parseBeams(const Json& list)
 SensorModel parseModel(const Json& json)
 {
     checkKeys(json, {"format", "version", "width", "height", "fov_up_deg", "fov_down_deg", "min_range_m",
-                     "max_range_m", "outside", "beams", "export"});
+                     "max_range_m", "outside", "beams", "export", "fov_left_deg", "fov_right_deg", "layers",
+                     "slide_columns"});
     SensorModel model;
     if (json.contains("beams") && !json["beams"].empty())
         model.setBeams(parseBeams(json["beams"]));
@@ -94,6 +146,10 @@ SensorModel parseModel(const Json& json)
     model.height = whole(json, "height", implied(model.height));
     model.fovUpDeg = number(json, "fov_up_deg", implied(model.fovUpDeg));
     model.fovDownDeg = number(json, "fov_down_deg", implied(model.fovDownDeg));
+    model.fovLeftDeg = number(json, "fov_left_deg", model.fovLeftDeg);
+    model.fovRightDeg = number(json, "fov_right_deg", model.fovRightDeg);
+    model.layers = whole(json, "layers", model.layers);
+    model.slideColumns = whole(json, "slide_columns", model.slideColumns);
     model.minRangeM = number(json, "min_range_m", 0);
     model.maxRangeM = number(json, "max_range_m", INFINITY);
     auto outside = settings::outside;
@@ -103,43 +159,37 @@ SensorModel parseModel(const Json& json)
     return model;
 }
 
-// Checks the version, and turns every fault in the text into a DataError.
+// Checks the format and its version first.
 template <class Read>
 auto parseWith(std::string_view text, const Read& read)
 {
-    const auto shallow = [](int depth, Json::parse_event_t, const Json&) {
-        if (depth > 8)
-            fail("its JSON is nested too deeply");
-        return true;
-    };
-    try {
-        const Json json = Json::parse(text, shallow);
+    return withJson(text, [&](const Json& json) {
         const std::string format = json.is_object() ? json.value("format", "") : "";
         if (format != sensorFormat && format != imageFormat)
             fail("its \"format\" is neither \"{}\" nor \"{}\"", sensorFormat, imageFormat);
-        if (whole(json, "version") != version)
-            fail("it has format version {}, and this Rangeloom reads version {}", whole(json, "version"),
-                 version);
+        if (const int version = whole(json, "version"); version < 1 || version > latestVersion)
+            fail("it has format version {}, and this Rangeloom reads up to version {}", version,
+                 latestVersion);
         return read(json, format == imageFormat);
-    } catch (const Json::exception& error) {
-        const std::string_view message = error.what();
-        fail("its JSON is wrong: {}", message.substr(message.find(' ') + 1, 160));
-    } catch (const UsageError& error) {
-        throw DataError(error.what());
-    }
+    });
 }
 
 } // namespace
 
 std::string toJson(const ImageMetadata& metadata)
 {
-    Json json{{"format", imageFormat},        {"version", version},
+    Json json{{"format", imageFormat},        {"version", 0},
               {"channel", metadata.channel},  {"unit_m", metadata.unitM},
               {"pose", metadata.pose.rows()}, {"sensor", modelJson(metadata.model)}};
     if (metadata.colormap) {
         json["colormap"] = settings::colormap.nameOf(*metadata.colormap);
         json["limits"] = {metadata.limits.low, metadata.limits.high};
     }
+    if (metadata.isFilled)
+        json["filled"] = true;
+    if (!metadata.invented.empty())
+        json["fill_mask"] = hexOfMask(metadata.invented);
+    json["version"] = versionFor(json);
     return dump(json, -1);
 }
 
@@ -155,16 +205,20 @@ ImageMetadata parseImageMetadata(std::string_view text)
                                json.at("channel"), number(json, "unit_m")};
         if (!(metadata.unitM > 0))
             fail("\"unit_m\" must be above 0");
+        metadata.isFilled = json.value("filled", false);
+        if (json.contains("fill_mask"))
+            metadata.invented = maskOfHex(json["fill_mask"], metadata.model.pixelsOfAllLayers());
         return metadata;
     });
 }
 
 std::string toJson(const SensorFile& sensor)
 {
-    Json json{{"format", sensorFormat}, {"version", version}};
+    Json json{{"format", sensorFormat}, {"version", 0}};
     if (!sensor.exportSettings.empty())
         json["export"] = sensor.exportSettings;
     json.update(modelJson(sensor.model));
+    json["version"] = versionFor(json);
     return dump(json, 2) + "\n";
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/Colours.h"
 #include "core/Geometry.h"
+#include "core/SharedArray.h"
 #include "rangeloom/SensorModel.h"
 
 namespace rangeloom {
@@ -14,6 +15,8 @@ struct ImageMetadata {
     double unitM = 1;                      // of one step of a stored range
     std::optional<Colormap> colormap = {}; // set for a picture, with its limits
     ColourLimits limits = {};
+    bool isFilled = false;                   // its holes were closed
+    SharedArray<std::uint8_t> invented = {}; // 1 for each such pixel, unless the file has a channel for that
 };
 
 // One line of ASCII.

@@ -19,6 +19,17 @@ double coreSecondsToClean(std::int64_t scans)
     return double(scans) * (scanS + observerS * double(std::min(scans, usualObservers)));
 }
 
+// Observers stand at the sequence's poses. Where they have even rows, they look all round.
+FittedSensor fitObservers(const ScanSource& scans, ImageOptions options, const Progress& progress)
+{
+    SequenceFitter fitter(scans, SensorPlace::AsStored);
+    FittedSensor sensor = fitter.fit(options, progress);
+    if (!sensor.model.beams.empty() || options.sensor || options.width)
+        return sensor;
+    options.width = mostFittedColumns;
+    return fitter.fit(options, progress);
+}
+
 // An observer must not see through the gaps between its own points. So fitted even rows are made coarse
 // enough for about two points to fall in each pixel.
 SensorModel observerModel(const FittedSensor& sensor, const ImageOptions& options)
@@ -27,6 +38,8 @@ SensorModel observerModel(const FittedSensor& sensor, const ImageOptions& option
     constexpr int fewestColumns = 8;
     SensorModel model = sensor.model;
     model.outside = Outside::Drop;
+    model.layers = 1;
+    dropPhases(model);
     if (model.beams.empty() && !options.sensor && !options.width && !options.height) {
         const double scale =
             std::min(1.0, std::sqrt(pixelsPerPoint * double(sensor.typicalPoints) / double(model.pixels())));
@@ -84,13 +97,16 @@ CleanResult cleanScans(const ScanSource& scans, const CleanOptions& options, std
     if (options.image.pose)
         fail<UsageError>(
             "cleaning stands the sensor at the sequence's poses, so it does not go with ImageOptions::pose");
+    if (options.image.lossless || options.image.layers)
+        fail<UsageError>("cleaning asks only for the nearest point in each direction, so it goes with "
+                         "neither ImageOptions::lossless nor ImageOptions::layers");
     scans.requirePoses();
     Stopwatch watch;
     const ChosenBackend chosen = chooseBackend(options.backend, coreSecondsToClean(scans.size()));
     Backend& backend = *chosen.backend;
     CleanResult result{.summary = {.backend = backend.name(), .startMs = watch.lapMs()}};
 
-    const FittedSensor sensor = SequenceFitter(scans).fit(options.image, progress);
+    const FittedSensor sensor = fitObservers(scans, options.image, progress);
     MovingPointClassifier classifier(backend, observerModel(sensor, options.image), options.thresholds);
     ObserverPool pool(backend);
     NoteList notes;

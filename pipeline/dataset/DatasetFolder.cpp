@@ -120,7 +120,9 @@ void DatasetFolder::settleSensor(const std::function<FittedSensor()>& fit)
         const bool continues = !leftovers().empty() || (m_options.skipExisting && scansAreUnchanged());
         if (continues && !m_options.image.sensor &&
             m_sensor.model.beams.size() <= m_earlierSensor->model.beams.size())
-            m_sensor = {m_earlierSensor->model, "those of the folder's earlier images"};
+            m_sensor = {.model = m_earlierSensor->model,
+                        .rowsReason = "those of the folder's earlier images",
+                        .movesSensor = m_sensor.movesSensor};
     }
     m_common = m_inputs.commonOrigin(m_sensor.model);
     m_repeatsLastExport = m_earlierSensor && m_earlierSensor->model == m_sensor.model &&

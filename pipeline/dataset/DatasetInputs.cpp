@@ -77,9 +77,9 @@ ExportSettings describeScans(const ScanSource& scans, const DatasetOptions& opti
 ExportSettings describe(const ScanSource& scans, const DatasetOptions& options)
 {
     // Binding every member makes a new option a compile error here.
-    const auto& [width, height, fovUp, fovDown, minRange, maxRange, outside, rows, sensor, pose] =
-        options.image;
-    const auto& [channel, colormap, limits, empty] = options.output;
+    const auto& [width, height, fovUp, fovDown, minRange, maxRange, outside, rows, sensor, pose, fovLeft,
+                 fovRight, layers, lossless] = options.image;
+    const auto& [channel, colormap, limits, empty, unit, fill] = options.output;
     ExportSettings text = describeScans(scans, options);
     text.add("format", options.format)
         .add("channel", lowered(channel))
@@ -95,6 +95,14 @@ ExportSettings describe(const ScanSource& scans, const DatasetOptions& options)
     addNumber("min-range", minRange);
     addNumber("max-range", maxRange);
     addNumber("empty", empty);
+    addNumber("fov-left", fovLeft);
+    addNumber("fov-right", fovRight);
+    addNumber("layers", layers);
+    addNumber("unit", unit);
+    if (lossless)
+        text.add("lossless");
+    if (fill)
+        text.add("fill");
     if (outside)
         text.add("outside", settings::outside.nameOf(*outside));
     if (colormap)

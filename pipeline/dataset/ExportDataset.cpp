@@ -28,6 +28,9 @@ DatasetOptions checked(DatasetOptions options, const ScanSource& scans)
         if (options.image.pose)
             fail<UsageError>("DatasetOptions::view stands the sensor at the sequence's poses, so it does not "
                              "go with ImageOptions::pose");
+        if (options.image.lossless)
+            fail<UsageError>("ImageOptions::lossless is for the scans' own images, and does not go with "
+                             "DatasetOptions::view");
         scans.requirePoses();
     }
     if (isComparison(options.view)) {
@@ -37,6 +40,12 @@ DatasetOptions checked(DatasetOptions options, const ScanSource& scans)
             fail<UsageError>(
                 "a {} is one channel of its own: write it as {}, or as {} with ExportOptions::colormap", name,
                 extensionsHolding(ImageFormat::OneChannel), extensionsHolding(ImageFormat::RangeOrPicture));
+        const SensorModel given = overridden(options.image.sensor.value_or(SensorModel()), options.image);
+        if (options.output.fill || given.layers > 1 || given.slideColumns > 0)
+            fail<UsageError>("a {} compares the nearest points in each direction, so it goes with neither "
+                             "ExportOptions::fill "
+                             "nor ImageOptions::layers nor a lossless sensor model",
+                             name);
         options.output.channel = name;
     }
     checkExport(*format, options.output);
@@ -54,7 +63,7 @@ PointCloud mapFor(const ScanSource& scans, const DatasetOptions& options, const 
             ? buildMap(scans, showsFields ? MapFields::All : MapFields::None, INT64_MAX, progress).cloud
             : readCloud(options.map, {}, progress).data();
     if (showsFields)
-        requireChannel(map.fields, options.output.channel);
+        requireExportedChannel(map.fields, options.output);
     return map;
 }
 
@@ -134,14 +143,16 @@ public:
         result.notes = m_job.sensor.notes;
         append(result.notes, m_job.notes.lines());
         const ImageOptions& given = m_job.options.image;
-        const bool viewWasGiven =
-            given.sensor || given.fovUpDeg || given.fovDownDeg || given.minRangeM || given.maxRangeM;
+        const bool viewWasGiven = given.sensor || given.fovUpDeg || given.fovDownDeg || given.fovLeftDeg ||
+                                  given.fovRightDeg || given.minRangeM || given.maxRangeM;
         // Much of a map is always out of a sensor's view.
         if (result.counts.outside > 0 && !viewWasGiven && m_job.options.view != SequenceView::Map)
             result.notes.push_back(fmt::format(
                 "{} points lie outside the view that was fitted to the scans; ImageOptions::fovUpDeg and "
-                "ImageOptions::fovDownDeg widen it, and Outside::Clamp keeps them",
-                countText(result.counts.outside)));
+                "ImageOptions::fovDownDeg widen it, {}",
+                countText(result.counts.outside),
+                result.sensor.isFullTurn() ? "and Outside::Clamp keeps them"
+                                           : "as do ImageOptions::fovLeftDeg and ImageOptions::fovRightDeg"));
         return result;
     }
 

@@ -1,6 +1,7 @@
 #include "pipeline/dataset/ScanImager.h"
 
 #include "gpu/projection/CompareStage.h"
+#include "io/images/ImageFile.h"
 
 namespace rangeloom {
 
@@ -24,16 +25,18 @@ ScanImager::ScanImager(Backend& backend, const ImagingJob& job)
 HostImage ScanImager::imageOf(std::int64_t index)
 {
     const SequenceView view = m_job.options.view;
-    if (needsMap(view))
-        m_other.setView(ViewPlan{m_job.sensor.model, m_job.scans.poses[index]});
-    if (view == SequenceView::Map)
-        return m_other.image(m_job.parts);
-
-    viewScan(index);
-    if (view == SequenceView::Residual)
-        viewEarlierScan(index);
-    if (isComparison(view))
-        return compare(index);
+    const bool needsScan = view != SequenceView::Map || m_job.sensor.movesSensor;
+    if (needsScan)
+        viewScan(index);
+    if (view != SequenceView::Scan) {
+        const Pose& stated = m_job.scans.poses[index];
+        const Pose pose = needsScan ? sensorInWorld(m_scan.plan(), m_scan.cloud().host(), stated) : stated;
+        if (view == SequenceView::Residual)
+            viewEarlierScan(index, pose);
+        else
+            m_other.setView(ViewPlan{m_job.sensor.model, pose});
+        return isComparison(view) ? compare(pose) : m_other.image(m_job.parts);
+    }
     constexpr std::int64_t roundTripEvery = 16; // measuring the error on every scan would slow the export
     ImageParts parts = m_job.parts;
     parts.points |= index % roundTripEvery == 0;
@@ -48,29 +51,31 @@ void ScanImager::viewScan(std::int64_t index)
     const Path path = m_job.scans.pathOf(index);
     m_job.notes.add(scan.notes, path);
     if (showsFields)
-        withFile(path, [&] { requireChannel(scan.fields, options.output.channel); });
+        withFile(path, [&] { requireExportedChannel(scan.fields, options.output); });
     m_scan.load(scan);
     m_scan.setView(m_job.sensor, options.image);
-    if (!options.image.sensor) // a given sensor's notes were made once, for all scans
-        m_job.notes.add(m_scan.plan().notes, path);
+    for (const std::string& note : m_scan.plan().notes) {
+        if (std::count(m_job.sensor.notes.begin(), m_job.sensor.notes.end(), note) == 0)
+            m_job.notes.add({note}, path);
+    }
 }
 
 // It may lie before the frames that are exported. Before the first scan of all, it is an empty cloud.
-void ScanImager::viewEarlierScan(std::int64_t index)
+void ScanImager::viewEarlierScan(std::int64_t index, const Pose& pose)
 {
     const ScanSource& whole = m_job.scans.whole();
     const std::int64_t earlier = m_job.scans.firstInWhole + index - m_job.options.gap;
-    const Pose& pose = m_job.scans.poses[index];
     const PointCloud scan = earlier < 0 ? PointCloud::withSize(0) : whole.read(earlier, Labels::Skip);
     m_other.load(scan);
-    if (earlier < 0 || whole.poses[earlier] == pose) // from where it was taken, it keeps its rings too
+    if (earlier < 0 ||
+        whole.poses[earlier] == m_job.scans.poses[index]) // from where it was taken, it keeps its rings too
         m_other.setView(m_job.sensor, m_job.options.image);
     else
         m_other.setView(ViewPlan{m_job.sensor.model, whole.toWorld(earlier, scan).inverse() * pose});
 }
 
 // The scan's own image, with the comparison as its one field.
-HostImage ScanImager::compare(std::int64_t index)
+HostImage ScanImager::compare(const Pose& pose)
 {
     const bool residual = m_job.options.view == SequenceView::Residual;
     HostImage image = m_scan.image();
@@ -81,7 +86,7 @@ HostImage ScanImager::compare(std::int64_t index)
                                            float(m_job.options.output.empty.value_or(residual ? 0 : NAN)),
                                            m_compared.resize(image.range.size())});
     image.points.fields = {Field::wrap(m_job.options.output.channel, m_compared.download())};
-    image.pose = m_job.scans.poses[index];
+    image.pose = pose;
     return image;
 }
 

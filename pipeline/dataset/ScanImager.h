@@ -27,8 +27,8 @@ public:
 
 private:
     void viewScan(std::int64_t index);
-    void viewEarlierScan(std::int64_t index);
-    HostImage compare(std::int64_t index);
+    void viewEarlierScan(std::int64_t index, const Pose& pose);
+    HostImage compare(const Pose& pose);
 
     const ImagingJob& m_job;
     CloudProjector m_scan;

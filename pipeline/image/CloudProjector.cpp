@@ -35,7 +35,7 @@ void CloudProjector::forgetView()
 
 void CloudProjector::setView(ViewPlan plan)
 {
-    m_projection = m_tables.make(plan.model, plan.pose, m_cloud.origin(), plan.rings);
+    m_projection = m_tables.make(plan.model, plan.pose, m_cloud.origin(), plan.given);
     m_plan = std::move(plan);
     m_isResolved = false;
 }
@@ -62,9 +62,20 @@ void CloudProjector::accumulate()
 void CloudProjector::project()
 {
     accumulate();
-    m_depth.resolve(
-        {.range = m_range.resize(m_plan.model.pixels()), .index = m_index.resize(m_plan.model.pixels())});
+    resolve();
+}
+
+void CloudProjector::resolve()
+{
+    m_depth.resolve({.range = m_range.resize(m_plan.model.pixelsOfAllLayers()),
+                     .index = m_index.resize(m_plan.model.pixelsOfAllLayers())});
     m_isResolved = true;
+}
+
+Counts CloudProjector::counts()
+{
+    resolve();
+    return m_depth.totals().counts;
 }
 
 HostImage CloudProjector::download(const ImageParts& parts)

@@ -39,6 +39,9 @@ public:
     void project();
     HostImage download(const ImageParts& parts);
 
+    // Of all the layers, once accumulate() has run. It waits for the backend.
+    Counts counts();
+
     const LoadedCloud& cloud() const { return m_cloud; }
     ViewPlanner& planner() { return m_planner.value(); }
     const ViewPlan& plan() const { return m_plan; }
@@ -47,6 +50,7 @@ public:
 
 private:
     void forgetView();
+    void resolve();
 
     LoadedCloud m_cloud;
     std::optional<ViewPlanner> m_planner;

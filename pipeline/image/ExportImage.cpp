@@ -2,6 +2,7 @@
 
 #include "core/NoteList.h"
 #include "core/Stopwatch.h"
+#include "io/calibration/Calibration.h"
 #include "io/images/ImageFile.h"
 #include "pipeline/image/CloudProjector.h"
 #include "pipeline/scans/ScanSource.h"
@@ -48,7 +49,7 @@ ImageReport exportImage(const ImageJob& job, const Progress& progress)
     }
     const PointCloud& host = projector.cloud().host();
     withFile(report.inputName, [&] {
-        requireChannel(host.fields, job.exported.channel);
+        requireExportedChannel(host.fields, job.exported);
         projector.setView(job.image);
     });
     lap("fit");
@@ -79,7 +80,7 @@ ImageReport exportImage(const ImageJob& job, const Progress& progress)
 
 std::vector<Path> withSensorFile(std::vector<Path> inputs, const ImageOptions& options)
 {
-    if (options.sensor && extensionOf(options.sensor->source) == ".json")
+    if (options.sensor && isSensorFile(options.sensor->source))
         inputs.emplace_back(options.sensor->source);
     return inputs;
 }

@@ -2,6 +2,7 @@
 // A part that frames() cut gets the model of the whole, so that its images are those of the whole.
 #pragma once
 
+#include "pipeline/image/CloudSurvey.h"
 #include "pipeline/scans/ScanSource.h"
 #include "sensor/FitSensor.h"
 
@@ -11,7 +12,10 @@ namespace rangeloom {
 
 class SequenceFitter {
 public:
-    explicit SequenceFitter(const ScanSource& scans) : m_scans(scans.whole()) {}
+    explicit SequenceFitter(const ScanSource& scans, SensorPlace place = SensorPlace::FromGeometry)
+        : m_scans(scans.whole()), m_place(place)
+    {
+    }
 
     // It measures a few scans spread over the source. Where those may have missed a beam, or there are few
     // scans, it looks at all the others too. Scans that cannot be read are passed over, unless none can. The
@@ -20,20 +24,25 @@ public:
 
 private:
     struct Measurements {
-        MeasurementRequest request;
+        ImageOptions options; // as optionsToMeasure() gives them
         std::vector<CloudMeasurement> sample = {};
         std::vector<CloudMeasurement> outliers = {}; // the other scans that the sample's model did not cover
         bool hasBeamRows = false;
     };
 
-    static bool serves(const Measurements& measured, MeasurementRequest request);
+    FittedSensor fitGiven(const ImageOptions& options, const Progress& progress) const;
+    FittedSensor fitMeasured(const ImageOptions& options, const Progress& progress);
+    SensorModel fitLossless(const SensorModel& base, const ImageOptions& options,
+                            const Progress& progress) const;
+    static bool serves(const Measurements& measured, ImageOptions options);
     Measurements measure(const ImageOptions& options, const Progress& progress) const;
     Coverage coverage() const;
 
     const ScanSource m_scans;
+    const SensorPlace m_place;
     std::mutex m_mutex;
     std::optional<Measurements> m_measured;
-    std::optional<std::pair<ImageOptions, FittedSensor>> m_checked; // the last given sensor, with its notes
+    Remembered<ImageOptions, FittedSensor> m_fitted;
 };
 
 } // namespace rangeloom

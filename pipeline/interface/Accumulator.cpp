@@ -15,6 +15,7 @@ struct Accumulator::Data : ViewProjector {
 Accumulator::Accumulator(const Context& context, const SensorModel& sensor)
     : m_data(std::make_unique<Data>(context, sensor))
 {
+    m_data->requireOneLayer();
     clear();
 }
 

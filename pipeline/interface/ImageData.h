@@ -8,7 +8,8 @@ namespace rangeloom {
 struct RangeImage::Data {
     HostImage image; // the range and the index; without `cloud`, also each pixel's point
     ViewPlan plan;
-    std::optional<PointCloud> cloud; // all that was projected, if it is on the host
+    std::optional<PointCloud> cloud;     // all that was projected, if it is on the host
+    SharedArray<float> filledRange = {}; // in place of the image's, if its holes are to be closed
 
     // The image with those parts too, as far as they can be had.
     HostImage with(const ImageParts& parts) const;

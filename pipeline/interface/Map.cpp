@@ -1,3 +1,4 @@
+#include "core/FieldNames.h"
 #include "gpu/spatial/Gather.h"
 #include "pipeline/interface/CallerMemory.h"
 #include "pipeline/interface/MapData.h"
@@ -20,7 +21,7 @@ Vec3 originOfView(const PointsView& view, Backend& backend)
 void Map::Data::upload(const PointCloud& host)
 {
     points.replace([&](DeviceCloud& device) { device.upload(host); });
-    if (const Field* field = findField(host.fields, "intensity"); field && field->count == 1)
+    if (const Field* field = intensityField(host.fields))
         intensities.share({field->converted(Scalar::of<float>()).storage, field->rows});
 }
 

@@ -41,6 +41,7 @@ size_t Projector::Data::groupSize(std::span<const PointsView> scans) const
 void Projector::Data::projectScans(std::span<const PointsView> scans, std::span<const Pose> poses,
                                    const ImagesView& out)
 {
+    requireOneLayer();
     checkPoses(poses, std::ssize(scans));
     checkView(out, std::ssize(scans), sensor, backend);
     for (const PointsView& scan : scans) {
@@ -67,6 +68,7 @@ void Projector::Data::projectScans(std::span<const PointsView> scans, std::span<
 
 void Projector::Data::projectMap(const Map::Data& map, std::span<const Pose> poses, const ImagesView& out)
 {
+    requireOneLayer();
     // A finished map never changes, so any context on the same kind of memory may read it.
     const DeviceCloud& cloud = map.points.cloud();
     const Memory memory = map.context.isCuda() ? Memory::Device : Memory::Host;
@@ -121,9 +123,9 @@ RangeImage Projector::project(const PointsView& points, const Pose& pose)
                                       source.intensity, data->image.index);
     if (source.rings.first) { // the image's own points are one a pixel
         data->plan.rowsReason += ", matched to the points' rings";
-        data->plan.rings = SharedArray<std::uint16_t>(blocksFor(sensor().pixels()) * blockPoints, 0);
+        data->plan.given.rows = SharedArray<std::uint16_t>(blocksFor(sensor().pixels()) * blockPoints, 0);
         for (std::int64_t pixel = 0; pixel < sensor().pixels(); ++pixel)
-            data->plan.rings[pixel] = std::uint16_t(pixel / sensor().width);
+            data->plan.given.rows[pixel] = std::uint16_t(pixel / sensor().width);
     }
     return RangeImage(std::move(data));
 }

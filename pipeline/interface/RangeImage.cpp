@@ -1,5 +1,6 @@
 #include "rangeloom/RangeImage.h"
 
+#include "core/HoleFilling.h"
 #include "io/images/ImageFile.h"
 #include "pipeline/interface/ImageData.h"
 
@@ -21,7 +22,7 @@ HostImage RangeImage::Data::with(const ImageParts& parts) const
         result.normals = again.normals;
         result.pixels = again.pixels;
     }
-    return result;
+    return filledRange.empty() ? result : withHolesFilled(result);
 }
 
 RangeImage::RangeImage(std::unique_ptr<Data> data) : m_data(std::move(data)) {}
@@ -46,7 +47,7 @@ const Counts& RangeImage::counts() const
 
 const float* RangeImage::range() const
 {
-    return m_data->image.range.data();
+    return (m_data->filledRange.empty() ? m_data->image.range : m_data->filledRange).data();
 }
 
 const std::int32_t* RangeImage::index() const
@@ -68,6 +69,13 @@ std::vector<std::int32_t> RangeImage::pixels() const
     return {pixels.begin(), pixels.end()};
 }
 
+RangeImage RangeImage::filled() const
+{
+    auto data = std::make_unique<Data>(*m_data);
+    data->filledRange = withHolesFilled(data->image).range;
+    return RangeImage(std::move(data));
+}
+
 const std::string& RangeImage::rowsReason() const
 {
     return m_data->plan.rowsReason;
@@ -81,7 +89,7 @@ const std::vector<std::string>& RangeImage::notes() const
 std::vector<std::string> RangeImage::write(const Path& path, const ExportOptions& options) const
 {
     const HostImage image = m_data->with(partsToExport(imageFormatOf(path), options));
-    requireChannel(image.points.fields, options.channel); // or the fault would be blamed on the file
+    requireExportedChannel(image.points.fields, options); // or the fault would be blamed on the file
     return writeImage(path, image, options);
 }
 

@@ -29,6 +29,13 @@ struct ViewProjector {
             rowOfRing.assign(rows);
     }
 
+    void requireOneLayer() const
+    {
+        if (sensor.layers > 1)
+            fail<UsageError>(
+                "a model with layers is for a Cloud; a PointsView or a Map needs SensorModel::layers of 1");
+    }
+
     void check(const PointsView& view) const
     {
         checkView(view, backend);

@@ -19,9 +19,9 @@ PointCloud without(const PointCloud& cloud, const SharedArray<std::uint8_t>& rem
     return result;
 }
 
-void resolveImage(CloudProjector& projector, ColourSource colours, Texel* texels)
+void resolveImage(CloudProjector& projector, int layer, ColourSource colours, Texel* texels)
 {
-    colours.sensor = projector.depth().image();
+    colours.sensor = projector.depth().image(layer);
     projector.cloud().backend().run(ResolveTexels{colours, texels, projector.depth().takeResolveCounters()});
 }
 
@@ -91,12 +91,13 @@ void FrameRenderer::setView(const LiveRequest& request)
         m_main.setView(m_document->fitter->fit(options, m_progress), options);
     } else {
         // Here a pose moves the sensor in the map. The scan is always seen from where it was taken.
-        const Pose pose =
-            std::exchange(options.pose, std::nullopt).value_or(m_document->sequence->poses.at(request.scan));
+        const std::optional<Pose> given = std::exchange(options.pose, std::nullopt);
         const FittedSensor sensor = m_document->fitter->fit(options, m_progress);
         if (m_frame.bands * sensor.model.pixels() > limits::imagePixels)
             fail("three images of this size are past the limit of {} pixels", countText(limits::imagePixels));
         m_scan.setView(sensor, options);
+        const Pose pose = given.value_or(sensorInWorld(m_scan.plan(), m_scan.cloud().host(),
+                                                       m_document->sequence->poses.at(request.scan)));
         m_main.setView(ViewPlan{sensor.model, pose, {}, sensor.rowsReason, sensor.notes});
     }
     m_frame.plan = m_main.plan();
@@ -134,6 +135,7 @@ const LiveFrame& FrameRenderer::project(const LiveRequest& request)
     const bool planChanged = m_pointsChanged || changed(&LiveRequest::options);
     if (planChanged)
         setView(request);
+    m_frame.layer = std::clamp(request.layer, 0, m_frame.plan.model.layers - 1);
     m_projectsImage = planChanged || request.continuous;
     if (m_projectsImage) {
         timed(m_imageSpans, [&] {
@@ -156,7 +158,8 @@ const LiveFrame& FrameRenderer::project(const LiveRequest& request)
     const bool recolour = changed(&LiveRequest::cleaned) || changed(&LiveRequest::forceCopy);
     const bool followsSensor = m_viewColours.source().kind == ColourSource::Range ||
                                m_viewColours.source().kind == ColourSource::Status;
-    m_frame.imageIsNew = planChanged || request.continuous || recolour || changed(&LiveRequest::imageChannel);
+    m_frame.imageIsNew = planChanged || request.continuous || recolour ||
+                         changed(&LiveRequest::imageChannel) || changed(&LiveRequest::layer);
     m_frame.viewIsNew = visible && (reproject || recolour || changed(&LiveRequest::viewChannel) ||
                                     changed(&LiveRequest::pointPx) || (planChanged && followsSensor));
     return m_frame;
@@ -174,12 +177,13 @@ void FrameRenderer::resolve(Texel* image, Texel* view)
     if (m_frame.imageIsNew) {
         timed(m_imageSpans, [&] {
             const std::int64_t pixels = m_frame.plan.model.pixels();
-            resolveImage(m_main, withRemoved(m_imageColours.source()),
+            resolveImage(m_main, m_frame.layer, withRemoved(m_imageColours.source()),
                          image + (compares ? MapBand * pixels : 0));
             if (compares) {
-                resolveImage(m_scan, m_scanColours.source(), image + ScanBand * pixels);
-                m_backend->run(DifferenceTexels{m_scan.depth().image().keys, m_main.depth().image().keys,
-                                                int(pixels), image + DifferenceBand * pixels});
+                resolveImage(m_scan, m_frame.layer, m_scanColours.source(), image + ScanBand * pixels);
+                m_backend->run(DifferenceTexels{m_scan.depth().image(m_frame.layer).keys,
+                                                m_main.depth().image(m_frame.layer).keys, int(pixels),
+                                                image + DifferenceBand * pixels});
             }
         });
     }
@@ -206,7 +210,8 @@ LiveFrame FrameRenderer::finish()
     m_frame.viewLegend = m_viewColours.legend();
     if (m_frame.imageIsNew) {
         const DepthBuffer::Totals totals = m_main.depth().totals();
-        m_frame.counts = totals.counts;
+        m_frame.counts =
+            m_frame.plan.model.layers > 1 ? m_main.counts() : totals.counts; // the texels are of one layer
         const ColourLimits before = std::exchange(m_frame.imageLegend, m_imageColours.legend()).limits;
         // A map reaches much further than the scan that it is compared with.
         const bool scanLimits =

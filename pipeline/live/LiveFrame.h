@@ -25,6 +25,7 @@ struct LiveRequest {
     int pointPx = 2;
     std::string viewChannel = heightChannel, imageChannel = "range";
     std::int64_t scan = 0;
+    int layer = 0; // that is shown, if the image has as many
     std::shared_ptr<const CleanedMap> cleaned;
     bool hideRemoved = false;
     bool continuous = false; // redo everything each frame, for measuring
@@ -48,6 +49,7 @@ struct LiveFrame {
     std::vector<std::string> channels;
     Legend viewLegend, imageLegend;
     int bands = 1;
+    int layer = 0; // that is shown
     bool imageIsNew = false, viewIsNew = false;
     FrameTimes times;
 };

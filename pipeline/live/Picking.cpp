@@ -11,7 +11,7 @@ std::optional<Pick> FrameRenderer::pick(const PickRequest& request)
         return std::nullopt;
     const bool ofScan = m_document->comparesScans() && request.band == ScanBand;
     CloudProjector& projector = ofScan ? m_scan : m_main;
-    const DepthImage& sensor = projector.depth().image();
+    const DepthImage& sensor = projector.depth().image(m_frame.layer);
     const DepthImage& picture = request.band ? sensor : m_view.image();
     if (request.row < 0 || request.row >= picture.projection.height || request.column < 0 ||
         request.column >= picture.projection.width)

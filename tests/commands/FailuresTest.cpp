@@ -1,6 +1,6 @@
 // Input past the limits, and a world that fails: each gives a message, and damages nothing.
 #include "io/clouds/CloudFile.h"
-#include "io/images/ImageFile.h"
+#include "io/images/Npy.h"
 #include "pipeline/scans/ScanSource.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Program.h"
@@ -103,8 +103,8 @@ private slots:
         const Scratch folder;
         const std::string header = "{'descr': '<f4', 'fortran_order': False, 'shape': (1000, 60000), }";
         VERIFY_REFUSED(
-            readImagePoints(folder.write("a.npy", std::string("\x93NUMPY\1\0", 8) +
-                                                      bytesOf(std::uint16_t(header.size())) + header)),
+            readNpy(InputFile(folder.write("a.npy", std::string("\x93NUMPY\1\0", 8) +
+                                                        bytesOf(std::uint16_t(header.size())) + header))),
             "cut short");
     }
 

@@ -1,8 +1,8 @@
 // Real scans, against what other tools read and published. RANGELOOM_TEST_DATA names their folder.
 #include "io/clouds/CloudFile.h"
 #include "io/images/Npy.h"
-#include "tests/support/Fixtures.h"
 #include "tests/support/Program.h"
+#include "tests/support/Sweeps.h"
 
 namespace rangeloom::test {
 
@@ -85,7 +85,7 @@ private slots:
         QTest::newRow("pcd/opencalib_top_64beam.pcd") << 97;
         QTest::newRow("pcd/nebula_hesai_40p.pcd") << 93;
         QTest::newRow("pcd/fast_gicp_hdl32_251370668.pcd") << 98;
-        QTest::newRow(nuScenes) << 81;
+        QTest::newRow(nuScenes) << 95;
     }
 
     void sweepsKeepTheirPointsInADenseImage()
@@ -94,6 +94,97 @@ private slots:
         const HostImage image = imageOf(readPoints(publicFile(QTest::currentDataTag())));
         QVERIFY2(image.counts.percentOfValid(image.counts.kept) >= percent, image.counts.text().c_str());
         QVERIFY(2 * image.model.pixels() <= 5 * image.counts.valid());
+    }
+
+    void sweepsOfOtherKindsGetTheirOwnRows()
+    {
+        const HostImage onVehicle =
+            imageOf(readPoints(publicFile("clouds/patchwork_128beam_vehicle_frame.pcd")));
+        QVERIFY(onVehicle.model.height == 127 && keptShare(onVehicle) > 0.99);
+        VERIFY_NEAR(distanceBetween(onVehicle.pose, {.position = {-2.6, 0, 1.87}}), 0, 0.01);
+        const HostImage withStrays =
+            imageOf(readPoints(publicFile("clouds/pcllearning_32beam_organised.ply")));
+        QVERIFY(withStrays.model.height == 32 && keptShare(withStrays) > 0.99);
+        VERIFY_NEAR(imageOf(readPoints(publicFile("pcd/fast_gicp_hdl32_251370668.pcd"))).model.width, 2159,
+                    10);
+        const HostImage kitti = imageOf(readPoints(publicFile("kitti/odometry_00_000000.bin")));
+        QVERIFY(kitti.model.width == 2111 && kitti.counts.hidden == 9667); // as in 0.1.0
+    }
+
+    void otherCloudsGetASolidPicture()
+    {
+        for (const char* name :
+             {"pcldata_kinect_person.pcd", "pcldata_room_scan2.pcd", "gtsam_kitti07_thinned.bin",
+              "gtsam_ouster_thinned.bin", "pcldata_distant_object.pcd", "mlcc_livox_narrow.pcd"}) {
+            const HostImage image = imageOf(readPoints(publicFile("clouds") / name));
+            QVERIFY2(filledShare(image) >= 0.2 && keptShare(image) >= 0.25 && image.counts.outside == 0,
+                     name);
+        }
+    }
+
+    void noSweepLosesAPointInALosslessImage_data()
+    {
+        sweepsKeepTheirPointsInADenseImage_data();
+        for (const char* name :
+             {"clouds/patchwork_128beam_vehicle_frame.pcd", "clouds/pcllearning_32beam_organised.ply",
+              "clouds/kitti_raw_object_000002.bin", "kitti/object_000008_camera_fov.bin",
+              "mulran-kaist03/Scans/000000.pcd", "pcd/nebula_hesai_at128.pcd",
+              "pcd/nebula_velodyne_vlp16.pcd", "pcd/pcdrs_binary.pcd"})
+            QTest::newRow(name) << 0;
+    }
+
+    void noSweepLosesAPointInALosslessImage()
+    {
+        const PointCloud cloud = readPoints(publicFile(QTest::currentDataTag()));
+        const HostImage image = imageOf(cloud, {.lossless = true});
+        QCOMPARE(keptShare(image), 1.0);
+        QVERIFY(2 * image.model.pixelsOfAllLayers() <= 5 * imageOf(cloud).model.pixels());
+    }
+
+    void aRawKittiScanComesBackWithinAMillimetre()
+    {
+        const Scratch folder;
+        const Cloud scan = readCloud(publicFile("clouds/kitti_raw_object_000002.bin"));
+        const RangeImage image = project(scan, {.lossless = true});
+        image.write(folder / "raw.npy");
+        const Cloud back = unproject(folder / "raw.npy");
+        QCOMPARE(back.size(), scan.size());
+        double sumM = 0;
+        for (std::int64_t pixel = 0, next = 0; pixel < image.sensor().pixels(); ++pixel) {
+            if (image.index()[pixel] >= 0)
+                sumM += glm::distance(toGlm(back.point(next++)), toGlm(scan.point(image.index()[pixel])));
+        }
+        QVERIFY(sumM / double(scan.size()) < 0.001);
+    }
+
+    void presetsFitTheSweepsOfTheirSensors()
+    {
+        for (const auto& [preset, name] : {std::pair("nuscenes", nuScenes),
+                                           {"hdl32e", nuScenes},
+                                           {"vlp16", "pcd/nebula_velodyne_vlp16.pcd"},
+                                           {"vlp32c", "bin/rellis_vlp32_000104.bin"},
+                                           {"os1-64-mulran", "mulran-kaist03/Scans/000004.pcd"},
+                                           {"semantickitti", "kitti/odometry_00_000000.bin"}})
+            QCOMPARE(
+                joined(project(readCloud(publicFile(name)), {.sensor = SensorModel::preset(preset)}).notes()),
+                "");
+    }
+
+    void theMakersFilesGiveTheirListedBeams()
+    {
+        using Listed = std::tuple<const char*, int, double, double>;
+        for (const auto& [name, beams, topDeg, bottomDeg] :
+             {Listed("ouster_os1_32_legacy.json", 32, 20.5477, -21.4764),
+              {"ouster_os1_128_nested.json", 128, 21.34, -21.62},
+              {"velodyne_64e_s3.yaml", 64, 1.9601, -24.5551},
+              {"velodyne_VLS128.yaml", 128, 15, -25},
+              {"hesai_PandarQT64.csv", 64, 52.133, -52.121},
+              {"hesai_PandarXT32M.csv", 32, 19.407, -20.72}}) {
+            const SensorModel model = SensorModel::load(publicFile("formats/calibration") / name);
+            QCOMPARE(model.height, beams);
+            VERIFY_NEAR(model.beams.front().elevationDeg, topDeg, 1e-4);
+            VERIFY_NEAR(model.beams.back().elevationDeg, bottomDeg, 1e-4);
+        }
     }
 
     void aRenamedNuScenesSweepIsStillFiveFloats()

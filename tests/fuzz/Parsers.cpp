@@ -3,6 +3,7 @@
 #include "core/PointCloud.h"
 #include "core/Text.h"
 #include "core/Unprojector.h"
+#include "io/calibration/Calibration.h"
 #include "io/clouds/Bin.h"
 #include "io/clouds/Labels.h"
 #include "io/clouds/Pcd.h"
@@ -94,6 +95,8 @@ std::map<std::string, Parser> parsers()
         {"ply",
          {[](const Path& path) { use(readPly(InputFile(path), {}, {})); },
           {"ply\nformat ascii" + ply + "1 0\n1 2 3 4\n5 6 7 8\n",
+           "ply\nformat ascii 1.0\nelement vertex 1\nproperty list uchar float h\nproperty float x\nproperty "
+           "float y\nproperty float z\nend_header\n1 9 1 2 3\n",
            "ply\nformat binary_big_endian" + ply + '\1' + floatBytes(9),
            "ply\nformat binary_little_endian" + ply + '\0' + floatBytes(8)}}},
         {"bin",
@@ -107,10 +110,22 @@ std::map<std::string, Parser> parsers()
          {[](const Path& path) { readNpy(InputFile(path)); },
           {npyOf("{'descr': '<f4', 'fortran_order': False, 'shape': (4, 6), }"),
            npyOf("{'descr': '|u1', 'fortran_order': True, 'shape': (2, 4, 3), }")}}},
+        {"calibration",
+         {[](const Path& path) {
+              const std::string text = readText(path, limits::headerBytes);
+              attempt([&] { parseOusterJson(text); });
+              attempt([&] { parseVelodyneYaml(text); });
+              parseHesaiCsv(text);
+          },
+          {R"({"a": {"beam_altitude_angles": [2, -1], "beam_azimuth_angles": [3, 1]}, "lidar_mode": "512x10", "lidar_to_sensor_transform": [0,0,0,0,0,0,0,0,0,0,1,36]})",
+           "lasers:\n- {vert_correction: 0.1, vert_offset_correction: 0.2}\nnum_lasers: 1\n",
+           "Channel,Elevation,Azimuth\n1,2.5,0\n2,-1,3\n"}}},
         {"metadata",
          {readMetadata,
           {toJson(SensorFile{beams, "--view scan"}), toJson(ImageMetadata{beams}),
-           toJson(ImageMetadata{{8, 4}})}}}};
+           toJson(ImageMetadata{.model = {.width = 8, .height = 4, .fovLeftDeg = 20, .layers = 2},
+                                .isFilled = true,
+                                .invented = SharedArray<std::uint8_t>(64, 1)})}}}};
 }
 
 Parser chosenParser()

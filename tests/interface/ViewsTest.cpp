@@ -194,11 +194,13 @@ private slots:
             const PointsView ringed = plain.withRings(reinterpret_cast<const std::uint16_t*>(floats + 4));
             Projector projector(testContext(), expected.sensor());
             Images images(memory, 4, expected.sensor(), 4 * scan.size());
-            projector.projectBatch({ringed, ringed, plain, ringed}, images.view);
+            projector.projectBatch({ringed, ringed, plain, ringed}, std::vector(4, expected.pose()),
+                                   images.view);
             for (const int image : {0, 1, 3})
                 verifyImage(images, image, image * scan.size(), expected);
-            QVERIFY(images.counts.values()[2].kept < expected.counts().kept);
-            QVERIFY(holdsAt(projector.project(ringed).channel("normal"), 0, expected.channel("normal")));
+            QVERIFY(projector.project(plain).counts().kept < projector.project(ringed).counts().kept);
+            QVERIFY(holdsAt(projector.project(ringed, expected.pose()).channel("normal"), 0,
+                            expected.channel("normal")));
             VERIFY_REFUSED(Projector(testContext(), SensorModel::preset("vlp16")).project(ringed),
                            "ring numbers");
         }

@@ -79,7 +79,21 @@ private slots:
     void aSweepByItsOwnRings()
     {
         const PointCloud scan = simulateDrive({.scans = 1}).read(0);
-        verifyParity([&](const SharedBackend& backend) { return bitsOf(imageOf(scan, {}, *backend)); });
+        for (const ImageOptions& options :
+             {ImageOptions(), ImageOptions{.lossless = true}, ImageOptions{.width = 700, .lossless = true},
+              ImageOptions{.rows = Rows::Uniform, .fovLeftDeg = -150, .fovRightDeg = 100, .layers = 3}})
+            verifyParity(
+                [&](const SharedBackend& backend) { return bitsOf(imageOf(scan, options, *backend)); });
+    }
+
+    void aSolidPictureAndBeamsWithPhases()
+    {
+        const PointCloud cloud = cloudOf(randomPoints(1, 50'000));
+        SensorModel phased{.width = 500};
+        phased.setBeams({{10, 0.1, 0, 0.2, 0.026}, {0, 0.3, 1, -0.3, -0.026}, {-10}});
+        for (const ImageOptions& options : {ImageOptions(), ImageOptions{.sensor = phased}})
+            verifyParity(
+                [&](const SharedBackend& backend) { return bitsOf(imageOf(cloud, options, *backend)); });
     }
 
     void bothPicturesOfTheWindow()

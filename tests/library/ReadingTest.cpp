@@ -163,31 +163,26 @@ private slots:
                  expected);
     }
 
-    void aBinsLayoutIsToldFromItsContents()
+    void listsAmongAPlysVerticesAreLeftOut()
     {
-        const PointCloud scan = simulateDrive({.scans = 1}).read(0);
-        constexpr int points = 120'000; // every layout's size divides by every other's
-        for (int floats = 3; floats <= 6; ++floats) {
-            std::string bytes;
-            for (int i = 0; i < points; ++i)
-                bytes += bytesOf(scan.axes[0][i], scan.axes[1][i], scan.axes[2][i],
-                                 float(scan.fields[0].at(i)), std::floor(float(i) / 1920), 1e-6f * float(i))
-                             .substr(0, size_t(4) * floats);
-            const Table table = readTable(m_folder.write("scan.bin", bytes));
-            QCOMPARE(table.rows, points);
-            QCOMPARE(findField(table.fields, "ring") != nullptr, floats == 5);
-            bytes.resize(bytes.size() - 7);
-            VERIFY_REFUSED(
-                read("cut.bin", bytes),
-                fmt::format("cut.bin: its {} bytes are not whole points of 3, 4, 5 or 6", bytes.size()));
+        const auto ply = [](const char* format, const std::string& data) {
+            return fmt::format(
+                "ply\nformat {} 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\n"
+                "property list uint float hist\nend_header\n{}",
+                format, data);
+        };
+        for (const std::string& file :
+             {ply("ascii", "1 2 3 2 7 8\r\n\n4 5 6 0"),
+              ply("binary_little_endian", bytesOf(1.f, 2.f, 3.f, 2, 7.f, 8.f, 4.f, 5.f, 6.f, 0))}) {
+            const Cloud cloud = readCloud(m_folder.write("a.ply", file));
+            QVERIFY(cloud.point(0) == Vector3(1, 2, 3) && cloud.point(1) == Vector3(4, 5, 6));
+            QCOMPARE(joined(cloud.notes()), "left out the vertices' lists: 'hist'");
         }
-    }
-
-    void anUnclearBinNamesTheOptionThatSettlesIt()
-    {
-        const Path path = m_folder.write("few.bin", bytesOf(1.f, 2.f, 3.f, 4.f, 5.f, 6.f));
-        VERIFY_REFUSED(readTable(path), "ReadOptions::binFloats");
-        QCOMPARE(readTable(path, {.binFloats = 3}).rows, 2);
+        VERIFY_REFUSED(read("a.ply", ply("ascii", "1 2 3 2 7 8\n4 5 6 2 9\n")),
+                       "line 10: it has fewer values");
+        VERIFY_REFUSED(
+            read("a.ply", ply("binary_little_endian", bytesOf(1.f, 2.f, 3.f, 0, 4.f, 5.f, 6.f, 9))),
+            "cut short");
     }
 
     void labelsAreFoundBesideTheScans()

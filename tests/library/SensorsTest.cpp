@@ -124,8 +124,23 @@ private slots:
                 version, key);
         };
         QVERIFY((parseSensor(file(1, "offset_m")).model.beams == std::vector<Beam>{{2, 0.1}, {-1, 0}}));
-        VERIFY_REFUSED(parseSensor(file(2, "offset_m")), "version 2");
+        VERIFY_REFUSED(parseSensor(file(3, "offset_m")), "version 3");
         VERIFY_REFUSED(parseSensor(file(1, "offset")), "'offset' is not one of the keys");
+    }
+
+    void onlyAModelWithNewKeysIsSavedAsVersionTwo()
+    {
+        SensorModel phased;
+        phased.setBeams({{1, 0, 3, 0.01, 0.026}});
+        for (const SensorModel& model :
+             {phased, SensorModel{.fovLeftDeg = -170, .fovRightDeg = 170}, SensorModel{.layers = 2},
+              SensorModel{.slideColumns = 3}, SensorModel()}) {
+            const std::string json = toJson(SensorFile{model});
+            QVERIFY2(json.find(model == SensorModel() ? R"("version": 1)" : R"("version": 2)") !=
+                         std::string::npos,
+                     json.c_str());
+            QVERIFY(parseSensor(json).model == model);
+        }
     }
 };
 

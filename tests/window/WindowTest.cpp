@@ -34,6 +34,38 @@ private slots:
         QCOMPARE(driver.settle().counts.outside, 0);
     }
 
+    void theLosslessSwitchShowsEveryLayer()
+    {
+        PointList points = sweepOf(evenBeams(16, 15, -15), 400);
+        for (int i = 0; i < 1000; ++i)
+            points.push_back(1.5 * points[size_t(6) * i]);
+        WindowDriver driver;
+        driver.drop(m_folder.writeCloud("dual.pcd", cloudOf(points)));
+        QCOMPARE(driver.settle().counts.hidden, 1000);
+        driver.click("ImageOptions::lossless");
+        QCOMPARE(driver.settle().counts.kept, 7400);
+        driver.type("layer", "2");
+        const SharedArray<Texel> texels = readBack(driver.settle().image);
+        QCOMPARE(std::count_if(texels.begin(), texels.end(), [](Texel texel) { return texel.range > 0; }),
+                 1000);
+    }
+
+    void aNarrowViewStaysWhileItsWidthChanges()
+    {
+        PointList points = randomPoints(1, 5000, 2);
+        for (glm::dvec3& point : points)
+            point.x += 70;
+        WindowDriver driver;
+        driver.drop(m_folder.writeCloud("far.pcd", cloudOf(points)));
+        const SensorModel fitted = driver.settle().plan.model;
+        driver.type("ImageOptions::width", "40");
+        QCOMPARE(driver.settle().plan.model.spanDeg(), fitted.spanDeg());
+        driver.type("ImageOptions::fovLeftDeg", "0");
+        const Frame& frame = driver.settle();
+        QCOMPARE(QSize(frame.image.width, frame.image.height), QSize(40, fitted.height));
+        VERIFY_NEAR(double(frame.counts.outside), 2500, 150);
+    }
+
     void onlyWhatChangedIsComputed()
     {
         WindowDriver driver;

@@ -4,6 +4,8 @@
 #include "ui/Widgets.h"
 #include "ui/frame/Frame.h"
 
+class QCheckBox;
+
 namespace rangeloom {
 
 class ImagePanel : public QWidget {
@@ -22,15 +24,19 @@ signals:
 private:
     void chooseSensor(int item);
 
-    // An edit that leaves the number of even rows as it is, so that one control moves one thing.
+    void connectColumns();
+
+    // An edit that leaves the size of an image of even rows as it is, so that one control moves one thing.
     enum class RowChange { None, ToEven };
-    void editKeepingHeight(const Edit& edit, RowChange change);
+    void editKeepingSize(const Edit& edit, RowChange change);
 
     QComboBox *m_sensor, *m_rows, *m_outside;
     SliderBox *m_width, *m_height, *m_fovUp, *m_fovDown;
-    QDoubleSpinBox *m_minRange, *m_maxRange;
+    QDoubleSpinBox *m_fovLeft, *m_fovRight, *m_minRange, *m_maxRange, *m_layers;
+    QCheckBox* m_lossless;
     QLabel* m_reason;
     SensorModel m_model;
+    std::optional<Pose> m_foundPose; // of the sensor, if a sweep's rings showed it
 };
 
 } // namespace rangeloom

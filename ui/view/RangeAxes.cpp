@@ -38,8 +38,9 @@ double rowOf(const SensorModel& model, double elevationDeg)
 RangeAxes::RangeAxes(RangeCanvas* canvas) : m_canvas(canvas)
 {
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(leftPx, 4, colourBarWidth + 8, fontMetrics().height() + 6);
     layout->addWidget(canvas);
+    layout->setSizeConstraint(QLayout::SetNoConstraint); // its margins follow this widget's size
+    placeCanvas();
     connect(canvas, &RangeCanvas::visibleChanged, this, [this] { update(); });
 }
 
@@ -48,8 +49,39 @@ void RangeAxes::show(const Frame& frame, const Colouring& image, const Colouring
     const Shown shown{frame.plan.model, frame.bands,
                       frame.imageLegend.ownColours ? "" : channelTitle(frame.imageLegend.channel), image,
                       difference};
-    if (std::exchange(m_shown, shown) != shown)
+    if (std::exchange(m_shown, shown) != shown) {
+        placeCanvas();
         update();
+    }
+}
+
+QMargins RangeAxes::leastMargins() const
+{
+    return {leftPx, 4, colourBarWidth + 8, fontMetrics().height() + 6};
+}
+
+QSize RangeAxes::minimumSizeHint() const
+{
+    return m_canvas->minimumSize().grownBy(leastMargins());
+}
+
+// A sweep's image is stretched to the pane's height. But no image is made wider than its angles are.
+void RangeAxes::placeCanvas()
+{
+    const SensorModel& model = m_shown.model;
+    const QSize room = size().shrunkBy(leastMargins());
+    const double trueWidth =
+        room.height() * model.spanDeg() / (model.fovUpDeg - model.fovDownDeg) / std::max(1, m_shown.bands);
+    const int spare =
+        m_shown.bands == 0
+            ? 0
+            : int(std::max(0.0, room.width() - std::max<double>(trueWidth, m_canvas->minimumWidth())));
+    layout()->setContentsMargins(leastMargins() + QMargins(spare / 2, 0, spare / 2, 0));
+}
+
+void RangeAxes::resizeEvent(QResizeEvent*)
+{
+    placeCanvas();
 }
 
 void RangeAxes::paintEvent(QPaintEvent*)
@@ -75,14 +107,14 @@ void RangeAxes::paintEvent(QPaintEvent*)
 void RangeAxes::drawAzimuths(QPainter& painter) const
 {
     const QRect area = m_canvas->geometry();
-    const double leftDeg = 180 - 360 * m_canvas->visible().left(),
-                 spanDeg = 360 * m_canvas->visible().width();
+    const double leftDeg = m_shown.model.azimuthDeg(m_shown.model.width * m_canvas->visible().left()),
+                 spanDeg = m_shown.model.spanDeg() * m_canvas->visible().width();
     for (const double tick :
          ticksBetween(leftDeg - spanDeg, leftDeg, area.width() / 60.0, TickSteps::Degrees)) {
         const int x = area.x() + int((leftDeg - tick) / spanDeg * (area.width() - 1));
         painter.drawLine(x, area.bottom() + 1, x, area.bottom() + tickPx);
         painter.drawText(QRect(x - 40, area.bottom() + tickPx + 1, 80, fontMetrics().height()),
-                         Qt::AlignHCenter, degreesText(tick));
+                         Qt::AlignHCenter, degreesText(std::remainder(tick, 360) + 0.0));
     }
 }
 

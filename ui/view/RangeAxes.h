@@ -21,6 +21,10 @@ private:
         bool operator==(const Shown&) const = default;
     };
 
+    QMargins leastMargins() const;
+    void placeCanvas();
+    QSize minimumSizeHint() const override;
+    void resizeEvent(QResizeEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void drawAzimuths(QPainter& painter) const;
     void drawElevations(QPainter& painter, const QRect& area) const;

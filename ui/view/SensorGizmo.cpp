@@ -30,11 +30,11 @@ QPointF SensorGizmo::place(const glm::dvec3& local) const
     return m_view.project(m_sensor * (local * m_sizeM)).value_or(QPointF());
 }
 
-QPolygonF SensorGizmo::circle(double radius, double elevationDeg) const
+QPolygonF SensorGizmo::arc(double radius, double elevationDeg, const SensorModel& view) const
 {
     QPolygonF points;
     for (int i = 0; i <= segments; ++i)
-        points << place(radius * direction(360.0 * i / segments, elevationDeg));
+        points << place(radius * direction(view.fovLeftDeg - view.spanDeg() * i / segments, elevationDeg));
     return points;
 }
 
@@ -46,8 +46,10 @@ void SensorGizmo::draw(QPainter& painter, const SensorModel& model, Handle lit) 
     painter.setPen(QPen(QColor(255, 255, 255, 120), 1));
     painter.setBrush(QColor(255, 255, 255, 34));
     for (const double edgeDeg : {model.fovUpDeg, model.fovDownDeg})
-        painter.drawPolyline(circle(viewRadius, edgeDeg));
-    for (const double azimuthDeg : {0, 90, 180, 270}) {
+        painter.drawPolyline(arc(viewRadius, edgeDeg, model));
+    const int wedges = model.isFullTurn() ? 4 : 2; // at each quarter, or at the two edges
+    for (int k = 0; k < wedges; ++k) {
+        const double azimuthDeg = model.fovLeftDeg - k * (model.isFullTurn() ? 90 : model.spanDeg());
         QPolygonF wedge{centre};
         for (int i = 0; i <= 12; ++i)
             wedge << place(viewRadius *
@@ -55,7 +57,7 @@ void SensorGizmo::draw(QPainter& painter, const SensorModel& model, Handle lit) 
         painter.drawPolygon(wedge);
     }
     painter.setPen(QPen(lit == Ring ? Qt::white : theme::series[1], lit == Ring ? 3 : 2));
-    painter.drawPolyline(circle(ringRadius, 0));
+    painter.drawPolyline(arc(ringRadius, 0));
     constexpr std::array<QColor, 3> axisColours{{{0xff, 0x5a, 0x5a}, {0x5a, 0xe0, 0x6e}, {0x5a, 0xa8, 0xff}}};
     for (int axis = 0; axis < 3; ++axis) {
         const QColor colour = lit == axis ? Qt::white : axisColours[axis];
@@ -79,7 +81,7 @@ SensorGizmo::Handle SensorGizmo::handleAt(const QPointF& at) const
         if (near(place(glm::dmat3(1.0)[axis])))
             return Handle(axis);
     }
-    const QPolygonF ring = circle(ringRadius, 0);
+    const QPolygonF ring = arc(ringRadius, 0);
     return std::any_of(ring.begin(), ring.end(), near) ? Ring : None;
 }
 

@@ -25,7 +25,7 @@ public:
 
 private:
     QPointF place(const glm::dvec3& local) const; // in units of the gizmo's size
-    QPolygonF circle(double radius, double elevationDeg) const;
+    QPolygonF arc(double radius, double elevationDeg, const SensorModel& view = {}) const;
     std::optional<glm::dvec3> onLevel(const QPointF& at) const;
 
     CameraView m_view;

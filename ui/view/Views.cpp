@@ -27,7 +27,9 @@ Views::Views(Session& session)
       m_differenceLimit(
           spinBox({"difference", "", "m",
                    "The difference at the ends of its colour map. Red: the map is nearer than the scan.",
-                   0.01, 1000, 2, 2}))
+                   0.01, 1000, 2, 2})),
+      m_layer(spinBox({"layer", "", "", "The layer that is shown: 1 has each pixel's nearest point", 1,
+                       limits::layers, 1, 0}))
 {
     setChildrenCollapsible(false);
     addWidget(stacked(m_cloudControls, m_cloud));
@@ -40,10 +42,20 @@ Views::Views(Session& session)
     m_differenceLimit->setMinimumWidth(fontMetrics().horizontalAdvance("difference ±00.00 m") + 24);
     m_rangeControls->addWidget(m_differenceLimit);
     m_differenceLimit->hide();
+    m_layer->setPrefix("layer ");
+    m_layer->setMinimumWidth(fontMetrics().horizontalAdvance("layer 00") + 28);
+    m_rangeControls->addWidget(m_layer);
+    m_layer->hide();
+    connect(m_layer, &QDoubleSpinBox::valueChanged, this,
+            [this](double layer) { m_session.set(&LiveRequest::layer, int(layer) - 1); });
 
     connect(&session, &Session::documentShown, this, [this](const Frame& frame) {
-        if (frame.bands != m_range->bands())
-            setSizes(frame.bands > 1 ? QList{1000, 1000} : QList{2000, 1000});
+        constexpr double widestTallImage = 4; // times its height, in degrees
+        const SensorModel& model = frame.plan.model;
+        const bool isTall =
+            frame.bands > 1 || model.spanDeg() < widestTallImage * (model.fovUpDeg - model.fovDownDeg);
+        if (std::exchange(m_showsTallImage, isTall) != isTall)
+            setSizes(isTall ? QList{1000, 1000} : QList{2000, 1000});
         m_cloud->showDocument(frame);
         m_range->showAll();
         m_range->showPick({});
@@ -103,6 +115,8 @@ void Views::showFrame(const Frame& frame)
     m_cloudControls->show(cloudChannels, frame.viewLegend);
     m_rangeControls->show(frame.channels, frame.imageLegend);
     m_differenceLimit->setVisible(frame.bands > 1);
+    m_layer->setVisible(frame.plan.model.layers > 1);
+    m_layer->setMaximum(frame.plan.model.layers);
     // Removed points are red, and so is the top of turbo.
     const bool cleaned = frame.request.cleaned != nullptr;
     if (!std::exchange(m_showsCleaning, cleaned) && cleaned &&

@@ -31,9 +31,9 @@ private:
     RangeAxes* m_axes = new RangeAxes(m_range);
     ColourControls* m_cloudControls = new ColourControls("3D");
     ColourControls* m_rangeControls = new ColourControls("Image");
-    QDoubleSpinBox* m_differenceLimit;
+    QDoubleSpinBox *m_differenceLimit, *m_layer;
     std::optional<PickRequest> m_hovered;
-    bool m_showsCleaning = false;
+    bool m_showsCleaning = false, m_showsTallImage = false;
 };
 
 } // namespace rangeloom

@@ -1,0 +1,16 @@
+// The names under which drivers and tools store a point's ring and its intensity. Letter case, underscores
+// and CloudCompare's prefix "scalar_" do not matter.
+#pragma once
+
+#include "core/Field.h"
+
+namespace rangeloom {
+
+// The fields that may say which beam measured each point, the likeliest first. The geometry must confirm it:
+// a Livox's "line" is no ring.
+std::vector<const Field*> ringFields(const std::vector<Field>& fields);
+
+// Null if there is none.
+const Field* intensityField(const std::vector<Field>& fields);
+
+} // namespace rangeloom

@@ -1,0 +1,65 @@
+// What a cloud's own geometry says of its sensor: where it stood, what it covered, and its beams. Each answer
+// is worked out when it is first asked for, and the last of each kind is kept.
+#pragma once
+
+#include "pipeline/image/LoadedCloud.h"
+#include "sensor/EvenRows.h"
+#include "sensor/SweepColumns.h"
+
+namespace rangeloom {
+
+// Whether the geometry may put the sensor elsewhere than the cloud says.
+enum class SensorPlace { FromGeometry, AsStored };
+
+// The answer to the last question.
+template <class Question, class Answer>
+class Remembered {
+public:
+    template <class Work>
+    const Answer& operator()(const Question& question, const Work& work)
+    {
+        if (!m_last || !(m_last->first == question))
+            m_last.emplace(question, work());
+        return m_last->second;
+    }
+
+private:
+    std::optional<std::pair<Question, Answer>> m_last;
+};
+
+using SweepPtr = std::shared_ptr<const Sweep>; // null for none
+
+class CloudSurvey {
+public:
+    CloudSurvey(const LoadedCloud& cloud, SensorPlace place) : m_cloud(cloud), m_place(place) {}
+
+    // Where the cloud says that the sensor is: at its viewpoint or its origin, or amid a map that lies far
+    // away.
+    Pose storedPose();
+
+    // For a depth camera's cloud, which lies along the z axis: the stored pose, turned to look that way.
+    std::optional<Pose> cameraPose();
+
+    CloudExtent extent(const Pose& pose, double minRangeM, double maxRangeM);
+
+    // The cloud as one sweep, about wherever its sensor was.
+    SweepPtr ownSweep(double minRangeM, RingField trust);
+    // Likewise, but about the options' pose if they have one; and then only if that is where its sensor was.
+    SweepPtr sweepFor(const ImageOptions& options, double minRangeM, RingField trust);
+
+    const FiringGrid& columnsOf(const SweepPtr& sweep);
+
+private:
+    std::optional<Pose> poseAlongZ();
+
+    const LoadedCloud& m_cloud;
+    SensorPlace m_place;
+    std::optional<Pose> m_storedPose;
+    Remembered<std::tuple<Pose, double, double>, CloudExtent> m_extent;
+    Remembered<double, SweepPtr> m_located, m_byField;
+    Remembered<std::tuple<Pose, double, RingField>, SweepPtr> m_atPose;
+    Remembered<SweepPtr, FiringGrid> m_columns;
+    std::optional<std::optional<Pose>> m_alongZ;
+};
+
+} // namespace rangeloom

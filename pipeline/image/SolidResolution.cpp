@@ -1,0 +1,136 @@
+#include "pipeline/image/SolidResolution.h"
+
+#include "gpu/projection/DepthBuffer.h"
+#include "gpu/projection/ProjectionTables.h"
+
+#include <map>
+
+namespace rangeloom {
+namespace {
+
+// An image should have a fifth of its pixels filled, and keep a quarter of the points. These leave a margin.
+constexpr double leastFilled = 0.22, leastKept = 0.3;
+
+// A ladder of images, each with 2^(1/4) times fewer columns than the one before.
+class ResolutionLadder {
+public:
+    static constexpr int stepsPerHalving = 4;
+
+    ResolutionLadder(const LoadedCloud& cloud, const Pose& pose, const CloudExtent& extent,
+                     const ImageOptions& options, double pixelAspect)
+        : m_pixelAspect(pixelAspect), m_cloud(cloud), m_pose(pose), m_extent(extent), m_options(options),
+          m_depth(cloud.backend())
+    {
+        m_options.layers.reset();
+        m_finest = mostFittedColumns * 360 / modelOf({}).spanDeg();
+    }
+
+    Resolution resolution(int step) const
+    {
+        return {m_finest * std::exp2(-double(step) / stepsPerHalving), m_pixelAspect};
+    }
+    SensorModel model(int step) const { return modelOf(resolution(step)); }
+
+    double filled(int step) { return double(counts(step).kept) / double(model(step).pixels()); }
+    double kept(int step)
+    {
+        return double(counts(step).kept) /
+               double(std::max<std::int64_t>(1, counts(step).kept + counts(step).hidden));
+    }
+
+    // Of what the points cover, as an image of half the size shows it, the share that has no holes.
+    double solidity(int step) { return filled(step) / std::max(1e-9, filled(step + stepsPerHalving)); }
+
+    // 1 or more if the image is both filled enough and keeps enough.
+    double merit(int step) { return std::min(filled(step) / leastFilled, kept(step) / leastKept); }
+
+    // The finest that has enough points to be filled.
+    int firstStep() const
+    {
+        int step = 0;
+        while (step < lastStep && double(m_extent.points) < leastFilled * double(model(step).pixels()))
+            ++step;
+        return step;
+    }
+
+    // Coarser until it is solid, or would keep too little. If it is then still too empty, the two are
+    // weighed.
+    int bestStep()
+    {
+        // Points on a grid leave lines of holes unless the image is solid. Scattered ones would need most of
+        // them hidden for that, and look whole well before.
+        constexpr double solid = 0.85, solidIfScattered = 0.6, mostKeptIfScattered = 0.8;
+        int step = firstStep();
+        for (; step < lastStep; ++step) {
+            const bool isFilled = filled(step) >= leastFilled;
+            if ((isFilled &&
+                 solidity(step) >= (kept(step) < mostKeptIfScattered ? solidIfScattered : solid)) ||
+                (kept(step + 1) < leastKept && (isFilled || merit(step + 1) < merit(step))))
+                break;
+        }
+        return step;
+    }
+
+private:
+    static constexpr int lastStep = 36; // 4 columns
+
+    SensorModel modelOf(const Resolution& tried) const
+    {
+        return evenRowsAround(m_extent, tried, Coverage::AllScans, m_options);
+    }
+
+    const Counts& counts(int step)
+    {
+        if (!m_counts.contains(step)) {
+            const SensorModel trial = model(step);
+            trial.validate();
+            m_depth.project(m_cloud.device(),
+                            ProjectionTables(m_cloud.backend()).make(trial, m_pose, m_cloud.origin()));
+            m_depth.resolve({});
+            m_counts[step] = m_depth.totals().counts;
+        }
+        return m_counts[step];
+    }
+
+    double m_pixelAspect;
+    const LoadedCloud& m_cloud;
+    Pose m_pose;
+    CloudExtent m_extent;
+    ImageOptions m_options;
+    DepthBuffer m_depth;
+    double m_finest;
+    std::map<int, Counts> m_counts;
+};
+
+} // namespace
+
+Resolution solidResolution(const LoadedCloud& cloud, const Pose& pose, const CloudExtent& extent,
+                           const ImageOptions& options)
+{
+    constexpr double filledByAMap = 0.3, pointsPerPixelOfAMap = 0.5;
+    if (!extent.hasShape())
+        return {};
+    ResolutionLadder square(cloud, pose, extent, options, 1);
+    const SensorModel finest = square.model(0);
+    const double pointsPerPixel = double(extent.points) / double(finest.pixels());
+    if (pointsPerPixel > 1 / leastKept || (finest.isFullTurn() && options.height))
+        return square.resolution(0);
+    if (square.firstStep() == 0 &&
+        (square.kept(0) < leastKept ? pointsPerPixel > pointsPerPixelOfAMap || square.kept(0) == 0
+                                    : finest.isFullTurn() && square.filled(0) >= filledByAMap))
+        return square.resolution(0);
+
+    // Where a few points make the view far taller than the rest need, only taller pixels fill it.
+    constexpr double enoughMerit = 0.92;
+    const int step = square.bestStep();
+    if (square.merit(step) < enoughMerit && !options.height) {
+        for (const double pixelAspect : {2.0, 4.0, 8.0}) {
+            ResolutionLadder tall(cloud, pose, extent, options, pixelAspect);
+            if (const int own = tall.bestStep(); tall.merit(own) >= enoughMerit)
+                return tall.resolution(own);
+        }
+    }
+    return square.resolution(step);
+}
+
+} // namespace rangeloom
