@@ -1,5 +1,5 @@
 // How directions map to pixels: evenly spaced rows, or one row for each of a LiDAR's beams.
-// docs/formats.md has the formulas and the presets.
+// docs/formats.md has the formulas, and docs/sensors.md the presets.
 #pragma once
 
 #include "rangeloom/Error.h"

@@ -87,7 +87,7 @@ SweepPtr CloudSurvey::ownSweep(double minRangeM, RingField trust)
         const SweepPtr sweep = sharedSweep(mayBeCamera || m_place == SensorPlace::AsStored
                                                ? findSweep(host, storedPose(), RingField::IfItFits, minRangeM)
                                                : locateSweep(host, storedPose(), minRangeM));
-        return sweep && mayBeCamera && !sweep->isRaw() ? nullptr : sweep;
+        return sweep && mayBeCamera && !(sweep->isRaw() && sweep->firesEvenly()) ? nullptr : sweep;
     });
     if (located || trust == RingField::IfItFits || ringFields(host.fields).empty())
         return located;

@@ -59,7 +59,7 @@ public:
     {
         // Points on a grid leave lines of holes unless the image is solid. Scattered ones would need most of
         // them hidden for that, and look whole well before.
-        constexpr double solid = 0.85, solidIfScattered = 0.6, mostKeptIfScattered = 0.8;
+        constexpr double solid = 0.95, solidIfScattered = 0.7, mostKeptIfScattered = 0.8;
         int step = firstStep();
         for (; step < lastStep; ++step) {
             const bool isFilled = filled(step) >= leastFilled;

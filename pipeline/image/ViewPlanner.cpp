@@ -21,6 +21,16 @@ bool mayTurnToCamera(const ImageOptions& options)
            (options.sensor ? !options.sensor->isFullTurn() : !options.fovUpDeg && !options.fovDownDeg);
 }
 
+std::string whyMoved(const ViewPlan& plan)
+{
+    if (plan.model.beams.empty())
+        return "it lies along the z axis, as a depth camera's cloud does, so the sensor is turned to look "
+               "that way";
+    return fmt::format(
+        "its rings show the sensor at {} (x, y, z, roll, pitch, yaw), so the image is seen from there",
+        poseText(plan.pose));
+}
+
 } // namespace
 
 ViewPlan ViewPlanner::plan(const ImageOptions& given)
@@ -43,15 +53,8 @@ ViewPlan ViewPlanner::plan(const ImageOptions& given)
     ViewPlan result = plan(sensor, options);
     if (options.sensor && !result.given.rows.empty())
         result.rowsReason += ", matched to the sweep's own rings";
-    if (result.movesSensor) {
-        result.notes.push_back(
-            result.model.beams.empty()
-                ? "it lies along the z axis, as a depth camera's cloud does, so the sensor is turned to look "
-                  "that way; ImageOptions::pose turns it elsewhere"
-                : fmt::format("its rings show where the sensor stood, so the image is seen from "
-                              "ImageOptions::pose {}",
-                              poseText(result.pose)));
-    }
+    if (result.movesSensor)
+        result.notes.push_back(whyMoved(result) + "; ImageOptions::pose overrides this");
     if (const std::optional<std::string> misfit = misfitNote(result, options))
         result.notes.push_back(*misfit);
     return result;

@@ -17,8 +17,10 @@ class PicturesTest : public QObject {
     static PointList roomPoints(int count)
     {
         PointList points = randomPoints(1, count, 1);
-        for (glm::dvec3& p : points)
+        for (glm::dvec3& p : points) {
+            p.z *= 4; // from a cube
             p *= glm::dvec3(5, 4, 1.5) / std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)});
+        }
         return points;
     }
 
@@ -33,9 +35,12 @@ private slots:
 
     void aFewWildPointsDoNotEmptyThePicture()
     {
-        PointList points = randomPoints(2, 20'000);
-        for (size_t i = 0; i < points.size(); ++i)
-            points[i].z *= i % 10 == 0 ? 0.4 : 0.02;
+        PointList points;
+        for (int i = 0; i < 20'000; ++i) { // all but one in fifty lie in a sixth of the view
+            const std::uint64_t bits = hashBits(i);
+            points.push_back(
+                pointToward(360 * uniform(bits), (i % 50 == 0 ? 24 : 4) * (uniform(bits, 1) - 0.5), 10));
+        }
         verifySolid(imageOf(cloudOf(points)));
     }
 

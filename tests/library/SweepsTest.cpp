@@ -46,8 +46,9 @@ private slots:
         const RangeImage image =
             project(Cloud(sweep.stored(Stored::RingField).transformed({.position = far}, far)));
         QCOMPARE(image.counts().kept, 16 * 900);
-        QCOMPARE(joined(image.notes()), "its rings show where the sensor stood, so the image is seen from "
-                                        "ImageOptions::pose 612001.2,4123000,51.9,0,3,0");
+        QVERIFY2(
+            joined(image.notes()).starts_with("its rings show the sensor at 612001.2,4123000,51.9,0,3,0 "),
+            joined(image.notes()).c_str());
     }
 
     void theTruePoseIsHonouredWithBeamRowsAndAnotherMovesTheSensor()
