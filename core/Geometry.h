@@ -41,6 +41,12 @@ inline double distanceBetween(const Pose& a, const Pose& b)
     return glm::distance(positionOf(a), positionOf(b));
 }
 
+// The same azimuth, in (-180, 180].
+inline double wrappedDeg(double azimuthDeg)
+{
+    return azimuthDeg - 360 * std::ceil((azimuthDeg - 180) / 360);
+}
+
 struct Box {
     glm::dvec3 low{0.0}, high{0.0};
 };

@@ -55,6 +55,12 @@ void SensorModel::setBeams(std::vector<Beam> newBeams)
     fovDownDeg = std::max(-90.0, beams.back().elevationDeg - halfSpacing(height - 2));
 }
 
+bool isWithinImageLimits(const SensorModel& model)
+{
+    return model.width <= limits::imageWidth && model.pixelsOfAllLayers() <= limits::imagePixels &&
+           model.layers * model.height <= limits::imageHeight;
+}
+
 void SensorModel::validate() const
 {
     if (!settings::width.allows(width) || !settings::height.allows(height) ||
@@ -64,7 +70,7 @@ void SensorModel::validate() const
             height, width, limits::imageHeight, limits::imageWidth, countText(limits::imagePixels));
     }
     settings::layers.check(layers);
-    if (pixelsOfAllLayers() > limits::imagePixels || layers * height > limits::imageHeight)
+    if (!isWithinImageLimits(*this))
         fail<UsageError>(
             "{} layers of {} rows and {} columns are past the limits of {} rows and {} pixels in all", layers,
             height, width, limits::imageHeight, countText(limits::imagePixels));

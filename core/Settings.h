@@ -87,6 +87,9 @@ constexpr const char* losslessHelp =
 
 } // namespace settings
 
+// Whether all its layers together are within the limits of an image.
+bool isWithinImageLimits(const SensorModel& model);
+
 // How a front end spells one of the library's names.
 struct Term {
     std::string_view name, spelling;

@@ -5,11 +5,6 @@
 
 namespace rangeloom {
 
-double wrappedDeg(double azimuthDeg)
-{
-    return azimuthDeg - 360 * std::ceil((azimuthDeg - 180) / 360);
-}
-
 Arc arcAround(std::vector<Arc> parts)
 {
     double reachedDeg = 540; // the rightmost azimuth so far, which starts with what reaches across the seam

@@ -1,6 +1,8 @@
 // The part of a turn that some points cover.
 #pragma once
 
+#include "core/Geometry.h"
+
 #include <vector>
 
 namespace rangeloom {
@@ -18,8 +20,5 @@ struct Arc {
 
 // The shortest that holds them all; the full turn for none.
 Arc arcAround(std::vector<Arc> parts);
-
-// The same direction, in (-180, 180].
-double wrappedDeg(double azimuthDeg);
 
 } // namespace rangeloom

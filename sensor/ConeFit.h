@@ -1,22 +1,22 @@
-// Finds a sensor's place and tilt from pieces of its rings. In the sensor's frame each lies on a cone,
-// z = offset + rho * slope. For a given pose that is a line fit, so Gauss-Newton steps move only the pose.
-// The offsets are drawn toward 0, which settles the height.
+// Finds a sensor's place and tilt from pieces of its rings. Each result keeps the yaw that it was started
+// with, since rings do not show one, and is nothing if the pieces lie on no cones.
 #pragma once
 
-#include "core/Geometry.h"
+#include "sensor/ConeSolver.h"
 
 #include <optional>
-#include <vector>
 
 namespace rangeloom {
 
-using RingPiece = std::vector<glm::dvec3>; // some points of one beam
+// Where nothing is known but the cloud's own axes, which are those of `stored`.
+std::optional<Pose> fitCones(const std::vector<RingPiece>& pieces, const Pose& stored);
 
-// From each start in turn. The best result has the yaw of the first start, since rings do not show one.
-// Nothing if the pieces lie on no cones, or leave the height open, as flat ground alone does.
-std::optional<Pose> fitCones(const std::vector<RingPiece>& pieces, const std::vector<Pose>& starts);
+// From a start that is nearly right.
+std::optional<SensorTrack> refineCones(const std::vector<RingPiece>& pieces, const SensorTrack& start,
+                                       Motion motion);
 
-// Places from which to start, where nothing is known: amid the points, upright or along the rings' own axis.
-std::vector<Pose> startsAmid(const std::vector<RingPiece>& pieces, const Pose& stored);
+// For rings that all lie on flat ground, and so show the sensor's axis but not its height.
+constexpr double usualMountM = 1.5;
+std::optional<Pose> fitCirclesOnGround(const std::vector<RingPiece>& pieces, const Pose& stored);
 
 } // namespace rangeloom

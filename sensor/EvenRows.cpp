@@ -59,7 +59,7 @@ SensorModel evenRowsAround(const CloudExtent& extent, const Resolution& resoluti
     const double marginDeg = coverage == Coverage::SomeScans ? unseenScansDeg : 0;
     SensorModel model{.fovUpDeg = std::min(90.0, roundedUp(extent.topDeg + marginDeg)),
                       .fovDownDeg = std::max(-90.0, roundedDown(extent.bottomDeg - marginDeg))};
-    if (!options.width && extent.hasShape() && extent.arc.isNarrow()) {
+    if (fitsEdges(options) && extent.hasShape() && extent.arc.isNarrow()) {
         model.fovLeftDeg = std::round(100 * wrappedDeg(roundedUp(extent.arc.leftDeg))) / 100;
         model.fovRightDeg = std::round(100 * wrappedDeg(roundedDown(extent.arc.rightDeg()))) / 100;
     }

@@ -11,6 +11,7 @@ struct CloudExtent {
     std::int64_t points = 0;
     double topDeg = 0, bottomDeg = 0, nearestM = 0;
     Arc arc = {};
+    bool leavesOutStrays = false;
 
     // Fewer points show neither a density nor a direction, and get the full turn at 2048 columns.
     bool hasShape() const { return points >= 64; }

@@ -78,7 +78,7 @@ FittedSensor fitBeamRows(const std::vector<CloudMeasurement>& sweeps, Coverage c
 {
     if (sweeps.empty())
         fail("no beams were found: it is not a single sweep of a spinning LiDAR; give ImageOptions::sensor, "
-             "or use even rows");
+             "or use even rows. If it is one in another frame, give its ImageOptions::pose");
     const auto fewer = [](const CloudMeasurement& a, const CloudMeasurement& b) {
         return a.beams.size() < b.beams.size();
     };
@@ -95,7 +95,7 @@ FittedSensor fitBeamRows(const std::vector<CloudMeasurement>& sweeps, Coverage c
     model.width = int(median(firings));
     if (model.width != fullest.resolution.columnsPerTurn)
         dropPhases(model);
-    if (!options.width)
+    if (fitsEdges(options))
         cutToArc(model, withMargin(arcAround(arcs), coverage));
     return {overridden(model, options), "one row a beam, found from " + sweeps[0].rowsSource};
 }
@@ -131,7 +131,7 @@ bool looksForBeams(const ImageOptions& options)
 bool needsExtent(const ImageOptions& options)
 {
     return !options.sensor && options.rows != Rows::Beams &&
-           !(options.fovUpDeg && options.fovDownDeg && options.width);
+           !(options.fovUpDeg && options.fovDownDeg && !fitsEdges(options));
 }
 
 ImageOptions optionsToMeasure(const ImageOptions& options)
@@ -180,7 +180,7 @@ FittedSensor fitSensor(std::vector<CloudMeasurement> sample, Coverage coverage, 
 bool extendToCover(SensorModel& model, const CloudMeasurement& scan, const ImageOptions& options)
 {
     const SensorModel before = model;
-    const double columnsPerTurn = model.width * 360 / model.spanDeg();
+    const double columnsPerTurn = model.columnsPerTurn();
     if (model.beams.empty()) {
         constexpr double insideDeg = 0.005; // so that the model's own edges round to themselves
         CloudExtent all{

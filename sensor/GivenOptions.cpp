@@ -70,6 +70,20 @@ bool setsColumns(const ImageOptions& options)
     return options.width || options.fovLeftDeg || options.fovRightDeg;
 }
 
+bool fitsEdges(const ImageOptions& options)
+{
+    return !options.width || options.fovLeftDeg.has_value() != options.fovRightDeg.has_value();
+}
+
+void checkComparable(const SensorModel& model)
+{
+    if (model.layers > 1 || model.slideColumns > 0)
+        fail<UsageError>(
+            "scans are compared with each other and with a map by the nearest point in each direction, so "
+            "that goes with neither ImageOptions::lossless nor ImageOptions::layers; take one scan by "
+            "itself");
+}
+
 void dropPhases(SensorModel& model)
 {
     for (Beam& beam : model.beams)

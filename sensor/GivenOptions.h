@@ -24,6 +24,13 @@ bool setsEvenRows(const ImageOptions& options);
 // Whether the width or the left or right edge is given.
 bool setsColumns(const ImageOptions& options);
 
+// Whether a side edge follows the data. A given width means the full turn, unless just one edge comes with
+// it.
+bool fitsEdges(const ImageOptions& options);
+
+// Throws UsageError unless two images of the model can be compared pixel by pixel.
+void checkComparable(const SensorModel& model);
+
 // For a model whose columns have changed, since the phases place a beam's firings among the old ones.
 void dropPhases(SensorModel& model);
 

@@ -10,7 +10,8 @@ namespace rangeloom {
 std::optional<Sweep> locateSweep(const PointCloud& cloud, const Pose& stored, double minRangeM);
 
 // The sweep about a pose that the user gave, if that is where its sensor was: any yaw, and otherwise near
-// enough for a pose that was measured on the vehicle.
-std::optional<Sweep> sweepAtPose(const PointCloud& cloud, const Sweep& own, const Pose& given);
+// enough for a pose that was measured on the vehicle. `own` is what locateSweep() gave for `stored`.
+std::optional<Sweep> sweepAtPose(const PointCloud& cloud, const Sweep& own, const Pose& stored,
+                                 const Pose& given);
 
 } // namespace rangeloom

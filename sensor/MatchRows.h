@@ -8,10 +8,10 @@ namespace rangeloom {
 struct RowMatch {
     std::vector<int> rowOfBeam; // empty if the model has too few beams
     double meanApartDeg = INFINITY;
-    bool fits = false; // the model's beams lie about where the sweep's do
-    bool isSameMake =
-        false; // they do but for an angle that they all share, as those of two units of one make may
-    bool isBinding = false; // it is, or the sweep has a ring field, which a given sensor follows in any case
+    bool fits = false;       // the model's beams lie about where the sweep's do
+    bool isSameMake = false; // it fits, or would if all the beams were raised by one small angle
+    bool isBinding =
+        false; // points take these rows in a given sensor: it is the same make, or they have a ring field
 };
 
 RowMatch matchRows(const Sweep& sweep, const SensorModel& model);

@@ -24,16 +24,18 @@ struct NearPoint {
     glm::dvec3 place; // relative to the sensor
 };
 
-// The points that follow each other along one line through the sensor, in both directions.
-std::vector<std::int32_t> pointsAlong(const std::vector<NearPoint>& near, const glm::dvec3& direction)
+// The points that follow each other along one line, in both directions from `start`.
+std::vector<std::int32_t> pointsAlong(const std::vector<NearPoint>& near, const glm::dvec3& start,
+                                      const glm::dvec3& direction)
 {
     constexpr double widthM = 0.005, bend = 0.02, widestGapM = 0.15, shortestM = 0.05;
     std::vector<std::int32_t> track;
     for (const double sign : {1.0, -1.0}) {
         std::vector<std::pair<double, std::int32_t>> along;
         for (const NearPoint& point : near) {
-            const double aheadM = sign * glm::dot(point.place, direction);
-            if (aheadM > 0 && glm::length(glm::cross(point.place, direction)) < widthM + bend * aheadM)
+            const double aheadM = sign * glm::dot(point.place - start, direction);
+            if (aheadM >= 0 &&
+                glm::length(glm::cross(point.place - start, direction)) < widthM + bend * aheadM)
                 along.emplace_back(aheadM, point.index);
         }
         std::sort(along.begin(), along.end());
@@ -51,14 +53,19 @@ std::vector<std::int32_t> pointsOnTrack(const std::vector<NearPoint>& near)
 {
     constexpr size_t directionsTried = 8, fewestOnTrack = 16;
     constexpr double shortestArmM = 0.03; // that gives a direction
+    const auto nearer = [](const NearPoint& a, const NearPoint& b) {
+        return glm::length(a.place) < glm::length(b.place);
+    };
+    const glm::dvec3 start = std::min_element(near.begin(), near.end(), nearer)->place;
     std::vector<glm::dvec3> directions;
     for (const NearPoint& point : near) {
-        if (const double rangeM = glm::length(point.place); rangeM > shortestArmM && rangeM < trackStartM)
-            directions.push_back(point.place / rangeM);
+        if (const double armM = glm::distance(point.place, start); armM > shortestArmM && armM < trackStartM)
+            directions.push_back((point.place - start) / armM);
     }
     std::vector<std::int32_t> best;
     for (size_t k = 0; k < directions.size(); k += directions.size() / directionsTried + 1) {
-        if (std::vector<std::int32_t> track = pointsAlong(near, directions[k]); track.size() > best.size())
+        if (std::vector<std::int32_t> track = pointsAlong(near, start, directions[k]);
+            track.size() > best.size())
             best = std::move(track);
     }
     return best.size() < fewestOnTrack ? std::vector<std::int32_t>() : best;
@@ -100,14 +107,20 @@ std::vector<std::int32_t> findPlaceholders(const PointCloud& cloud, const Pose& 
         if (polar.isWithin(i, longestTrackM))
             near.push_back({i, cloud.point(i) - positionOf(sensor)});
     }
-    std::vector<std::int32_t> atSensor = pointsOnTrack(near);
+    std::vector<char> isAtSensor(cloud.size);
+    for (const std::int32_t i : pointsOnTrack(near))
+        isAtSensor[i] = 1;
+    std::vector<std::int32_t> atSensor;
+    std::int64_t around = 0;
     for (const NearPoint& point : near) {
-        if (polar.isWithin(point.index, housingM))
+        if (isAtSensor[point.index] || polar.isWithin(point.index, housingM))
             atSensor.push_back(point.index);
+        else
+            around += polar.isWithin(point.index, 2 * housingM);
     }
-    // Placeholders stand alone. Where other points crowd around them, they are returns from the sensor's
-    // mount.
-    if (2 * std::ssize(atSensor) > countWithin(polar, 2 * housingM))
+    // Placeholders stand alone. True returns that near, as from a wall or the sensor's mount, go on outward.
+    constexpr std::int64_t placeholdersPerNeighbour = 50;
+    if (placeholdersPerNeighbour * around <= std::ssize(atSensor))
         found.insert(found.end(), atSensor.begin(), atSensor.end());
     return found;
 }

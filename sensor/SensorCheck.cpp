@@ -104,7 +104,7 @@ std::optional<std::string> presetFor(const PointCloud& cloud, const Sweep& sweep
     return nearest ? nearest : even;
 }
 
-std::string adviceFor(const CheckedView& view, const Sweep* sweep)
+std::string adviceFor(const CheckedView& view, const SweepPtr& sweep)
 {
     const char* given = view.options.sensor ? "ImageOptions::sensor" : "a given height or view";
     if (!sweep)
@@ -137,7 +137,7 @@ std::optional<std::string> faultOfMatch(const CheckedView& view, const Sweep& sw
     if (2 * sweep.beams.size() <= model.beams.size() && presetFor(view.cloud, sweep))
         return fmt::format("the sensor may not fit: {} has {} beams, and the sweep {}", nameOf(model),
                            model.height, sweep.beams.size());
-    const double columnsPerTurn = model.width * 360 / model.spanDeg();
+    const double columnsPerTurn = model.columnsPerTurn();
     if (!view.options.width && sweep.firesEvenly() &&
         2 / sweep.steps.usual() > mostFiringsPerColumn * columnsPerTurn)
         return fmt::format("the sensor does not fit: {} has {:.0f} columns a turn, and the sweep about "
@@ -179,7 +179,7 @@ std::optional<std::string> faultOfRows(const CheckedView& view)
 
 std::optional<std::string> checkSensor(const CheckedView& view)
 {
-    const Sweep* sweep = view.model.beams.empty() ? nullptr : view.sweep();
+    const SweepPtr sweep = view.model.beams.empty() ? nullptr : view.sweep();
     const RowMatch match = sweep ? matchRows(*sweep, view.model) : RowMatch();
     const std::optional<std::string> fault =
         match.isBinding ? faultOfMatch(view, *sweep, match) : faultOfRows(view);

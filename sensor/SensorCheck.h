@@ -11,7 +11,7 @@ struct CheckedView {
     const Pose& pose;
     const SensorModel& model;
     const ImageOptions& options; // that gave the model
-    std::function<const Sweep*()>
+    std::function<SweepPtr()>
         sweep; // null if the cloud is none. With even rows, it is asked only for a misfit
 };
 

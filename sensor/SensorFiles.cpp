@@ -13,6 +13,8 @@ SensorModel SensorModel::preset(const std::string& name)
         if (plain(known) == plain(name)) {
             SensorModel model = parseSensor(asset("sensors/" + known + ".json")).model;
             model.source = name;
+            if (known.starts_with("os")) // Ouster's are in the lidar's frame, and this far up in the sensor's
+                model.unsettled.otherFrameM = known.starts_with("os2") ? 0.076 : 0.036;
             return model;
         }
     }

@@ -95,19 +95,20 @@ RowSlider::RowSlider(std::vector<std::vector<PointInRow>> rows, int width, doubl
     });
 }
 
-bool RowSlider::hasSecondReturns() const
+double RowSlider::secondReturnShare() const
 {
     constexpr float wider =
         3; // by chance, twice as many pairs lie between one and three times that angle apart
-    std::int64_t together = 0, nearly = 0;
+    std::int64_t together = 0, nearly = 0, points = 0;
     for (const std::vector<PointInRow>& row : m_rows) {
+        points += std::ssize(row);
         for (size_t i = 1; i < row.size(); ++i) {
             const float apart = row[i].column - row[i - 1].column;
             together += apart <= m_sameFiringColumns;
             nearly += apart > m_sameFiringColumns && apart <= wider * m_sameFiringColumns;
         }
     }
-    return together > 2 * nearly;
+    return together > 2 * nearly ? double(together) / double(points) : 0;
 }
 
 std::vector<std::int32_t> RowSlider::groupsOf(const std::vector<PointInRow>& row, int layers,

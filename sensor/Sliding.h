@@ -27,8 +27,9 @@ public:
     // The columns are those of an image of that width, whose columns have that angle.
     RowSlider(std::vector<std::vector<PointInRow>> rows, int width, double columnDeg);
 
-    // Whether points share a direction more often than chance would have it.
-    bool hasSecondReturns() const;
+    // Of the points that share their direction with the one before; 0 if chance would explain them.
+    double secondReturnShare() const;
+    bool hasSecondReturns() const { return secondReturnShare() > 0; }
 
     // Whether every point finds a pixel, in an image of the same view.
     bool fits(const SlideRoom& room, LayerUse use) const;

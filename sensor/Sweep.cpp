@@ -1,10 +1,11 @@
 #include "sensor/Sweep.h"
 
 #include "core/Limits.h"
+#include "sensor/BlurredRings.h"
 #include "sensor/FindRings.h"
 #include "sensor/Placeholders.h"
 #include "sensor/StackedSensors.h"
-#include "sensor/SweepColumns.h"
+#include "sensor/SweepArc.h"
 
 #include <numeric>
 
@@ -100,7 +101,9 @@ std::optional<Sweep> labelledSweep(const PolarPoints& polar, const RingLabels& l
 // Rings that the cloud itself states may overlap, unless that is because they are seen from far outside.
 bool isSharpEnough(const Sweep& sweep)
 {
-    constexpr double sharp = 0.25, mostBlur = 4, fromOutsideDeg = 45;
+    constexpr double sharp = 0.25;        // a point is then nearer to its own beam than to the next
+    constexpr double mostBlur = 4;        // half a degree, for the densest sensors
+    constexpr double fromOutsideDeg = 45; // no spinning LiDAR covers less
     return sweep.blur() < sharp ||
            (sweep.blur() < mostBlur && arcOf(sweep, sweep.beams, Strays::LeftOut).spanDeg > fromOutsideDeg);
 }
@@ -109,11 +112,22 @@ bool isSharpEnough(const Sweep& sweep)
 // planes, and cover far less.
 bool hasRowsOfALidar(const Sweep& sweep)
 {
-    constexpr double roughDeg = 2, widestCameraDeg = 150, nearlyRawDeg = 0.05;
+    constexpr double roughDeg = 2; // motion correction at speed bends near rings by this much
+    constexpr double widestCameraSpanDeg = 150,
+                     nearlyRawDeg = 0.05; // a camera's planes lie further off a cone
     return isSharpEnough(sweep) && sweep.residualDeg < roughDeg &&
            sweep.steps.spacing() != Spacing::Implausible &&
            (sweep.residualDeg < nearlyRawDeg ||
-            (sweep.firesEvenly() && arcOf(sweep, sweep.beams, Strays::Covered).spanDeg > widestCameraDeg));
+            (sweep.firesEvenly() &&
+             arcOf(sweep, sweep.beams, Strays::Covered).spanDeg > widestCameraSpanDeg));
+}
+
+// The scans of a small map keep their ring field. Their firings fall between each other's, at any angle.
+bool isOfSeveralTurns(const Sweep& sweep)
+{
+    constexpr double mostFirings = 2600; // a sensor that fires more often does so evenly
+    return !sweep.isRaw() && !sweep.firesEvenly() && sweep.steps.usual() > 0 &&
+           sweep.steps.usual() < 2 / mostFirings;
 }
 
 std::optional<Sweep> statedSweep(const PointCloud& cloud, const PolarPoints& polar, RingField trust)
@@ -123,6 +137,7 @@ std::optional<Sweep> statedSweep(const PointCloud& cloud, const PolarPoints& pol
         if (!sweep)
             continue;
         const bool fits = sweep->residualDeg < blurredDeg && isSharpEnough(*sweep) &&
+                          !isOfSeveralTurns(*sweep) &&
                           cloud.size <= mostFiringsPerTurn * std::ssize(sweep->beams);
         if (labels.source == RingSource::Grid ? hasRowsOfALidar(*sweep)
                                               : trust == RingField::Required || fits)
@@ -134,7 +149,9 @@ std::optional<Sweep> statedSweep(const PointCloud& cloud, const PolarPoints& pol
 // A wrong period mixes the beams, or gives one beam several rows.
 std::optional<Sweep> periodicSweep(const PointCloud& cloud, const PolarPoints& polar)
 {
-    constexpr double spacingsPerResidual = 4, sameBeamDeg = 0.02, sameBeamM = 0.02, leastNearBeam = 0.9;
+    constexpr double spacingsPerResidual = 4;              // so that the rings are clearly apart
+    constexpr double sameBeamDeg = 0.02, sameBeamM = 0.02; // above the noise of a fitted beam
+    constexpr double leastNearBeam = 0.9; // the median alone would pass a period that holds for half the file
     const std::optional<RingLabels> labels = periodicRingLabels(cloud);
     std::optional<Sweep> sweep = labels ? labelledSweep(polar, *labels) : std::nullopt;
     if (!sweep || !sweep->firesEvenly() || sweep->residualDeg > blurredDeg ||
@@ -177,7 +194,9 @@ std::optional<Sweep> unlabelledSweep(const PointCloud& cloud, const PolarPoints&
     const std::optional<Sweep> byElevation =
         ifLidar(ringsFromElevations(polar, ordered ? BeamOrigin::AtSensor : BeamOrigin::AboveOrBelow),
                 RingSource::Elevations, "the points' elevations");
-    return byElevation ? byElevation : ordered;
+    if (byElevation || ordered)
+        return byElevation ? byElevation : ordered;
+    return ifLidar(ringsFromBlurredElevations(polar), RingSource::Elevations, "the points' elevations");
 }
 
 std::optional<Sweep> sweepOfPolar(const PointCloud& cloud, const PolarPoints& polar, RingField trust)
@@ -188,6 +207,13 @@ std::optional<Sweep> sweepOfPolar(const PointCloud& cloud, const PolarPoints& po
 
 } // namespace
 
+bool Sweep::looksLikeKitti() const
+{
+    constexpr double highestBeamDeg = 5, fewestFirings = 1900, mostFirings = 2200;
+    return source == RingSource::Order && beams.front().elevationDeg < highestBeamDeg &&
+           steps.usual() < 2 / fewestFirings && steps.usual() > 2 / mostFirings;
+}
+
 double Sweep::blur() const
 {
     constexpr double roundingDeg = 0.001;
@@ -197,7 +223,7 @@ double Sweep::blur() const
     return spacingsDeg.empty() ? 0 : (meanResidualDeg + roundingDeg) / std::max(median(spacingsDeg), 1e-9);
 }
 
-double Sweep::typicalOffsetM() const
+double typicalOffsetM(const std::vector<Beam>& beams)
 {
     std::vector<double> offsetsM;
     offsetsM.reserve(beams.size());

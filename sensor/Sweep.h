@@ -19,7 +19,8 @@ struct Sweep {
     PolarPoints polar;               // without the placeholders, and the points within the minimum range
     FiringSteps steps;
     std::vector<std::int32_t> placeholders = {};
-    bool isStacked = false; // it is of two sensors, whose rings had the same numbers
+    bool isStacked = false;        // it is of two sensors, whose rings had the same numbers
+    bool hasGuessedHeight = false; // its pose is only on the sensor's axis
 
     // Its points lie on their beams, as they do unless it was corrected for motion.
     bool isRaw() const { return residualDeg < onBeam * 180 / pi / 2; }
@@ -27,13 +28,18 @@ struct Sweep {
     // True if the points of each ring are evenly spaced in azimuth, as those of a map are not.
     bool firesEvenly() const { return steps.spacing() == Spacing::Even; }
 
+    // An HDL-64E's, stored ring after ring.
+    bool looksLikeKitti() const;
+
     // The mean residual, in spacings of its beams. It is large from far away or from the plane of the ground,
     // where any rings are nearly cones, but all the same one.
     double blur() const;
-
-    // How far above the pose its beams start, at the median.
-    double typicalOffsetM() const;
 };
+
+// How far above the origin the beams start, at the median.
+double typicalOffsetM(const std::vector<Beam>& beams);
+
+using SweepPtr = std::shared_ptr<const Sweep>; // null for none
 
 enum class RingField {
     IfItFits, // its rings must be cones about the sensor's axis

@@ -13,6 +13,7 @@ struct BuildVisibilityImage {
     int width, height;
     int fineColumns, coarseColumns; // to each side; at most the width
     VisibilityPixel* image;
+    bool isFullTurn; // so that its columns wrap around
 };
 
 struct GatherEvidence {
@@ -34,6 +35,8 @@ void execute(System& system, const BuildVisibilityImage& stage)
             const int c = column + step, wrapped = c < 0              ? c + stage.width
                                                    : c >= stage.width ? c - stage.width
                                                                       : c;
+            if (wrapped != c && !stage.isFullTurn)
+                continue;
             const auto at = [&](int r) { return stage.keys[r * stage.width + wrapped]; };
             const Key here =
                 lesser(at(row), lesser(at(greater(row - 1, 0)), at(lesser(row + 1, stage.height - 1))));

@@ -27,9 +27,9 @@ void MovingPointClassifier::buildVisibilityImage(const PointCloud& scan, DeviceA
     };
     m_scan.upload(scan);
     m_depth.project(m_scan, m_projection);
-    m_backend.run(BuildVisibilityImage{m_depth.image().keys, m_projection.width, m_projection.height,
-                                       columns(fineDeg), columns(coarseDeg),
-                                       image.resize(m_projection.pixels())});
+    m_backend.run(BuildVisibilityImage{
+        m_depth.image().keys, m_projection.width, m_projection.height, columns(fineDeg), columns(coarseDeg),
+        image.resize(m_projection.pixels()), m_projection.columns.isFullTurn()});
 }
 
 SharedArray<std::uint8_t> MovingPointClassifier::classify(const PointCloud& scan, const Pose& pose,

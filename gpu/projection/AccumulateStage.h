@@ -40,7 +40,8 @@ struct Round {
 
 // Projects one step of a worker's points, whose indices are first, first + LaneStep, and so on. Counts those
 // that miss the image. For Rings, `ringRows` has the row of each.
-template <ProjectionKind Kind, TileTest Test, int LaneStep, class System, class Loaded, class Row>
+template <ProjectionKind Kind, ColumnRule Rule, TileTest Test, int LaneStep, class System, class Loaded,
+          class Row>
 RL_DEVICE void offer(const Projection& projection, const Loaded& points, const Row* ringRows,
                      std::uint32_t first, const std::uint32_t* tileDepths, Key* keys, Counters& missed)
 {
@@ -51,7 +52,7 @@ RL_DEVICE void offer(const Projection& projection, const Loaded& points, const R
     RL_UNROLL
     for (int lane = 0; lane < lanes; ++lane) {
         const Hit hit =
-            locate<Kind>(projection, points[lane], Kind == ProjectionKind::Rings ? ringRows[lane] : 0);
+            locate<Kind, Rule>(projection, points[lane], Kind == ProjectionKind::Rings ? ringRows[lane] : 0);
         pixels[lane] = hit.pixel;
         squared[lane] = hit.squaredRange;
         outside += hit.pixel == outsidePixel;
@@ -65,7 +66,8 @@ RL_DEVICE void offer(const Projection& projection, const Loaded& points, const R
     missed.invalid += invalid;
 }
 
-template <ProjectionKind Kind, TileTest Test = TileTest::Off, class System>
+template <ProjectionKind Kind, ColumnRule Rule = ColumnRule::Edges, TileTest Test = TileTest::Off,
+          class System>
 void accumulate(System& system, const Accumulate& stage, Round round)
 {
     system.forEachWorker(stage.teams * System::teamSize, [stage, round] RL_DEVICE(int worker) {
@@ -81,8 +83,8 @@ void accumulate(System& system, const Accumulate& stage, Round round)
             for (int lane = 0; lane < System::lanes; lane += System::stepLanes) {
                 const std::uint16_t* ringRows =
                     Kind == ProjectionKind::Rings ? own.projection.rings + first + lane : nullptr;
-                offer<Kind, Test, 1, System>(own.projection, System::load(own.points, first + lane), ringRows,
-                                             first + lane, round.tileDepths, keys, missed);
+                offer<Kind, Rule, Test, 1, System>(own.projection, System::load(own.points, first + lane),
+                                                   ringRows, first + lane, round.tileDepths, keys, missed);
             }
         }
         Counters& slot = System::slotOf(own.target.counters, worker);
@@ -145,8 +147,8 @@ void accumulateInRounds(System& system, const Accumulate& stage)
                 farthest = greater(farthest, target.keys[lesser(int(i) * each + k, target.pixels - 1)]);
             System::atomicMax(depths + i * each / tilePixels, std::uint32_t(farthest >> 32));
         });
-        accumulate<ProjectionKind::Even, TileTest::On>(system, stage,
-                                                       {starts[round], starts[round + 1], depths});
+        accumulate<ProjectionKind::Even, ColumnRule::Edges, TileTest::On>(
+            system, stage, {starts[round], starts[round + 1], depths});
     }
 }
 
@@ -158,6 +160,10 @@ void execute(System& system, const Accumulate& stage)
     const Round all{0, stage.points.blocks(), nullptr};
     if (stage.tileDepths)
         accumulateInRounds(system, stage);
+    else if (stage.projection.kind == ProjectionKind::Even && stage.projection.columns.isUsualTurn())
+        accumulate<ProjectionKind::Even, ColumnRule::UsualTurn>(system, stage, all);
+    else if (stage.projection.kind == ProjectionKind::Beams && stage.projection.columns.isUsualTurn())
+        accumulate<ProjectionKind::Beams, ColumnRule::UsualTurn>(system, stage, all);
     else if (stage.projection.kind == ProjectionKind::Even)
         accumulate<ProjectionKind::Even>(system, stage, all);
     else if (stage.projection.kind == ProjectionKind::Beams)

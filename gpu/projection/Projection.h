@@ -28,6 +28,7 @@ struct ColumnGrid {
     float keepLeft, keepRight;    // the azimuths that are not outside; keepRight may lie below -1
 
     RL_HOST_DEVICE bool isFullTurn() const { return keepRight == -infinity; }
+    bool isUsualTurn() const { return isFullTurn() && keepLeft >= 1; } // with its seam behind the sensor
 
     // The same direction, as an azimuth that is not beyond the left edge.
     RL_HOST_DEVICE float unwrapped(float azimuth) const { return azimuth > keepLeft ? azimuth - 2 : azimuth; }
@@ -106,11 +107,12 @@ struct Place {
     int missed; // 0, or else outsidePixel or invalidPixel
 };
 
-enum class Phases { Ignored, Used };
+// Each does what the one before does, and more. The first saves the hottest kernels three instructions.
+enum class ColumnRule { UsualTurn, Edges, EdgesAndPhases };
 
 // Only Rings takes the point's `ringRow`, which is negative if it has none. Free of branches, so that the CPU
 // can vectorise a loop over it.
-template <ProjectionKind Kind, Phases BeamPhases = Phases::Ignored>
+template <ProjectionKind Kind, ColumnRule Rule = ColumnRule::Edges>
 RL_HOST_DEVICE Place placeOf(const Projection& projection, Vec3 point, int ringRow)
 {
     const Vec3 p = projection.frame(point);
@@ -143,13 +145,15 @@ RL_HOST_DEVICE Place placeOf(const Projection& projection, Vec3 point, int ringR
         seen &= (p.x > 0) & (column >= 0) & (column < float(projection.width)) & (row >= 0) &
                 (row < float(projection.height));
     } else {
-        if constexpr (BeamPhases == Phases::Used) {
+        if constexpr (Rule == ColumnRule::EdgesAndPhases) {
             azimuth -= projection.phases[clampedFloor(row, projection.height)].at(p);
             azimuth += azimuth < -1 ? 2.f : azimuth > 1 ? -2.f : 0.f;
         }
-        azimuth = projection.columns.unwrapped(azimuth);
+        if constexpr (Rule != ColumnRule::UsualTurn) {
+            azimuth = projection.columns.unwrapped(azimuth);
+            seen &= azimuth >= projection.columns.keepRight;
+        }
         column = projection.columns.columnOf(azimuth);
-        seen &= azimuth >= projection.columns.keepRight;
     }
     return {row, column, squared, seen ? 0 : valid ? outsidePixel : invalidPixel};
 }
@@ -162,10 +166,10 @@ RL_HOST_DEVICE Hit hitAt(const Projection& projection, Place place)
 }
 
 // For the tuned kernels.
-template <ProjectionKind Kind>
+template <ProjectionKind Kind, ColumnRule Rule = ColumnRule::Edges>
 RL_HOST_DEVICE Hit locate(const Projection& projection, Vec3 point, int ringRow = 0)
 {
-    return hitAt(projection, placeOf<Kind>(projection, point, ringRow));
+    return hitAt(projection, placeOf<Kind, Rule>(projection, point, ringRow));
 }
 
 // The rest is for any sensor, in stages where a branch for each point does not matter.
@@ -173,7 +177,7 @@ RL_HOST_DEVICE Hit locate(const Projection& projection, Vec3 point, int ringRow 
 template <ProjectionKind Kind>
 RL_HOST_DEVICE Place placeWithPhases(const Projection& projection, Vec3 point, int ringRow = 0)
 {
-    return projection.phases ? placeOf<Kind, Phases::Used>(projection, point, ringRow)
+    return projection.phases ? placeOf<Kind, ColumnRule::EdgesAndPhases>(projection, point, ringRow)
                              : placeOf<Kind>(projection, point, ringRow);
 }
 

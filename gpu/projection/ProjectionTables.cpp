@@ -22,8 +22,7 @@ constexpr float edgeRounding = 4e-7f;
 
 ColumnGrid columnsOf(const SensorModel& model)
 {
-    const double left =
-        (model.fovLeftDeg - 360 * std::ceil((model.fovLeftDeg - 180) / 360)) / 180; // in (-1, 1]
+    const double left = wrappedDeg(model.fovLeftDeg) / 180;
     const double span = model.spanDeg() / 180, perHalfTurn = model.width / span;
     return {float(perHalfTurn), float(left * perHalfTurn), float(left) + edgeRounding * float(std::abs(left)),
             model.isFullTurn() ? -infinity

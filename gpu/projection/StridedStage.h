@@ -98,7 +98,7 @@ void accumulateStrided(System& system, const AccumulateStrided& stage)
                     const std::uint32_t i = first + k * System::stridedLaneStep;
                     ringRows[k] = i < source.points.count ? source.rings.rowOf(i) : -1;
                 }
-                offer<Kind, TileTest::Off, System::stridedLaneStep, System>(
+                offer<Kind, ColumnRule::Edges, TileTest::Off, System::stridedLaneStep, System>(
                     projection, step, ringRows, source.firstIndex + first, nullptr, keys, missed);
             }
         }

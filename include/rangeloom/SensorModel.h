@@ -50,8 +50,8 @@ struct RANGELOOM_API SensorModel {
 
     // What a maker's calibration file leaves open. project() and fitSensor() settle it from the sweep.
     struct Unsettled {
-        bool width = false;
-        double liftM = 0; // is in every offset, but not in clouds that are stored in the maker's other frame
+        bool widthIsOpen = false;
+        double otherFrameM = 0; // how much greater every offset is in the maker's other frame
     } unsettled = {};
 
     // Such as "semantickitti" or "vlp16". Throws UsageError, listing the presets, for any other name.
@@ -75,6 +75,7 @@ struct RANGELOOM_API SensorModel {
 
     // The angle from the left edge to the right one.
     double spanDeg() const { return fovLeftDeg - fovRightDeg + (fovLeftDeg < fovRightDeg ? 360 : 0); }
+    double columnsPerTurn() const { return width * 360 / spanDeg(); }
     bool isFullTurn() const { return spanDeg() == 360; }
 
     // Whole numbers are the edges of pixels: the centre of the first is 0.5. Past the seam, an azimuth goes

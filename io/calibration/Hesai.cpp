@@ -69,7 +69,7 @@ SensorModel parseHesaiCsv(std::string_view text)
     }
     for (Beam& beam : beams) // the drivers number the rings from 0
         beam.ring = beam.ring.value() - *channels.begin();
-    SensorModel model{.width = 1800, .unsettled = {.width = true}};
+    SensorModel model{.width = 1800, .unsettled = {.widthIsOpen = true}};
     model.setBeams(beams);
     model.validate();
     return model;

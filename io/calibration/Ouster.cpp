@@ -63,7 +63,8 @@ std::optional<SensorModel> parseOusterJson(std::string_view text)
         SensorModel model;
         const std::optional<int> columns = columnsOf(json);
         model.width = columns.value_or(1024);
-        model.unsettled = {!columns, translationM(json, "lidar_to_sensor_transform", 2).value_or(0)};
+        const double liftM = translationM(json, "lidar_to_sensor_transform", 2).value_or(0);
+        model.unsettled = {!columns, -liftM};
         // The beams start this far out from the axis, and this far above the lidar's frame.
         const OusterJson* beamOrigin = entryOf(json, "lidar_origin_to_beam_origin_mm");
         const double outM = translationM(json, "beam_to_lidar_transform", 0)
@@ -76,7 +77,7 @@ std::optional<SensorModel> parseOusterJson(std::string_view text)
             const double turn = glm::radians(clockwiseDeg[ring]);
             beam.offsetM = std::clamp(upM - outM * std::cos(turn) * beam.slope(), -limits::beamOffsetM / 2,
                                       limits::beamOffsetM / 2) +
-                           model.unsettled.liftM;
+                           liftM;
             if (columns && azimuths) { // a firing starts on the edge between two columns
                 beam.phaseDeg = std::remainder(-clockwiseDeg[ring] - columnDeg / 2, columnDeg);
                 beam.sidewaysM = outM * std::sin(turn);

@@ -40,7 +40,7 @@ try {
     }
     if (file["num_lasers"] && file["num_lasers"].as<size_t>() != beams.size())
         fail("it lists {} lasers, but its num_lasers is {}", beams.size(), file["num_lasers"].as<size_t>());
-    SensorModel model{.width = 1800, .unsettled = {.width = true}};
+    SensorModel model{.width = 1800, .unsettled = {.widthIsOpen = true}};
     model.setBeams(beams);
     for (int row = 0; row < model.height; ++row) // the driver numbers the rings from the bottom
         model.beams[row].ring = model.height - 1 - row;

@@ -162,6 +162,16 @@ std::optional<int> floatsByName(const Path& path)
     return lowered(path.parent_path().filename().string()) == "velodyne" ? std::optional(4) : std::nullopt;
 }
 
+// Whether all but the first half of each record is 0 or NaN, as a missing second return would be.
+bool hasEmptySecondHalf(int floats, const std::vector<Sample>& samples)
+{
+    return floats % 2 == 0 && floats / 2 >= fewestFloats &&
+           std::none_of(samples.begin(), samples.end(), [&](const Sample& sample) {
+               return sample.place % floats >= floats / 2 && sample.place % floats < floats / 2 + 3 &&
+                      std::abs(sample.value) > 0;
+           });
+}
+
 // The numbers of values a point, up to `most`, that divide the file into whole points.
 std::vector<int> countsDividing(const InputFile& file, Scalar type, int most)
 {
@@ -188,9 +198,10 @@ bool looksLikeHalvesOfDoubles(int floats, const std::vector<Sample>& samples)
 {
     constexpr int fewestToTell = 48;
     constexpr double lowestHighHalf = 0.5, highestHighHalf = 16; // those of 30 micrometres and of 30,000 km
-    const auto isOfARoundDouble = [](const Sample& sample) {
+    const auto isOfARoundDouble = [&](const Sample& sample) {
         const double size = std::abs(sample.value);
-        return size == 0 || (sample.place % 2 == 1 && size >= lowestHighHalf && size <= highestHighHalf);
+        return (floats % 2 == 0 && sample.place % floats >= 6) || size == 0 ||
+               (sample.place % 2 == 1 && size >= lowestHighHalf && size <= highestHighHalf);
     };
     return !looksLikeCoordinates(floats, samples) ||
            (samples.size() >= fewestToTell && std::all_of(samples.begin(), samples.end(), isOfARoundDouble) &&
@@ -288,6 +299,11 @@ BinLayout binLayoutOf(const InputFile& file, std::optional<int> given)
         if (!divides(layout.values))
             fail("it looks like {}, but its {} bytes are not whole points; it may be cut short",
                  layout.text(), file.size());
+        if (hasEmptySecondHalf(layout.values, contents.samples))
+            fail("its layout is unclear: it could be {0} floats a point of which the last {1} are empty, or "
+                 "{1} with every "
+                 "second point empty; {2} settles it",
+                 layout.values, layout.values / 2, settings::binFloats.name);
         if (layout.values > mostUnasked)
             fail("its values repeat every {0} floats; if they begin with x, y and z, {1} {0} reads it",
                  layout.values, settings::binFloats.name);

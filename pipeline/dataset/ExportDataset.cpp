@@ -40,12 +40,9 @@ DatasetOptions checked(DatasetOptions options, const ScanSource& scans)
             fail<UsageError>(
                 "a {} is one channel of its own: write it as {}, or as {} with ExportOptions::colormap", name,
                 extensionsHolding(ImageFormat::OneChannel), extensionsHolding(ImageFormat::RangeOrPicture));
-        const SensorModel given = overridden(options.image.sensor.value_or(SensorModel()), options.image);
-        if (options.output.fill || given.layers > 1 || given.slideColumns > 0)
-            fail<UsageError>("a {} compares the nearest points in each direction, so it goes with neither "
-                             "ExportOptions::fill "
-                             "nor ImageOptions::layers nor a lossless sensor model",
-                             name);
+        checkComparable(overridden(options.image.sensor.value_or(SensorModel()), options.image));
+        if (options.output.fill)
+            fail<UsageError>("ExportOptions::fill invents ranges, and does not go with a {}", name);
         options.output.channel = name;
     }
     checkExport(*format, options.output);

@@ -32,17 +32,26 @@ Pose CloudSurvey::storedPose()
 
 std::optional<Pose> CloudSurvey::poseAlongZ()
 {
-    constexpr double widestCameraDeg = 65; // from the axis to a corner of the picture
+    constexpr double cornerSlope =
+        0.466; // 65 degrees from the axis: no depth camera's picture reaches further
+    constexpr double mostStrayShare = 0.01;
+    constexpr std::int64_t samples = 2003, fewest = 64;
     if (m_alongZ)
         return *m_alongZ;
-    const Pose stored = storedPose();
-    const CloudExtent seen = extent(stored, 0, INFINITY);
+    const PointCloud& host = m_cloud.host();
+    const Pose stored = storedPose(), toSensor = stored.inverse();
+    double valid = 0, ahead = 0, behind = 0;
+    for (std::int64_t i = 0; i < host.size; i += host.size / samples | 1) {
+        const glm::dvec3 p = toSensor * host.point(i);
+        const double edgeM = cornerSlope * glm::length(glm::dvec2(p));
+        valid += host.isValid(i), ahead += p.z > edgeM, behind += p.z < -edgeM;
+    }
     std::optional<Pose> camera;
-    if (seen.hasShape() &&
-        seen.bottomDeg > 90 - widestCameraDeg) // as ROS and OpenCV have it: x right, y down
-        camera = stored * Pose{{{{0, 0, 1}, {-1, 0, 0}, {0, -1, 0}}}};
-    else if (seen.hasShape() && seen.topDeg < widestCameraDeg - 90) // as OpenGL has it: x right, y up
-        camera = stored * Pose{{{{0, 0, -1}, {-1, 0, 0}, {0, 1, 0}}}};
+    if (valid >= fewest && std::max(ahead, behind) >= (1 - mostStrayShare) * valid) {
+        const Pose yDown{{{{0, 0, 1}, {-1, 0, 0}, {0, -1, 0}}}}; // as ROS and OpenCV have it
+        const Pose yUp{{{{0, 0, -1}, {-1, 0, 0}, {0, 1, 0}}}};   // as OpenGL has it
+        camera = stored * (ahead > behind ? yDown : yUp);
+    }
     return m_alongZ.emplace(camera);
 }
 
@@ -89,28 +98,35 @@ SweepPtr CloudSurvey::ownSweep(double minRangeM, RingField trust)
                                                : locateSweep(host, storedPose(), minRangeM));
         return sweep && mayBeCamera && !(sweep->isRaw() && sweep->firesEvenly()) ? nullptr : sweep;
     });
-    if (located || trust == RingField::IfItFits || ringFields(host.fields).empty())
-        return located;
-    return m_byField(minRangeM, [&] { return sharedSweep(findSweep(host, storedPose(), trust, minRangeM)); });
+    return located || trust == RingField::IfItFits ? located : sweepByField(minRangeM);
+}
+
+SweepPtr CloudSurvey::sweepByField(double minRangeM)
+{
+    if (ringFields(m_cloud.host().fields).empty())
+        return nullptr;
+    return m_byField(minRangeM, [&] {
+        return sharedSweep(findSweep(m_cloud.host(), storedPose(), RingField::Required, minRangeM));
+    });
 }
 
 SweepPtr CloudSurvey::sweepFor(const ImageOptions& options, double minRangeM, RingField trust)
 {
-    SweepPtr own = ownSweep(minRangeM, trust);
-    if (!options.pose || (own && own->pose == *options.pose))
-        return own;
+    if (!options.pose)
+        return ownSweep(minRangeM, trust);
     const Pose& pose = *options.pose;
-    const bool isKnown = ownSweep(minRangeM, RingField::IfItFits) != nullptr;
-    if (!isKnown && options.sensor &&
-        pose != storedPose()) // its nearest beams will do, and a map is spared the search
-        return nullptr;
-    return m_atPose({pose, minRangeM, trust}, [&] {
-        const std::optional<Sweep> near = isKnown ? sweepAtPose(m_cloud.host(), *own, pose) : std::nullopt;
-        if (near || (isKnown && pose != storedPose()))
-            return sharedSweep(near);
+    SweepPtr own = ownSweep(minRangeM, RingField::IfItFits);
+    if (own && own->pose == pose)
+        return own;
+    SweepPtr atPose = m_atPose({pose, minRangeM, options.sensor.has_value()}, [&] {
+        const std::optional<Sweep> near =
+            own ? sweepAtPose(m_cloud.host(), *own, storedPose(), pose) : std::nullopt;
+        // With a given sensor its nearest beams will do, which spares a map the search from every pose.
+        const bool mayBeSensor = own ? pose == storedPose() : pose != storedPose() && !options.sensor;
         return sharedSweep(
-            findSweep(m_cloud.host(), pose, pose == storedPose() ? trust : RingField::IfItFits, minRangeM));
+            near || !mayBeSensor ? near : findSweep(m_cloud.host(), pose, RingField::IfItFits, minRangeM));
     });
+    return atPose || trust == RingField::IfItFits || pose != storedPose() ? atPose : sweepByField(minRangeM);
 }
 
 const FiringGrid& CloudSurvey::columnsOf(const SweepPtr& sweep)

@@ -4,6 +4,7 @@
 
 #include "pipeline/image/LoadedCloud.h"
 #include "sensor/EvenRows.h"
+#include "sensor/SweepArc.h"
 #include "sensor/SweepColumns.h"
 
 namespace rangeloom {
@@ -27,8 +28,6 @@ private:
     std::optional<std::pair<Question, Answer>> m_last;
 };
 
-using SweepPtr = std::shared_ptr<const Sweep>; // null for none
-
 class CloudSurvey {
 public:
     CloudSurvey(const LoadedCloud& cloud, SensorPlace place) : m_cloud(cloud), m_place(place) {}
@@ -51,13 +50,14 @@ public:
 
 private:
     std::optional<Pose> poseAlongZ();
+    SweepPtr sweepByField(double minRangeM);
 
     const LoadedCloud& m_cloud;
     SensorPlace m_place;
     std::optional<Pose> m_storedPose;
     Remembered<std::tuple<Pose, double, double>, CloudExtent> m_extent;
     Remembered<double, SweepPtr> m_located, m_byField;
-    Remembered<std::tuple<Pose, double, RingField>, SweepPtr> m_atPose;
+    Remembered<std::tuple<Pose, double, bool>, SweepPtr> m_atPose;
     Remembered<SweepPtr, FiringGrid> m_columns;
     std::optional<std::optional<Pose>> m_alongZ;
 };

@@ -4,12 +4,13 @@
 #include "sensor/FitSensor.h"
 #include "sensor/MatchRows.h"
 #include "sensor/Sliding.h"
+#include "sensor/SweepArc.h"
 #include "sensor/SweepColumns.h"
 
 namespace rangeloom {
 namespace {
 
-constexpr double mostPixels = 2.5; // times those of the image that hides points
+constexpr double mostGrowth = 2.5; // of the pixels, over the image that hides points
 constexpr int usualSlide = 3;      // columns; more is tried only where the image would grow past that
 
 RowSlider sliderFor(const PointCloud& cloud, const ViewPlan& plan, const SensorModel& model)
@@ -28,10 +29,9 @@ RowSlider sliderFor(const PointCloud& cloud, const ViewPlan& plan, const SensorM
     return {std::move(rows), model.width, model.spanDeg() / model.width};
 }
 
-bool isWithinLimits(const SensorModel& model)
+bool hasFixedWidth(const ImageOptions& options)
 {
-    return model.width <= limits::imageWidth && model.pixelsOfAllLayers() <= limits::imagePixels &&
-           model.layers * model.height <= limits::imageHeight;
+    return options.width || (options.sensor && !options.sensor->unsettled.widthIsOpen);
 }
 
 SensorModel withRoom(SensorModel model, const SlideRoom& room)
@@ -65,20 +65,30 @@ SensorModel onGrid(SensorModel model, const Sweep& sweep, const FiringGrid& grid
 std::optional<SensorModel> fitOnGrid(const PointCloud& cloud, const ViewPlan& base, const Sweep& sweep,
                                      const ImageOptions& options)
 {
+    constexpr double mostDuplicateShare = 0.002;
     for (const int placesPerFiring : {1, 2}) {
         const std::optional<FiringGrid> grid = fitFiringGrid(sweep, placesPerFiring);
         if (!grid)
             continue;
-        const SensorModel gridded = onGrid(base.model, sweep, *grid);
+        // Given columns must be those of the grid. Others drop its phases.
+        const SensorModel whole = onGrid(base.model, sweep, *grid), gridded = overridden(whole, options);
+        if (gridded.beams != whole.beams)
+            continue;
         const RowSlider slider = sliderFor(cloud, base, gridded);
-        const int layers = options.layers.value_or(slider.hasSecondReturns() ? 2 : 1);
-        for (const int slide : {0, usualSlide}) {
-            const SlideRoom room{gridded.width, layers, slide};
-            const SensorModel model = withRoom(gridded, room);
-            if (slider.fits(room, LayerUse::ReturnsOnly) && isWithinLimits(model) &&
-                (options.layers ||
-                 double(model.pixelsOfAllLayers()) <= mostPixels * double(base.model.pixels())))
-                return model;
+        for (const int layers :
+             {options.layers.value_or(slider.hasSecondReturns() ? 2 : 1), options.layers.value_or(1)}) {
+            for (const int slide : {0, usualSlide}) {
+                const SlideRoom room{gridded.width, layers, slide};
+                const SensorModel model = withRoom(gridded, room);
+                // Sliding is for a few stray duplicates here, and not for second returns.
+                const bool keepsReturnsTogether =
+                    options.layers || layers > 1 || slider.secondReturnShare() < mostDuplicateShare;
+                if (keepsReturnsTogether && slider.fits(room, LayerUse::ReturnsOnly) &&
+                    isWithinImageLimits(model) &&
+                    (options.layers ||
+                     double(model.pixelsOfAllLayers()) <= mostGrowth * double(base.model.pixels())))
+                    return model;
+            }
         }
     }
     return std::nullopt;
@@ -88,8 +98,7 @@ class RoomSearch {
 public:
     RoomSearch(const PointCloud& cloud, const ViewPlan& base, const Sweep* sweep, const ImageOptions& options)
         : m_cloud(cloud), m_base(base), m_sweep(sweep), m_slider(sliderFor(cloud, base, base.model)),
-          m_hasFixedWidth(options.width || (options.sensor && !options.sensor->unsettled.width)),
-          m_hasFixedLayers(options.layers),
+          m_hasFixedWidth(hasFixedWidth(options)), m_hasFixedLayers(options.layers),
           m_fewestLayers(
               options.layers.value_or(std::max(base.model.layers, m_slider.hasSecondReturns() ? 2 : 1)))
     {
@@ -101,33 +110,55 @@ public:
         if (const SlideRoom room{base.width, m_fewestLayers, base.slideColumns};
             m_slider.fits(room, LayerUse::ReturnsOnly))
             return withRoom(base, room);
-        const int mostLayers = m_hasFixedLayers ? m_fewestLayers : limits::layers;
-        for (const int slide : {usualSlide, 3 * usualSlide, 9 * usualSlide, 27 * usualSlide}) {
-            if (slide > usualSlide && !m_sweep) // only a sweep's rows have the order that makes up for it
-                break;
-            for (int layers = m_fewestLayers;
-                 layers <= std::min<double>(mostLayers, std::max<double>(m_fewestLayers, mostPixels));
-                 ++layers) {
-                for (const LayerUse use : {LayerUse::ReturnsOnly, LayerUse::Any}) {
-                    if (const auto model = narrowest(layers, slide, use, std::max(1.0, mostPixels / layers)))
-                        return *model;
-                }
-            }
-        }
-        // The points crowd too much for that, as those of a map or a depth camera's cloud may.
-        constexpr double widest = 8;
-        std::optional<SensorModel> best;
-        for (int layers = m_fewestLayers; layers <= mostLayers; layers += 1 + layers / 4) {
-            if (best && layers * base.pixels() >= best->pixelsOfAllLayers())
-                break;
-            if (const auto model = narrowest(layers, usualSlide, LayerUse::Any, widest);
-                model && (!best || model->pixelsOfAllLayers() < best->pixelsOfAllLayers()))
-                best = model;
-        }
-        return best.value_or(withRoom(base, {base.width, m_fewestLayers, usualSlide}));
+        if (const std::optional<SensorModel> model = withinUsualGrowth())
+            return *model;
+        if (const std::optional<SensorModel> model = withManyLayers())
+            return *model;
+        if (!m_hasFixedLayers)
+            fail("its points crowd so much that an image without hidden ones would be huge and nearly empty; "
+                 "ImageOptions::layers keeps the nearest of each pixel, and ImageOptions::width and "
+                 "ImageOptions::height make the pixels finer");
+        return withRoom(base, {base.width, m_fewestLayers, usualSlide});
     }
 
 private:
+    int mostLayers() const { return m_hasFixedLayers ? m_fewestLayers : limits::layers; }
+
+    // A sweep's near points may slide far, which moves them little in space. Other clouds have no such few.
+    std::optional<SensorModel> withinUsualGrowth() const
+    {
+        constexpr int farthestSlide = 81, usualLayers = 2;
+        for (int slide = usualSlide; slide <= (m_sweep ? farthestSlide : usualSlide); slide *= 3) {
+            for (int layers = m_fewestLayers;
+                 layers <= std::min(mostLayers(), std::max(m_fewestLayers, usualLayers)); ++layers) {
+                for (const LayerUse use : {LayerUse::ReturnsOnly, LayerUse::Any}) {
+                    if (auto model = narrowest(layers, slide, use, std::max(1.0, mostGrowth / layers)))
+                        return model;
+                }
+            }
+        }
+        return std::nullopt;
+    }
+
+    std::optional<SensorModel> withManyLayers() const
+    {
+        constexpr double widest = 8;
+        constexpr std::int64_t mostPixelsPerPoint = 50, smallImagePixels = 1 << 20;
+        std::int64_t mostPixels = std::max(
+            {smallImagePixels, mostPixelsPerPoint * m_cloud.size, m_fewestLayers * m_base.model.pixels()});
+        std::optional<SensorModel> best;
+        for (int layers = m_fewestLayers;
+             layers <= mostLayers() && layers * m_base.model.pixels() <= mostPixels;
+             layers += 1 + layers / 4) {
+            if (const auto model = narrowest(layers, usualSlide, LayerUse::Any, widest);
+                model && model->pixelsOfAllLayers() <= mostPixels) {
+                best = model;
+                mostPixels = model->pixelsOfAllLayers() - 1;
+            }
+        }
+        return best;
+    }
+
     // Up to `widest` times the width of the base. A sweep's may have spare columns, so one for each firing is
     // tried too.
     std::optional<SensorModel> narrowest(int layers, int slide, LayerUse use, double widest) const
@@ -148,7 +179,8 @@ private:
         // The slider only scaled its columns. Those of the image itself are rounded differently.
         for (int step = 1; enough <= most; enough += step, step *= 2) {
             const SensorModel model = withRoom(m_base.model, {enough, layers, slide});
-            if (isWithinLimits(model) && sliderFor(m_cloud, m_base, model).fits({enough, layers, slide}, use))
+            if (isWithinImageLimits(model) &&
+                sliderFor(m_cloud, m_base, model).fits({enough, layers, slide}, use))
                 return model;
         }
         return std::nullopt;
@@ -169,10 +201,9 @@ SensorModel fitLossless(const LoadedCloud& cloud, const ViewPlan& base, const Sw
 {
     if (cloud.scene() || cloud.size() > limits::sweepPoints)
         fail("ImageOptions::lossless is for a scan of at most {} points, and not for a map or a generated "
-             "cloud; "
-             "ImageOptions::layers keeps more of their points",
+             "cloud; ImageOptions::layers keeps more of their points",
              countText(limits::sweepPoints));
-    if (sweep && !base.given.rows.empty() && !options.sensor && !setsColumns(options)) {
+    if (sweep && !base.given.rows.empty() && (!options.sensor || options.sensor->unsettled.widthIsOpen)) {
         if (const std::optional<SensorModel> model = fitOnGrid(cloud.host(), base, *sweep, options))
             return *model;
     }
@@ -195,7 +226,20 @@ SensorModel joinLossless(const std::vector<SensorModel>& models, const SensorMod
             room.width =
                 std::max(room.width, int(std::lround(model.width * base.spanDeg() / model.spanDeg())));
     }
-    return withRoom(agree ? models[0] : base, room);
+    SensorModel joined = withRoom(agree ? models[0] : base, room);
+    // Only some sensors fire at the same azimuths in every turn.
+    constexpr double samePhaseColumns = 0.15;
+    const auto hasOtherPhases = [&](const SensorModel& model) {
+        std::vector<double> apart;
+        for (size_t row = 0; row < joined.beams.size(); ++row)
+            apart.push_back(std::abs(std::remainder((model.beams[row].phaseDeg - joined.beams[row].phaseDeg) *
+                                                        joined.columnsPerTurn() / 360,
+                                                    1.0)));
+        return median(apart) > samePhaseColumns;
+    };
+    if (std::any_of(models.begin(), models.end(), hasOtherPhases))
+        dropPhases(joined);
+    return joined;
 }
 
 void slideToFreePixels(const PointCloud& cloud, ViewPlan& plan)

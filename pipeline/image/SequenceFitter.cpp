@@ -72,7 +72,7 @@ FittedSensor SequenceFitter::fitGiven(const ImageOptions& options, const Progres
     return {.model = plan.model,
             .rowsReason = plan.rowsReason,
             .notes = plan.notes,
-            .movesSensor = plan.movesSensor};
+            .movesSensor = plan.movesSensor()};
 }
 
 FittedSensor SequenceFitter::fitMeasured(const ImageOptions& options, const Progress& progress)

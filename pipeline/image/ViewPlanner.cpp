@@ -1,8 +1,7 @@
 #include "pipeline/image/ViewPlanner.h"
 
-#include "core/Median.h"
 #include "pipeline/image/Lossless.h"
-#include "pipeline/image/SolidResolution.h"
+#include "pipeline/image/SolidPicture.h"
 #include "sensor/MatchRows.h"
 #include "sensor/SensorCheck.h"
 
@@ -14,21 +13,28 @@ double minRangeOf(const ImageOptions& options)
     return options.minRangeM.value_or(options.sensor ? options.sensor->minRangeM : 0);
 }
 
-// A given view is one of the cloud's own frame, unless it has left and right edges, as a camera's does.
-bool mayTurnToCamera(const ImageOptions& options)
+// A given view is meant in the cloud's own frame if it sees the cloud there, unless it has side edges, as the
+// view of a camera does. `seen` is the cloud's extent in that frame.
+bool mayTurnToCamera(const ImageOptions& options, const CloudExtent& seen)
 {
-    return options.fovLeftDeg || options.fovRightDeg ||
-           (options.sensor ? !options.sensor->isFullTurn() : !options.fovUpDeg && !options.fovDownDeg);
+    const SensorModel view = overridden(options.sensor.value_or(SensorModel()), options);
+    const bool isGiven = options.sensor || options.fovUpDeg || options.fovDownDeg;
+    return !isGiven || !view.isFullTurn() ||
+           (view.outside == Outside::Drop &&
+            (view.fovUpDeg < seen.bottomDeg || view.fovDownDeg > seen.topDeg));
 }
 
 std::string whyMoved(const ViewPlan& plan)
 {
-    if (plan.model.beams.empty())
+    if (plan.poseSource == PoseSource::Camera)
         return "it lies along the z axis, as a depth camera's cloud does, so the sensor is turned to look "
                "that way";
     return fmt::format(
-        "its rings show the sensor at {} (x, y, z, roll, pitch, yaw), so the image is seen from there",
-        poseText(plan.pose));
+        "its rings show the sensor at {} (x, y, z, roll, pitch, yaw), so the image is seen from there{}",
+        poseText(plan.pose),
+        plan.poseSource == PoseSource::RingsOnGround
+            ? ", but its height is a guess, as they all lie on flat ground"
+            : "");
 }
 
 } // namespace
@@ -53,8 +59,13 @@ ViewPlan ViewPlanner::plan(const ImageOptions& given)
     ViewPlan result = plan(sensor, options);
     if (options.sensor && !result.given.rows.empty())
         result.rowsReason += ", matched to the sweep's own rings";
-    if (result.movesSensor)
+    if (result.movesSensor())
         result.notes.push_back(whyMoved(result) + "; ImageOptions::pose overrides this");
+    if (!options.sensor && !setsEvenRows(options) && !m_cloud.scene() &&
+        measure(options).extent.leavesOutStrays && result.model.beams.empty())
+        result.notes.emplace_back(
+            "a few points lie so far from the rest that they would leave the picture nearly empty, and are "
+            "outside; ImageOptions::width gives a view that holds them");
     if (const std::optional<std::string> misfit = misfitNote(result, options))
         result.notes.push_back(*misfit);
     return result;
@@ -65,7 +76,7 @@ ViewPlan ViewPlanner::plan(const FittedSensor& sensor, const ImageOptions& optio
     ViewPlan result = planRows(sensor.model, options);
     result.rowsReason = sensor.rowsReason;
     if (const Vector3& at = result.pose.position;
-        !options.pose && !result.movesSensor && !m_cloud.host().viewpoint && at != Vector3()) {
+        !options.pose && !result.movesSensor() && !m_cloud.host().viewpoint && at != Vector3()) {
         result.notes.push_back(
             fmt::format("every point is over 1 km from the origin, so the sensor stands at the cloud's "
                         "centre, ({:.2f}, {:.2f}, {:.2f}); ImageOptions::pose moves it",
@@ -81,7 +92,10 @@ ViewPlan ViewPlanner::planRows(const SensorModel& model, const ImageOptions& opt
     model.validate();
     const SweepPtr sweep = sweepForRows(model, options);
     ViewPlan result{model, sweep ? sweep->pose : poseWithoutSweep(options)};
-    result.movesSensor = !options.pose && result.pose != m_survey.storedPose();
+    if (!options.pose && result.pose != m_survey.storedPose())
+        result.poseSource = !sweep                    ? PoseSource::Camera
+                            : sweep->hasGuessedHeight ? PoseSource::RingsOnGround
+                                                      : PoseSource::Rings;
     if (!sweep)
         return result;
     const RowMatch match = matchRows(*sweep, model);
@@ -110,7 +124,10 @@ Pose ViewPlanner::poseWithoutSweep(const ImageOptions& options)
 {
     if (options.pose)
         return *options.pose;
-    return (mayTurnToCamera(options) ? m_survey.cameraPose() : std::nullopt).value_or(m_survey.storedPose());
+    const std::optional<Pose> camera = m_survey.cameraPose();
+    return camera && mayTurnToCamera(options, m_survey.extent(m_survey.storedPose(), 0, INFINITY))
+               ? *camera
+               : m_survey.storedPose();
 }
 
 CloudMeasurement ViewPlanner::measure(const ImageOptions& options)
@@ -120,40 +137,48 @@ CloudMeasurement ViewPlanner::measure(const ImageOptions& options)
         const PointCloud& host = m_cloud.host();
         result.hasValidPoints = m_cloud.scene() || std::any_of(host.axes[0].begin(), host.axes[0].end(),
                                                                [](float x) { return x == x; });
-        const double minRangeM = minRangeOf(options);
-        const RingField trust = options.rows == Rows::Beams ? RingField::Required : RingField::IfItFits;
-        const SweepPtr inPlace =
-            looksForBeams(options) ? m_survey.sweepFor(options, minRangeM, trust) : nullptr;
-        // Beams that are asked for go along with a sensor that is moved.
-        const SweepPtr sweep = inPlace || !looksForBeams(options) || options.rows != Rows::Beams
-                                   ? inPlace
-                                   : m_survey.ownSweep(minRangeM, trust);
-        if (sweep) {
-            const FiringGrid columns =
-                options.width ? FiringGrid{*options.width, sweep->beams} : m_survey.columnsOf(sweep);
-            result.beams = inPlace ? columns.beams : sweep->beams;
-            result.resolution.columnsPerTurn = columns.perTurn;
-            result.sweepArc =
-                inPlace ? arcOf(*sweep, result.beams, options.lossless ? Strays::Covered : Strays::LeftOut)
-                        : Arc();
-            result.rowsSource = sweep->description;
-            result.movesSensor = !options.pose && sweep->pose != m_survey.storedPose();
-        } else if (looksForBeams(options)) {
-            result.rowsSource = m_cloud.scene() ? "the cloud is generated"
-                                : options.pose && m_survey.ownSweep(minRangeM, trust)
-                                    ? "the sensor was moved"
-                                    : "this is not a single sweep of a spinning LiDAR";
-        }
-        if (!needsExtent(options))
-            return result;
-        const Pose pose = poseWithoutSweep(options);
-        result.movesSensor |= !sweep && !options.pose && pose != m_survey.storedPose();
-        result.extent = m_survey.extent(pose, minRangeM, options.maxRangeM.value_or(INFINITY));
-        if (!sweep && !options.width &&
-            !m_cloud.scene()) // a generated one stands for a map, whatever its size
-            result.resolution = solidResolution(m_cloud, pose, result.extent, options);
+        if (looksForBeams(options))
+            measureSweep(options, result);
+        if (needsExtent(options))
+            measureExtent(options, result);
         return result;
     });
+}
+
+void ViewPlanner::measureSweep(const ImageOptions& options, CloudMeasurement& result)
+{
+    const RingField trust = options.rows == Rows::Beams ? RingField::Required : RingField::IfItFits;
+    const SweepPtr inPlace = m_survey.sweepFor(options, minRangeOf(options), trust);
+    const SweepPtr sweep = inPlace ? inPlace : m_survey.ownSweep(minRangeOf(options), trust);
+    if (!inPlace &&
+        !(sweep && options.rows == Rows::Beams)) { // beams that are asked for move with the sensor
+        result.rowsSource = m_cloud.scene() ? "the cloud is generated"
+                            : sweep         ? "the sensor was moved"
+                                            : "this is not a single sweep of a spinning LiDAR";
+        return;
+    }
+    const FiringGrid columns =
+        fitsEdges(options) ? m_survey.columnsOf(sweep) : FiringGrid{options.width.value_or(1), sweep->beams};
+    result.beams = inPlace ? columns.beams : sweep->beams;
+    result.resolution.columnsPerTurn = columns.perTurn;
+    if (inPlace)
+        result.sweepArc = arcOf(*sweep, result.beams, options.lossless ? Strays::Covered : Strays::LeftOut);
+    result.rowsSource = sweep->description;
+    result.movesSensor = !options.pose && sweep->pose != m_survey.storedPose();
+}
+
+void ViewPlanner::measureExtent(const ImageOptions& options, CloudMeasurement& result)
+{
+    const Pose pose = poseWithoutSweep(options);
+    result.extent = m_survey.extent(pose, minRangeOf(options), options.maxRangeM.value_or(INFINITY));
+    if (!result.beams.empty()) // only a data set of mostly other clouds uses a sweep's extent
+        return;
+    result.movesSensor = !options.pose && pose != m_survey.storedPose();
+    if (!options.width && !m_cloud.scene()) { // a generated cloud stands for a map, whatever its size
+        const SolidPicture picture = solidPicture(m_cloud, pose, result.extent, options);
+        result.extent = picture.extent;
+        result.resolution = picture.resolution;
+    }
 }
 
 SensorModel ViewPlanner::losslessModel(const SensorModel& base, const ImageOptions& options)
@@ -164,22 +189,21 @@ SensorModel ViewPlanner::losslessModel(const SensorModel& base, const ImageOptio
 // Fills in what a maker's file leaves open.
 SensorModel ViewPlanner::settled(SensorModel calibration, const ImageOptions& options)
 {
-    const auto [widthIsOpen, liftM] = calibration.unsettled;
+    const auto [widthIsOpen, otherFrameM] = calibration.unsettled;
     const SweepPtr sweep =
-        widthIsOpen || liftM != 0 ? sweepForRows(overridden(calibration, options), options) : nullptr;
+        widthIsOpen || otherFrameM != 0 ? sweepForRows(overridden(calibration, options), options) : nullptr;
     if (!sweep)
         return calibration;
     if (widthIsOpen)
         calibration.width = m_survey.columnsOf(sweep).perTurn;
-    const RowMatch match = matchRows(*sweep, calibration);
-    std::vector<double> lowerM;
-    for (size_t beam = 0; match.fits && beam < sweep->beams.size(); ++beam)
-        lowerM.push_back(calibration.beams[match.rowOfBeam[beam]].offsetM - sweep->beams[beam].offsetM);
-    if (std::abs(median(lowerM) - liftM) < std::abs(median(lowerM))) {
-        for (Beam& beam : calibration.beams)
-            beam.offsetM -= liftM;
-    }
-    return calibration;
+    SensorModel inOtherFrame = calibration;
+    for (Beam& beam : inOtherFrame.beams)
+        beam.offsetM += otherFrameM;
+    // By the offsets, since the elevations of another unit differ by more than the frames do.
+    const auto offByM = [&](const SensorModel& model) {
+        return std::abs(typicalOffsetM(model.beams) - typicalOffsetM(sweep->beams));
+    };
+    return offByM(inOtherFrame) < offByM(calibration) ? inOtherFrame : calibration;
 }
 
 std::optional<std::string> ViewPlanner::misfitNote(const ViewPlan& plan, const ImageOptions& options)
@@ -187,12 +211,11 @@ std::optional<std::string> ViewPlanner::misfitNote(const ViewPlan& plan, const I
     const bool isGiven = options.sensor || setsEvenRows(options);
     if (!isGiven || (options.pose && *options.pose != m_survey.storedPose() && plan.given.rows.empty()))
         return std::nullopt;
-    return checkSensor({m_cloud.host(), plan.pose, plan.model, options, [&] {
-                            return (plan.given.rows.empty()
-                                        ? m_survey.ownSweep(plan.model.minRangeM, RingField::IfItFits)
-                                        : sweepForRows(plan.model, options))
-                                .get();
-                        }});
+    const auto sweep = [&] {
+        return plan.given.rows.empty() ? m_survey.ownSweep(plan.model.minRangeM, RingField::IfItFits)
+                                       : sweepForRows(plan.model, options);
+    };
+    return checkSensor({m_cloud.host(), plan.pose, plan.model, options, sweep});
 }
 
 } // namespace rangeloom

@@ -29,6 +29,8 @@ public:
 
 private:
     ViewPlan planRows(const SensorModel& model, const ImageOptions& options);
+    void measureSweep(const ImageOptions& options, CloudMeasurement& result);
+    void measureExtent(const ImageOptions& options, CloudMeasurement& result);
     SweepPtr sweepForRows(const SensorModel& model, const ImageOptions& options);
     Pose poseWithoutSweep(const ImageOptions& options);
     SensorModel settled(SensorModel calibration, const ImageOptions& options);

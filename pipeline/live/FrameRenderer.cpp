@@ -93,6 +93,7 @@ void FrameRenderer::setView(const LiveRequest& request)
         // Here a pose moves the sensor in the map. The scan is always seen from where it was taken.
         const std::optional<Pose> given = std::exchange(options.pose, std::nullopt);
         const FittedSensor sensor = m_document->fitter->fit(options, m_progress);
+        checkComparable(sensor.model);
         if (m_frame.bands * sensor.model.pixels() > limits::imagePixels)
             fail("three images of this size are past the limit of {} pixels", countText(limits::imagePixels));
         m_scan.setView(sensor, options);
@@ -181,9 +182,8 @@ void FrameRenderer::resolve(Texel* image, Texel* view)
                          image + (compares ? MapBand * pixels : 0));
             if (compares) {
                 resolveImage(m_scan, m_frame.layer, m_scanColours.source(), image + ScanBand * pixels);
-                m_backend->run(DifferenceTexels{m_scan.depth().image(m_frame.layer).keys,
-                                                m_main.depth().image(m_frame.layer).keys, int(pixels),
-                                                image + DifferenceBand * pixels});
+                m_backend->run(DifferenceTexels{m_scan.depth().image().keys, m_main.depth().image().keys,
+                                                int(pixels), image + DifferenceBand * pixels});
             }
         });
     }

@@ -92,6 +92,13 @@ private slots:
         QCOMPARE(readTable(path, {.binFloats = 8}).rows, points);
     }
 
+    void emptySecondReturnsAreNotTakenForValues()
+    {
+        const Path path =
+            binOf([](glm::vec3 p, float, int) { return bytesOf(p.x, p.y, p.z, 0.f, 0.f, 0.f); });
+        VERIFY_REFUSED(readTable(path), "or 3 with every second point empty");
+    }
+
     void anUnclearFileNamesTheLayoutsThatFit()
     {
         const Path path = m_folder.write("few.bin", bytesOf(1.f, 2.f, 3.f, 4.f, 5.f, 6.f));

@@ -68,6 +68,11 @@ private slots:
         VERIFY_NEAR(image.model.beams[1].sidewaysM, 0.026, 1e-4);
         VERIFY_NEAR(roundTripError(image).maxM, 0, 1e-3);
 
+        const HostImage ahead = imageOf(sweep.stored(Stored::RingAfterRing),
+                                        {.fovLeftDeg = 45, .fovRightDeg = -45, .lossless = true});
+        QCOMPARE(ahead.model.width, 500);
+        VERIFY_NEAR(roundTripError(ahead).maxM, 0, 1e-3);
+
         // The model alone gives the same pixels, to points that have no rings.
         const std::vector<glm::vec3> points = [&] {
             const PointCloud cloud = sweep.stored(Stored::RingAfterRing);
@@ -121,6 +126,15 @@ private slots:
         QCOMPARE(QList({image.layers(), image.width(), int(image.counts().hidden)}), QList({3, 300, 0}));
         QVERIFY(joined(project(cloud, {.width = 300, .layers = 1, .lossless = true}).notes())
                     .starts_with("some of its rows have no room"));
+    }
+
+    void pointsThatCrowdWithoutEndAreRefused()
+    {
+        PointList points = randomPoints(1, 2000);
+        for (int i = 0; i < 2000; ++i)
+            points.emplace_back(5 + 0.01 * i, 0, 0);
+        VERIFY_REFUSED(imageOf(cloudOf(points), {.lossless = true}),
+                       "ImageOptions::layers keeps the nearest");
     }
 
     void layersHoldTheNearestPointsOfEachPixelInOrder()

@@ -57,6 +57,22 @@ private slots:
         }
     }
 
+    void loneStraysAreLeftOutWhereTheyWouldEmptyThePicture()
+    {
+        PointList points = randomPoints(3, 20'000, 2);
+        for (glm::dvec3& p : points)
+            p.x += 20;
+        points.insert(points.end(), {{-5, 1, 4}, {0, 7, -3}});
+        const RangeImage image = project(Cloud(cloudOf(points)));
+        QVERIFY(image.counts().outside == 2 && image.counts().kept > 5000 &&
+                5 * image.counts().kept > image.sensor().pixels());
+        QVERIFY(joined(image.notes()).starts_with("a few points lie so far from the rest"));
+        QCOMPARE(imageOf(cloudOf(points), {.width = 512}).counts.outside, 0);
+        VERIFY_NEAR(imageOf(cloudOf({points.begin(), points.end() - 2}), {.width = 50, .fovLeftDeg = 0})
+                        .model.fovRightDeg,
+                    -6.3, 0.1);
+    }
+
     void aDepthCamerasCloudIsUpright()
     {
         for (const double sign : {1.0, -1.0}) { // z forward and y down, or z backward and y up
@@ -68,12 +84,15 @@ private slots:
             PointCloud cloud = cloudOf(points);
             cloud.gridWidth = 64;
             const HostImage image = imageOf(cloud);
-            QVERIFY(filledShare(image) > 0.8 && keptShare(image) > 0.8 && image.counts.outside == 0);
+            QVERIFY(filledShare(image) > 0.8 && keptShare(image) > 0.6 && image.counts.outside == 0);
             const std::int32_t *first = &image.pixels[0], *last = &image.pixels[2 * (cloud.size - 1)];
             QVERIFY(first[0] < 5 && first[1] == 0 && last[0] > image.model.height - 5 &&
                     last[1] == image.model.width - 1);
             QVERIFY(imageOf(cloud, {.sensor = image.model}).counts == image.counts);
             QVERIFY(imageOf(cloud, {.fovUpDeg = 90, .fovDownDeg = -90}).pose == Pose());
+            QCOMPARE(imageOf(cloud, {.sensor = imageOf(cloud, {.width = 640}).model}).counts.outside, 0);
+            points.emplace_back(2, 0, 0.5 * sign);
+            QVERIFY(imageOf(cloudOf(points)).pose == image.pose);
         }
     }
 

@@ -51,6 +51,50 @@ private slots:
             joined(image.notes()).c_str());
     }
 
+    void aSweepThatWasCorrectedForMotionNeedsNoRingField()
+    {
+        for (const double travelM : {0.2, 1.5}) {
+            PointList points;
+            for (int firing = 0; firing < 900; ++firing) {
+                const glm::dvec3 travelled(travelM * firing / 900, 0, 0);
+                const PointCloud one = HallSweep{.beams = evenBeams(32, 11, -30),
+                                                 .firings = 1,
+                                                 .leftDeg = 180 - 0.4 * firing,
+                                                 .spanDeg = 0.4,
+                                                 .pose = {.position = travelled + glm::dvec3(0, 0, 1.8)}}
+                                           .stored(Stored::Firings);
+                for (int beam = 0; beam < 32; ++beam) {
+                    if (!isOneIn(20, beam, firing))
+                        points.push_back(one.point(beam) + travelled);
+                }
+            }
+            const HostImage image = imageOf(cloudOf(points));
+            QVERIFY2(image.model.height == 32 && keptShare(image) > 0.95 && image.pose == Pose(),
+                     qPrintable(shapeOf(image)));
+        }
+    }
+
+    void ringsOnFlatGroundKeepTheirRowsAndSayThatTheHeightIsAGuess()
+    {
+        const HallSweep sweep{
+            .beams = evenBeams(16, -15, -30), .pose = {.position = {1.2, 0, 1.9}}, .isInHallFrame = true};
+        const RangeImage image = project(Cloud(sweep.stored(Stored::RingField)));
+        QCOMPARE(image.counts().kept, 16 * 900);
+        QVERIFY2(joined(image.notes()).find("its height is a guess") != std::string::npos,
+                 joined(image.notes()).c_str());
+        QCOMPARE(shapeOf(imageOf(sweep.stored(Stored::RingField), {.pose = sweep.pose})),
+                 "16x900, 100% kept");
+    }
+
+    void aWallBesideTheSensorIsNoPlaceholder()
+    {
+        QCOMPARE(shapeOf(imageOf(HallSweep{.pose = {.position = {0, 8.92, 1.8}}}.stored(Stored::RingField))),
+                 "16x900, 100% kept");
+        QCOMPARE(
+            imageOf(HallSweep{.pose = {.position = {0, 8.92, 1.8}}}.stored(Stored::RingField)).counts.invalid,
+            0);
+    }
+
     void theTruePoseIsHonouredWithBeamRowsAndAnotherMovesTheSensor()
     {
         const HallSweep sweep{.pose = Pose::fromEuler({1.2, 0, 1.9}, {0, 3, 40}), .isInHallFrame = true};

@@ -148,8 +148,8 @@ void ImagePanel::show(const Frame& frame)
 {
     const ImageOptions& options = frame.request.options;
     m_model = frame.plan.model;
-    const bool wasFound =
-        frame.plan.movesSensor && !m_model.beams.empty() && !frame.request.document->sequence;
+    const bool wasFound = frame.plan.movesSensor() && frame.plan.poseSource != PoseSource::Camera &&
+                          !frame.request.document->sequence;
     m_foundPose = wasFound ? std::optional(frame.plan.pose) : std::nullopt;
     std::vector<std::string> sensors = SensorModel::presetNames();
     const std::string chosen = options.sensor ? nameOf(*options.sensor) : fittedItem;

@@ -1,4 +1,4 @@
-#include "pipeline/image/SolidResolution.h"
+#include "pipeline/image/SolidPicture.h"
 
 #include "gpu/projection/DepthBuffer.h"
 #include "gpu/projection/ProjectionTables.h"
@@ -102,35 +102,100 @@ private:
     std::map<int, Counts> m_counts;
 };
 
-} // namespace
+struct TriedResolution {
+    Resolution resolution;
+    bool isGood = true;
+};
 
-Resolution solidResolution(const LoadedCloud& cloud, const Pose& pose, const CloudExtent& extent,
-                           const ImageOptions& options)
+TriedResolution bestResolution(const LoadedCloud& cloud, const Pose& pose, const CloudExtent& extent,
+                               const ImageOptions& options)
 {
-    constexpr double filledByAMap = 0.3, pointsPerPixelOfAMap = 0.5;
-    if (!extent.hasShape())
-        return {};
+    constexpr double filledByAMap = 0.3;         // at 2048 columns, coarser ones would gain it little
+    constexpr double pointsPerPixelOfAMap = 0.5; // with fewer, it hides points only because they crowd
     ResolutionLadder square(cloud, pose, extent, options, 1);
     const SensorModel finest = square.model(0);
     const double pointsPerPixel = double(extent.points) / double(finest.pixels());
     if (pointsPerPixel > 1 / leastKept || (finest.isFullTurn() && options.height))
-        return square.resolution(0);
+        return {square.resolution(0)};
     if (square.firstStep() == 0 &&
         (square.kept(0) < leastKept ? pointsPerPixel > pointsPerPixelOfAMap || square.kept(0) == 0
                                     : finest.isFullTurn() && square.filled(0) >= filledByAMap))
-        return square.resolution(0);
+        return {square.resolution(0), square.filled(0) >= leastFilled};
 
     // Where a few points make the view far taller than the rest need, only taller pixels fill it.
-    constexpr double enoughMerit = 0.92;
+    constexpr double enoughMerit = 0.92; // the aims themselves, without their margin
     const int step = square.bestStep();
     if (square.merit(step) < enoughMerit && !options.height) {
         for (const double pixelAspect : {2.0, 4.0, 8.0}) {
             ResolutionLadder tall(cloud, pose, extent, options, pixelAspect);
             if (const int own = tall.bestStep(); tall.merit(own) >= enoughMerit)
-                return tall.resolution(own);
+                return {tall.resolution(own)};
         }
     }
-    return square.resolution(step);
+    return {square.resolution(step), square.merit(step) >= enoughMerit};
+}
+
+// The extent of all but the outermost points, by whole degrees.
+CloudExtent withoutFarStrays(const PointCloud& cloud, const Pose& pose, CloudExtent extent)
+{
+    constexpr std::int64_t pointsPerStray = 2000; // on each of the four sides
+    std::array<std::int64_t, 181> inElevation{};
+    std::array<std::int64_t, 361> inAzimuth{};
+    const SensorFrame frame = frameOf(pose, cloud.origin);
+    for (std::int64_t i = 0; i < cloud.size; ++i) {
+        if (const Angles angles = anglesOf(frame(cloud.arrays()[i])); angles.elevation == angles.elevation) {
+            ++inElevation[int(90 - 180 * angles.elevation)];
+            ++inAzimuth[int(180 - 180 * angles.azimuth)];
+        }
+    }
+    const std::int64_t strays = extent.points / pointsPerStray;
+    const auto degreesOfStrays = [&](auto from, auto end) {
+        int degrees = 0;
+        for (std::int64_t sum = 0; from != end && (sum += *from++) <= strays;)
+            ++degrees;
+        return degrees;
+    };
+    extent.topDeg =
+        std::min<double>(extent.topDeg, 90 - degreesOfStrays(inElevation.begin(), inElevation.end()));
+    extent.bottomDeg =
+        std::max<double>(extent.bottomDeg, degreesOfStrays(inElevation.rbegin(), inElevation.rend()) - 91);
+    std::array<std::int64_t, 361> sorted = inAzimuth;
+    std::sort(sorted.begin(), sorted.end());
+    const std::int64_t leastKeptCount = sorted[std::min(360, degreesOfStrays(sorted.begin(), sorted.end()))];
+    std::vector<Arc> degrees;
+    for (int degree = 0; degree < std::ssize(inAzimuth); ++degree) {
+        if (inAzimuth[degree] >= leastKeptCount)
+            degrees.push_back(
+                {181.0 - degree, 3}); // with its neighbours, which may hold the thin edge of the rest
+    }
+    if (const Arc arc = arcAround(degrees); arc.spanDeg < extent.arc.spanDeg)
+        extent.arc = arc;
+    extent.leavesOutStrays = true;
+    return extent;
+}
+
+double squareDegreesOf(const CloudExtent& extent)
+{
+    return (extent.topDeg - extent.bottomDeg) * (extent.arc.isNarrow() ? extent.arc.spanDeg : 360);
+}
+
+} // namespace
+
+SolidPicture solidPicture(const LoadedCloud& cloud, const Pose& pose, const CloudExtent& extent,
+                          const ImageOptions& options)
+{
+    constexpr double farSmaller = 2.5; // no point is given up for less
+    if (!extent.hasShape())
+        return {extent, {}};
+    const TriedResolution whole = bestResolution(cloud, pose, extent, options);
+    if (whole.isGood || options.lossless || setsEvenRows(options) || cloud.size() > limits::sweepPoints)
+        return {extent, whole.resolution};
+    const CloudExtent main = withoutFarStrays(cloud.host(), pose, extent);
+    if (main.topDeg > main.bottomDeg && farSmaller * squareDegreesOf(main) < squareDegreesOf(extent)) {
+        if (const TriedResolution trimmed = bestResolution(cloud, pose, main, options); trimmed.isGood)
+            return {main, trimmed.resolution};
+    }
+    return {extent, whole.resolution};
 }
 
 } // namespace rangeloom
