@@ -45,10 +45,11 @@ struct RANGELOOM_API SensorModel {
     int layers = 1;       // the image holds each pixel's nearest point, then its second nearest, and so on
     int slideColumns = 0; // how far the points of a Cloud may move along their row, to a free pixel
 
-    // The rest is neither saved nor compared.
-    std::string source = {}; // the preset or file that it came from, for messages
+    // The preset or file that it came from, for messages. save() and == ignore it.
+    std::string source = {};
 
     // What a maker's calibration file leaves open. project() and fitSensor() settle it from the sweep.
+    // save() and == ignore it.
     struct Unsettled {
         bool widthIsOpen = false;
         double otherFrameM = 0; // how much greater every offset is in the maker's other frame

@@ -28,7 +28,7 @@ ImageMetadata writePcdImage(OutputFile& file, const HostImage& image, const Expo
         addUnique(table.fields, field);
     table.viewpoint = image.pose;
     table.metadata = toJson(metadata);
-    file.write(pcdHeader(table, image.model.width, image.model.layers * image.model.height));
+    file.write(pcdHeader(table, image.model.width, std::int64_t(image.model.layers) * image.model.height));
     writeBinaryRecords(file, table);
     return metadata;
 }

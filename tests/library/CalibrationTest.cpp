@@ -53,9 +53,10 @@ private slots:
         const SensorModel block =
             load("a.yaml", "lasers:\n- laser_id: 0\n  vert_correction: -0.1\n  vert_offset_correction: "
                            "0.2\n- laser_id: 1\n  vert_correction: 0.05\nnum_lasers: 2\n");
-        QVERIFY(block ==
-                load("b.YML", "lasers:\r\n- {laser_id: 0, vert_correction: -0.1,\r\n  "
-                              "vert_offset_correction: 0.2}\r\n- {laser_id: 1, vert_correction: 5e-2}\r\n"));
+        const SensorModel flow = load("b.YML", "lasers:\r\n- {laser_id: 0, vert_correction: -0.1,\r\n  "
+                                               "vert_offset_correction: 0.2}\r\n"
+                                               "- {laser_id: 1, vert_correction: 5e-2}\r\n");
+        QVERIFY(block == flow);
         VERIFY_NEAR(block.beams[1].elevationDeg, -5.72958, 1e-5);
         VERIFY_NEAR(block.beams[1].offsetM, 0.201, 1e-4);
         QVERIFY(block.beams[1].ring == 0);

@@ -267,7 +267,7 @@ private slots:
         }
         folder.write("in/poses.txt", streetPoses(3));
         const DatasetSummary summary = exportDataset(openScans(folder / "in"), folder / "scans");
-        QVERIFY((summary.counts == Counts{3 * 16 * 900, 0, 0, 0}));
+        QVERIFY((summary.counts == Counts{3L * 16 * 900, 0, 0, 0}));
         exportDataset(openScans(folder / "in"), folder / "map", {.view = SequenceView::Map});
         VERIFY_NEAR(distanceBetween(unproject(folder / "map/2.npy").viewpoint().value_or(Pose()),
                                     streetPose(2) * mount),
