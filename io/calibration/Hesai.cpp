@@ -20,8 +20,8 @@ std::vector<std::string> cellsOf(std::string_view line)
                      : line.find(',') != std::string_view::npos ? ","
                                                                 : " ")) {
         std::string& plain = cells.emplace_back(lowered(joined(words(cell, " \t\r\""), " ")));
-        std::replace(plain.begin(), plain.end(), ',',
-                     '.'); // between other separators, a comma is a decimal one
+        // Between other separators, a comma is a decimal one.
+        std::replace(plain.begin(), plain.end(), ',', '.');
     }
     while (!cells.empty() && cells.back().empty())
         cells.pop_back();
@@ -35,30 +35,42 @@ bool isHesaiFraming(const std::vector<std::string>& cells)
     return cells[0] == "eeff" || (cells.size() == 1 && cells[0].size() == checksumDigits);
 }
 
+std::optional<size_t> columnTitled(const std::vector<std::string>& cells, std::string_view start,
+                                   std::string_view otherStart)
+{
+    for (size_t column = 0; column < cells.size(); ++column) {
+        if (cells[column].starts_with(start) || cells[column].starts_with(otherStart))
+            return column;
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
-SensorModel parseHesaiCsv(std::string_view text)
+SensorModel parseHesaiCsv(std::string_view file)
 {
+    std::string lines(file);
+    if (lines.find('\n') == std::string::npos)
+        std::replace(lines.begin(), lines.end(), '\r', '\n');
+    std::string_view text = lines;
     std::vector<Beam> beams;
     std::set<int> channels;
-    size_t elevationColumn = 1, columns = 0;
+    size_t channelColumn = 0, elevationColumn = 1, columns = 0;
     for (int number = 1; !text.empty(); ++number) {
         const std::string_view line = takeLine(text);
         const std::vector<std::string> cells = cellsOf(line);
         if (cells.empty() || cells[0].starts_with('#') || isHesaiFraming(cells))
             continue;
-        const auto title = std::find_if(cells.begin(), cells.end(), [](const std::string& cell) {
-            return cell.starts_with("elev") || cell.starts_with("vertical");
-        });
         columns = columns > 0 ? columns : cells.size();
-        if (title != cells.end() && title != cells.begin() && beams.empty()) {
-            elevationColumn = title - cells.begin();
+        if (const auto titled = columnTitled(cells, "elev", "vertical"); titled && beams.empty()) {
+            elevationColumn = *titled;
+            channelColumn = columnTitled(cells, "channel", "laser").value_or(0);
             continue;
         }
-        const std::optional<int> channel = parseNumber<int>(cells[0]);
-        const auto elevationDeg = cells.size() == columns && elevationColumn < columns
-                                      ? parseNumber<double>(cells[elevationColumn])
-                                      : std::nullopt;
+        const bool isWhole = cells.size() == columns && elevationColumn != channelColumn &&
+                             std::max(elevationColumn, channelColumn) < columns;
+        const auto channel = isWhole ? parseNumber<int>(cells[channelColumn]) : std::nullopt;
+        const auto elevationDeg = isWhole ? parseNumber<double>(cells[elevationColumn]) : std::nullopt;
         if (!channel || *channel < 0 || !elevationDeg || !(std::abs(*elevationDeg) <= 90))
             fail("line {}: {} is not a channel's number, elevation and azimuth, as in Hesai's angle "
                  "corrections",
@@ -67,6 +79,8 @@ SensorModel parseHesaiCsv(std::string_view text)
             fail("line {}: channel {} stands twice", number, *channel);
         beams.push_back({*elevationDeg, 0, channel});
     }
+    if (beams.empty())
+        fail("it lists no channels, as Hesai's angle corrections do");
     for (Beam& beam : beams) // the drivers number the rings from 0
         beam.ring = beam.ring.value() - *channels.begin();
     SensorModel model{.width = 1800, .unsettled = {.widthIsOpen = true}};

@@ -77,10 +77,12 @@ private slots:
         for (const char* text :
              {"\xEF\xBB\xBF\"Channel\",\"ELEVATION\",\"Azimuth\"\r\n1, -2.5, 8.7\r\n\r\n2,3.25,-1\r\n,,\r\n",
               "Channel;Azimuth;Elevation\n1;8,7;-2,5\n2;-1;3,25", "1\t-2.5\t8.7\n2\t3.25\t-1\n",
+              "Azimuth,Elevation,Channel\r8.7,-2.5,1\r-1,3.25,2\r",
               "EEFF,1,1\nChannel,Elevation,Azimuth\n1,-2.5,8.7\n2,3.25,-1\n"})
             QVERIFY2(load("b.csv", text) == clean, text);
         VERIFY_REFUSED(load("c.csv", "Channel,Elevation,Azimuth\n1,,8.7\n"), "line 2");
         VERIFY_REFUSED(load("c.csv", "x,y,z\n1,2,3\n"), "line 1");
+        VERIFY_REFUSED(load("c.csv", "Channel,Elevation,Azimuth\n"), "no channels");
     }
 
     void aRingFieldIsFollowedEvenByTheWrongGeneration()
