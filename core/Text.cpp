@@ -41,6 +41,13 @@ std::string_view takeLine(std::string_view& text)
     return line;
 }
 
+std::string withLineFeeds(std::string text)
+{
+    if (text.find('\n') == std::string::npos)
+        std::replace(text.begin(), text.end(), '\r', '\n');
+    return text;
+}
+
 std::string printable(std::string_view text)
 {
     std::string result(text);

@@ -17,6 +17,9 @@ std::vector<std::string_view> words(std::string_view line, std::string_view sepa
 // Takes the first line off `text`, and returns it without its line end.
 std::string_view takeLine(std::string_view& text);
 
+// A text that has no line feed gets one for each carriage return, which then ends its lines.
+std::string withLineFeeds(std::string text);
+
 // Control characters become '?', so that a name cannot break a line or steer a terminal.
 std::string printable(std::string_view text);
 

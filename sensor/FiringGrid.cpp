@@ -3,7 +3,6 @@
 #include "core/Parallel.h"
 
 #include <complex>
-#include <numeric>
 
 namespace rangeloom {
 namespace {

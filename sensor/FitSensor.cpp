@@ -92,11 +92,10 @@ FittedSensor fitBeamRows(const std::vector<CloudMeasurement>& sweeps, Coverage c
         firings.push_back(sweep.resolution.columnsPerTurn);
         arcs.push_back(sweep.sweepArc);
     }
-    model.width = int(median(firings));
-    if (model.width != fullest.resolution.columnsPerTurn)
+    const int perTurn = int(median(firings));
+    if (perTurn != fullest.resolution.columnsPerTurn)
         dropPhases(model);
-    if (fitsEdges(options))
-        cutToArc(model, withMargin(arcAround(arcs), coverage));
+    setColumns(model, perTurn, fitsEdges(options) ? withMargin(arcAround(arcs), coverage) : Arc());
     return {overridden(model, options), "one row a beam, found from " + sweeps[0].rowsSource};
 }
 
@@ -107,9 +106,12 @@ Arc arcOfModel(const SensorModel& model)
 
 } // namespace
 
-void cutToArc(SensorModel& model, const Arc& arc)
+void setColumns(SensorModel& model, int perTurn, const Arc& arc)
 {
     constexpr double roundingDeg = 1e-4;
+    model.width = perTurn;
+    model.fovLeftDeg = SensorModel().fovLeftDeg;
+    model.fovRightDeg = SensorModel().fovRightDeg;
     const double columnDeg = 360.0 / model.width;
     const double first = std::floor((180 - arc.leftDeg - roundingDeg) / columnDeg),
                  end = std::floor((180 - arc.rightDeg() + roundingDeg) / columnDeg) + 1;
@@ -196,12 +198,8 @@ bool extendToCover(SensorModel& model, const CloudMeasurement& scan, const Image
     } else if (!scan.beams.empty()) {
         addBeamsOf(model, scan);
         if (const Arc both = arcAround({arcOfModel(model), scan.sweepArc});
-            !setsColumns(options) && both.spanDeg > model.spanDeg() + 1e-6) {
-            model.width = int(std::lround(columnsPerTurn));
-            model.fovLeftDeg = SensorModel().fovLeftDeg;
-            model.fovRightDeg = SensorModel().fovRightDeg;
-            cutToArc(model, both);
-        }
+            !setsColumns(options) && both.spanDeg > model.spanDeg() + 1e-6)
+            setColumns(model, int(std::lround(columnsPerTurn)), both);
     }
     return model != before;
 }

@@ -39,8 +39,8 @@ FittedSensor fitSensor(std::vector<CloudMeasurement> sample, Coverage coverage, 
 // Adds the beams, or widens the view, that one more scan needs. Returns whether the model changed.
 bool extendToCover(SensorModel& model, const CloudMeasurement& scan, const ImageOptions& options);
 
-// Of a full turn's columns, keeps those that the arc reaches into, if it is narrow.
-void cutToArc(SensorModel& model, const Arc& arc);
+// Gives the model a full turn of that many columns; or, if the arc is narrow, those that it reaches into.
+void setColumns(SensorModel& model, int perTurn, const Arc& arc);
 
 // True if beams that were fitted to a sample look like only some of a sensor's.
 bool mayLackBeams(const SensorModel& model);

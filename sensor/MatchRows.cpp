@@ -51,8 +51,9 @@ RowMatch judged(const Sweep& sweep, const SensorModel& model, std::vector<int> r
         return {};
     double sumDeg = 0, mostDeg = 0;
     for (int beam = 0; beam < std::ssize(rows); ++beam) {
-        sumDeg += apartDeg(sweep, beam, model.beams[rows[beam]]);
-        mostDeg = std::max(mostDeg, apartDeg(sweep, beam, model.beams[rows[beam]]));
+        const double offDeg = apartDeg(sweep, beam, model.beams[rows[beam]]);
+        sumDeg += offDeg;
+        mostDeg = std::max(mostDeg, offDeg);
     }
     // Any one beam may be two rows off, and all of them half a row on average. The fit of a tilted sweep is
     // less certain by about its residual.

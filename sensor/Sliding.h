@@ -29,7 +29,6 @@ public:
 
     // Of the points that share their direction with the one before; 0 if chance would explain them.
     double secondReturnShare() const;
-    bool hasSecondReturns() const { return secondReturnShare() > 0; }
 
     // Whether every point finds a pixel, in an image of the same view.
     bool fits(const SlideRoom& room, LayerUse use) const;

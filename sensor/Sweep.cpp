@@ -7,8 +7,6 @@
 #include "sensor/StackedSensors.h"
 #include "sensor/SweepArc.h"
 
-#include <numeric>
-
 namespace rangeloom {
 namespace {
 

@@ -1,6 +1,5 @@
 #include "sensor/SweepColumns.h"
 
-#include <numeric>
 #include <utility>
 
 namespace rangeloom {

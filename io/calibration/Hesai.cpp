@@ -49,9 +49,7 @@ std::optional<size_t> columnTitled(const std::vector<std::string>& cells, std::s
 
 SensorModel parseHesaiCsv(std::string_view file)
 {
-    std::string lines(file);
-    if (lines.find('\n') == std::string::npos)
-        std::replace(lines.begin(), lines.end(), '\r', '\n');
+    const std::string lines = withLineFeeds(std::string(file));
     std::string_view text = lines;
     std::vector<Beam> beams;
     std::set<int> channels;

@@ -105,10 +105,7 @@ Table readPly(const InputFile& file, const ReadOptions&, const Progress& progres
             continue;
         }
         layout.rows = element.rows;
-        for (const PlyProperty& property : element.properties) {
-            if (!property.lengthType)
-                layout.fields.push_back(property.field);
-        }
+        layout.fields = element.fieldsWithoutLists();
         const bool more = std::any_of(&element + 1, header.elements.data() + header.elements.size(),
                                       [](const PlyElement& e) { return e.rows > 0; });
         const std::endian order =

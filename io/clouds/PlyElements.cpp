@@ -118,14 +118,20 @@ private:
 
 } // namespace
 
+std::vector<Field> PlyElement::fieldsWithoutLists() const
+{
+    std::vector<Field> fields;
+    for (const PlyProperty& property : properties) {
+        if (!property.lengthType)
+            fields.push_back(property.field);
+    }
+    return fields;
+}
+
 void skipPlyElement(const InputFile& file, PlyEncoding encoding, const PlyElement& element,
                     RecordLayout& place)
 {
-    std::vector<Field> unstored;
-    for (const PlyProperty& property : element.properties) {
-        if (!property.lengthType)
-            unstored.push_back(property.field);
-    }
+    const std::vector<Field> unstored = element.fieldsWithoutLists();
     PlyRowReader reader(file, encoding, element, place);
     for (std::int64_t row = 0; row < element.rows && !element.properties.empty(); ++row)
         reader.skip(unstored);

@@ -16,6 +16,8 @@ struct PlyElement {
     std::string name;
     std::int64_t rows;
     std::vector<PlyProperty> properties = {};
+
+    std::vector<Field> fieldsWithoutLists() const;
 };
 
 // Moves `place` past an element that stands before the vertices.

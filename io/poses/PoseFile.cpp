@@ -17,9 +17,7 @@ using Words = std::vector<std::string_view>;
 // Calls `take` for each line that is not blank, and adds the place to its errors.
 void forEachRow(const Path& path, const std::function<void(std::string_view line, const Words&)>& take)
 {
-    std::string text = readText(path, limits::poseFileBytes);
-    if (text.find('\n') == std::string::npos)
-        std::replace(text.begin(), text.end(), '\r', '\n');
+    const std::string text = withLineFeeds(readText(path, limits::poseFileBytes));
     withFile(path, [&] { refuseUtf16(text); });
     int number = 1;
     try {

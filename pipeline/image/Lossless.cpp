@@ -1,11 +1,11 @@
 #include "pipeline/image/Lossless.h"
 
 #include "core/Simd.h"
+#include "sensor/FiringGrid.h"
 #include "sensor/FitSensor.h"
 #include "sensor/MatchRows.h"
 #include "sensor/Sliding.h"
 #include "sensor/SweepArc.h"
-#include "sensor/SweepColumns.h"
 
 namespace rangeloom {
 namespace {
@@ -53,12 +53,7 @@ SensorModel onGrid(SensorModel model, const Sweep& sweep, const FiringGrid& grid
         model.beams[match.rowOfBeam[beam]].phaseDeg = grid.beams[beam].phaseDeg;
         model.beams[match.rowOfBeam[beam]].sidewaysM = grid.beams[beam].sidewaysM;
     }
-    const bool isNarrow = !model.isFullTurn();
-    model.width = grid.perTurn;
-    model.fovLeftDeg = SensorModel().fovLeftDeg;
-    model.fovRightDeg = SensorModel().fovRightDeg;
-    if (isNarrow)
-        cutToArc(model, arcOf(sweep, grid.beams, Strays::Covered));
+    setColumns(model, grid.perTurn, model.isFullTurn() ? Arc() : arcOf(sweep, grid.beams, Strays::Covered));
     return model;
 }
 
@@ -75,14 +70,15 @@ std::optional<SensorModel> fitOnGrid(const PointCloud& cloud, const ViewPlan& ba
         if (gridded.beams != whole.beams)
             continue;
         const RowSlider slider = sliderFor(cloud, base, gridded);
+        const double secondReturnShare = slider.secondReturnShare();
         for (const int layers :
-             {options.layers.value_or(slider.hasSecondReturns() ? 2 : 1), options.layers.value_or(1)}) {
+             {options.layers.value_or(secondReturnShare > 0 ? 2 : 1), options.layers.value_or(1)}) {
             for (const int slide : {0, usualSlide}) {
                 const SlideRoom room{gridded.width, layers, slide};
                 const SensorModel model = withRoom(gridded, room);
                 // Sliding is for a few stray duplicates here, and not for second returns.
                 const bool keepsReturnsTogether =
-                    options.layers || layers > 1 || slider.secondReturnShare() < mostDuplicateShare;
+                    options.layers || layers > 1 || secondReturnShare < mostDuplicateShare;
                 if (keepsReturnsTogether && slider.fits(room, LayerUse::ReturnsOnly) &&
                     isWithinImageLimits(model) &&
                     (options.layers ||
@@ -100,7 +96,7 @@ public:
         : m_cloud(cloud), m_base(base), m_sweep(sweep), m_slider(sliderFor(cloud, base, base.model)),
           m_hasFixedWidth(hasFixedWidth(options)), m_hasFixedLayers(options.layers),
           m_fewestLayers(
-              options.layers.value_or(std::max(base.model.layers, m_slider.hasSecondReturns() ? 2 : 1)))
+              options.layers.value_or(std::max(base.model.layers, m_slider.secondReturnShare() > 0 ? 2 : 1)))
     {
     }
 
