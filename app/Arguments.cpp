@@ -76,10 +76,24 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .reading()
         .group("Options")
         .path("--save-map", to.saveMap, "Write the map of the last size as a cloud, and time nothing");
+    add("check", "Score each scan's pose by how well the scan agrees with the others", runCheck)
+        .inputs("SEQUENCE", "A folder of scans with poses", 0, 1)
+        .optionalOutput("Also write every scan's score, as .json or .csv")
+        .drive()
+        .reading()
+        .sequences();
+    add("align", "Refine the poses of a sequence, so that its scans agree", runAlign)
+        .inputs("SEQUENCE", "A folder of scans with poses", 0, 1)
+        .output("The new poses, in the layout and frame of those that were read")
+        .drive()
+        .reading()
+        .sequences();
     add("merge", "Join the scans of a sequence into one map", runMerge)
         .inputs("SEQUENCE", "A folder of scans with poses", 0, 1)
         .output("The map (" + writtenClouds + ")")
         .number(settings::voxel, to.voxelM)
+        .number(settings::poseMargin, to.thresholds.marginM)
+        .origin()
         .drive()
         .reading()
         .sequences();
@@ -89,6 +103,7 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .number(settings::margin, to.thresholds.marginM)
         .number(settings::reach, to.thresholds.reachM)
         .number(settings::vote, to.thresholds.votePercent)
+        .origin()
         .drive()
         .reading()
         .sequences()
@@ -103,11 +118,11 @@ void settleSource(Arguments& arguments, PendingValues& pending)
     const auto is = [&](auto... commands) { return ((arguments.command == commands) || ...); };
     const bool generates = pending.scene || pending.seed || pending.still;
     if (!pending.points && !pending.driveScans && arguments.inputs.empty()) {
-        if (is(runSimulate) || (generates && is(runMerge, runClean)))
+        if (is(runSimulate) || (generates && is(runMerge, runClean, runCheck, runAlign)))
             pending.driveScans = DriveSpec().scans;
         else if (is(runWindow))
             pending.points = SceneSpec().points;
-        else if (is(runProject, runMerge, runClean))
+        else if (is(runProject, runMerge, runClean, runCheck, runAlign))
             fail<UsageError>("name an input, or generate one with {}--drive N",
                              is(runProject) ? "--random N or " : "");
     }
@@ -119,10 +134,9 @@ void settleSource(Arguments& arguments, PendingValues& pending)
         fail<UsageError>("a drive runs down the street, not through the cube");
     const ScanOptions& files = arguments.scans;
     if ((pending.points || pending.driveScans) &&
-        (!files.poses.empty() || files.poseFrame != PoseFrame::Auto || files.reading.binFloats ||
-         !files.reading.labels.empty()))
-        fail<UsageError>(
-            "--poses, --poses-in, --labels and --bin-floats say how files are read, and there are none");
+        (describesPoses(files) || files.deskew || files.reading.binFloats || !files.reading.labels.empty()))
+        fail<UsageError>("--poses, --poses-in, --extrinsic, --deskew, --labels and --bin-floats say how "
+                         "files are read, and there are none");
     const std::uint64_t seed = pending.seed.value_or(SceneSpec().seed);
     if (pending.points)
         arguments.scene = {pending.scene.value_or(Scene::Street), *pending.points, seed};
@@ -159,6 +173,11 @@ Arguments parseArguments(int argc, char** argv)
     if (arguments.bench.sizes.empty())
         arguments.bench.sizes = benchSizes(pending.benchPoints);
     return arguments;
+}
+
+bool describesPoses(const ScanOptions& options)
+{
+    return !options.poses.empty() || options.poseFrame != PoseFrame::Auto || options.extrinsic;
 }
 
 Sequence sequenceOf(const Arguments& arguments, const Progress& progress)

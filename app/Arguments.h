@@ -32,6 +32,7 @@ struct Arguments {
     bool skipExisting = false;
 
     double voxelM = 0;
+    Vector3 origin;
     CleanThresholds thresholds;
 
     BenchOptions bench;
@@ -43,10 +44,12 @@ struct Arguments {
 // Throws UsageError.
 Arguments parseArguments(int argc, char** argv);
 
+// Whether any option says how poses are read.
+bool describesPoses(const ScanOptions& options);
+
 // The simulated drive, or the scans named, cut to --frames.
 Sequence sequenceOf(const Arguments& arguments, const Progress& progress);
 
-// One file each.
 void runWindow(const Arguments& arguments);
 void runProject(const Arguments& arguments);
 void runUnproject(const Arguments& arguments);
@@ -55,6 +58,8 @@ void runDevices(const Arguments& arguments);
 void runBench(const Arguments& arguments);
 void runMerge(const Arguments& arguments);
 void runClean(const Arguments& arguments);
+void runCheck(const Arguments& arguments);
+void runAlign(const Arguments& arguments);
 void runSimulate(const Arguments& arguments);
 
 } // namespace rangeloom

@@ -12,8 +12,9 @@ void runClean(const Arguments& arguments)
     const double openMs = opening.ms();
     std::vector<std::string> notes = sequence.notes();
     printNotes(notes);
-    const CleanSummary summary = cleanInto(
-        sequence, arguments.output, {arguments.thresholds, arguments.image, arguments.backend}, progress);
+    const CleanSummary summary =
+        cleanInto(sequence, arguments.output,
+                  {arguments.thresholds, arguments.image, arguments.backend, arguments.origin}, progress);
     printNotes(summary.notes);
     append(notes, summary.notes);
 
@@ -23,7 +24,8 @@ void runClean(const Arguments& arguments)
                   {"points", summary.staticPoints + summary.movingPoints + summary.invalidPoints},
                   {"static", summary.staticPoints},
                   {"dynamic", summary.movingPoints},
-                  {"invalid", summary.invalidPoints}};
+                  {"invalid", summary.invalidPoints},
+                  {"left_out", sequence.leftOut()}};
         if (score)
             json.update({{"SA", score->staticAccuracy()},
                          {"DA", score->dynamicAccuracy()},

@@ -83,11 +83,24 @@ public:
     {
         m_group = "Sequences";
         path("--poses", m_to.scans.poses,
-             "KITTI or TUM poses; by default they are looked for beside the scans");
+             "A table of poses, transformations.pcd or oxts/; by default they are looked for beside the "
+             "scans");
         choice(settings::poseFrame, m_to.scans.poseFrame);
+        text("--extrinsic", "x,y,z,roll,pitch,yaw",
+             "The LiDAR's place on the body whose poses these are, in metres and degrees",
+             [&to = m_to](auto& value) { to.scans.extrinsic = parsePose(value, "--extrinsic"); });
+        flag("--trust-poses", m_to.scans.trustPoses, "Do not check the poses against the scans");
+        flag("--deskew", m_to.scans.deskew, "Correct each sweep for motion, by its points' own times");
         text("--frames", "A:B", "Only the scans from place A (the first is 0) up to but not including B",
              [&to = m_to](auto& value) { to.frames = parseFrames(value); });
         return *this;
+    }
+
+    Command& origin()
+    {
+        return text("--origin", "x,y,z",
+                    "Subtract this from every point, so that float32 can hold a map that lies far away",
+                    [&to = m_to](auto& value) { to.origin = parsePlace(value, "--origin"); });
     }
 
     Command& map()
@@ -124,7 +137,7 @@ public:
             .flag("--lossless", m_to.image.lossless, settings::losslessHelp)
             .number(settings::layers, m_to.image.layers)
             .text("--pose", "x,y,z,roll,pitch,yaw", "Where the sensor stands, in metres and degrees",
-                  [&to = m_to](auto& value) { to.image.pose = parsePose(value); });
+                  [&to = m_to](auto& value) { to.image.pose = parsePose(value, "--pose"); });
     }
 
     Command& colours()

@@ -9,8 +9,9 @@ void runMerge(const Arguments& arguments)
     const Sequence sequence = sequenceOf(arguments, progress);
     std::vector<std::string> notes = sequence.notes();
     printNotes(notes);
-    const MergeSummary summary =
-        merge(sequence, arguments.output, {arguments.voxelM, arguments.backend}, progress);
+    const MergeSummary summary = merge(
+        sequence, arguments.output,
+        {arguments.voxelM, arguments.backend, arguments.thresholds.marginM, arguments.origin}, progress);
     printNotes(summary.notes);
     append(notes, summary.notes);
     if (arguments.json) {
@@ -18,6 +19,7 @@ void runMerge(const Arguments& arguments)
                           {"points", summary.points},
                           {"invalid", summary.invalid},
                           {"written", summary.written},
+                          {"left_out", sequence.leftOut()},
                           {"backend", summary.backend},
                           {"notes", notesJson(notes)},
                           {"output", arguments.output.string()}});

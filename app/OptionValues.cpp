@@ -3,6 +3,17 @@
 #include "io/calibration/Calibration.h"
 
 namespace rangeloom {
+namespace {
+
+Vector3 placeOf(const std::vector<double>& numbers, const std::string& flag)
+{
+    const Vector3 place(numbers);
+    if (glm::length(toGlm(place)) > limits::distanceM)
+        fail<UsageError>("{} must lie within {:g} m of the origin", flag, limits::distanceM);
+    return place;
+}
+
+} // namespace
 
 double parseSetting(const Setting& setting, std::string_view text)
 {
@@ -24,7 +35,7 @@ double parseSetting(const Setting& setting, std::string_view text)
     return rounded;
 }
 
-std::vector<double> numberList(const std::string& text, size_t count, const char* usage)
+std::vector<double> numberList(const std::string& text, size_t count, const std::string& usage)
 {
     std::vector<double> numbers;
     for (const std::string_view word : words(text, ", \t"))
@@ -35,12 +46,15 @@ std::vector<double> numberList(const std::string& text, size_t count, const char
     return numbers;
 }
 
-Pose parsePose(const std::string& text)
+Pose parsePose(const std::string& text, const std::string& flag)
 {
-    const std::vector<double> v = numberList(text, 6, "--pose takes six numbers, x,y,z,roll,pitch,yaw");
-    if (glm::length(glm::dvec3(v[0], v[1], v[2])) > limits::distanceM)
-        fail<UsageError>("--pose must lie within {:g} m of the origin", limits::distanceM);
-    return Pose::fromEuler({v[0], v[1], v[2]}, {v[3], v[4], v[5]});
+    const std::vector<double> v = numberList(text, 6, flag + " takes six numbers, x,y,z,roll,pitch,yaw");
+    return Pose::fromEuler(placeOf(v, flag), {v[3], v[4], v[5]});
+}
+
+Vector3 parsePlace(const std::string& text, const std::string& flag)
+{
+    return placeOf(numberList(text, 3, flag + " takes three numbers, x,y,z"), flag);
 }
 
 Frames parseFrames(const std::string& text)

@@ -9,9 +9,10 @@ namespace rangeloom {
 double parseSetting(const Setting& setting, std::string_view text);
 
 // `count` finite numbers with commas between. `usage` starts the error's message.
-std::vector<double> numberList(const std::string& text, size_t count, const char* usage);
+std::vector<double> numberList(const std::string& text, size_t count, const std::string& usage);
 
-Pose parsePose(const std::string& text);
+Pose parsePose(const std::string& text, const std::string& flag);
+Vector3 parsePlace(const std::string& text, const std::string& flag);
 Frames parseFrames(const std::string& text);
 
 // A preset's name, or the path of a sensor .json.

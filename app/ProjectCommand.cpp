@@ -143,11 +143,11 @@ void runProject(const Arguments& arguments)
     if (arguments.gap.value_or(DatasetOptions().gap) != DatasetOptions().gap &&
         arguments.view != SequenceView::Residual)
         fail<UsageError>("--gap goes with --view residual");
-    if (viewOf(arguments) == SequenceView::Scan &&
-        (!arguments.scans.poses.empty() || arguments.scans.poseFrame != PoseFrame::Auto))
-        fail<UsageError>("--poses and --poses-in go with --view map, difference or residual");
+    if (viewOf(arguments) == SequenceView::Scan && describesPoses(arguments.scans) && !arguments.scans.deskew)
+        fail<UsageError>(
+            "--poses, --poses-in and --extrinsic go with --deskew, or --view map, difference or residual");
     const bool several = arguments.inputs.size() > 1 || arguments.drive || arguments.view ||
-                         arguments.frames || !arguments.map.empty() ||
+                         arguments.frames || !arguments.map.empty() || arguments.scans.deskew ||
                          (!arguments.scene && fs::is_directory(arguments.inputs[0]));
     const bool toFolder = fs::is_directory(arguments.output) || !arguments.output.has_filename() ||
                           (!findImageFormat(extensionOf(arguments.output)) && (several || arguments.format));

@@ -38,4 +38,12 @@ const Field* intensityField(const std::vector<Field>& fields)
     return found.empty() ? nullptr : found[0];
 }
 
+const Field* pointTimeField(const std::vector<Field>& fields)
+{
+    const std::vector<const Field*> found =
+        fieldsNamed(fields, {"time", "t", "timestamp", "timestamps", "stamp", "stamps", "offsettime",
+                             "timeoffset", "gpstime"});
+    return found.empty() ? nullptr : found[0];
+}
+
 } // namespace rangeloom

@@ -1,4 +1,4 @@
-// The names under which drivers and tools store a point's ring and its intensity. Letter case, underscores
+// The names under which drivers and tools store a point's ring, intensity and time. Letter case, underscores
 // and CloudCompare's prefix "scalar_" do not matter.
 #pragma once
 
@@ -10,7 +10,8 @@ namespace rangeloom {
 // a Livox's "line" is no ring.
 std::vector<const Field*> ringFields(const std::vector<Field>& fields);
 
-// Null if there is none.
+// These are null if there is none.
 const Field* intensityField(const std::vector<Field>& fields);
+const Field* pointTimeField(const std::vector<Field>& fields);
 
 } // namespace rangeloom

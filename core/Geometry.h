@@ -41,6 +41,18 @@ inline double distanceBetween(const Pose& a, const Pose& b)
     return glm::distance(positionOf(a), positionOf(b));
 }
 
+// The axis of its rotation, as long as the angle in radians.
+glm::dvec3 rotationVectorOf(const Pose& pose);
+glm::dmat3 rotationAbout(const glm::dvec3& rotationVector);
+
+// `share` of the way from one to the other, along a line and an arc; it may lie outside 0 to 1.
+Pose interpolated(const Pose& from, const Pose& to, double share);
+
+double degreesBetween(const Pose& a, const Pose& b);
+
+// How far apart two poses are. A turn counts by how far it moves something at `leverM`.
+double motionBetweenM(const Pose& a, const Pose& b, double leverM = 10);
+
 // The same azimuth, in (-180, 180].
 inline double wrappedDeg(double azimuthDeg)
 {

@@ -127,6 +127,8 @@ PointCloud PointCloud::withSize(std::int64_t size)
 
 PointCloud PointCloud::fromTable(Table table)
 {
+    for (const Field& precise : table.preciseCoordinates)
+        table.fields[findField(table.fields, precise.name) - table.fields.data()] = precise;
     const auto columns = table.coordinates();
     const bool floats =
         std::all_of(columns.begin(), columns.end(), [](auto* c) { return c->type == Scalar::of<float>(); });

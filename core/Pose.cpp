@@ -27,6 +27,38 @@ double skew(const glm::dmat3& rotation)
 
 } // namespace
 
+glm::dvec3 rotationVectorOf(const Pose& pose)
+{
+    const glm::dquat turn = glm::quat_cast(rotationOf(pose));
+    const glm::dvec3 axis = glm::dvec3(turn.x, turn.y, turn.z) * (turn.w < 0 ? -1.0 : 1.0);
+    const double sine = glm::length(axis);
+    return sine > 0 ? axis * (2 * std::atan2(sine, std::abs(turn.w)) / sine) : axis;
+}
+
+glm::dmat3 rotationAbout(const glm::dvec3& rotationVector)
+{
+    const double angle = glm::length(rotationVector);
+    return angle > 0 ? glm::mat3_cast(glm::angleAxis(angle, rotationVector / angle)) : glm::dmat3(1.0);
+}
+
+Pose interpolated(const Pose& from, const Pose& to, double share)
+{
+    if (share == 0)
+        return from;
+    return poseOf(rotationOf(from) * rotationAbout(share * rotationVectorOf(from.inverse() * to)),
+                  positionOf(from) + share * (positionOf(to) - positionOf(from)));
+}
+
+double degreesBetween(const Pose& a, const Pose& b)
+{
+    return glm::degrees(glm::length(rotationVectorOf(a.inverse() * b)));
+}
+
+double motionBetweenM(const Pose& a, const Pose& b, double leverM)
+{
+    return distanceBetween(a, b) + leverM * glm::radians(degreesBetween(a, b));
+}
+
 Pose Pose::fromEuler(const Vector3& position, const Vector3& rollPitchYawDeg)
 {
     return poseOf(glm::mat3_cast(glm::dquat(glm::radians(toGlm(rollPitchYawDeg)))), toGlm(position));

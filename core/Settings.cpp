@@ -35,8 +35,9 @@ std::string translated(std::string_view message, std::span<const Term> terms)
     // Only whole words are replaced. Paths and quoted text are the user's, and stay as they are.
     std::string result;
     size_t copied = 0;
-    for (const std::string_view word : words(message, " \n")) {
-        const std::string_view bare = word.substr(0, word.find_last_not_of(",;") + 1);
+    for (std::string_view word : words(message, " \n")) {
+        word.remove_prefix(word.starts_with('('));
+        const std::string_view bare = word.substr(0, word.find_last_not_of(",;.)") + 1);
         const auto term =
             std::find_if(terms.begin(), terms.end(), [&](const Term& t) { return t.name == bare; });
         if (term == terms.end())

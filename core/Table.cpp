@@ -31,6 +31,8 @@ Table Table::gathered(const SharedArray<std::int32_t>& indices) const
     result.gridWidth = 0;
     for (Field& field : result.fields)
         field = field.gathered(indices);
+    for (Field& field : result.preciseCoordinates)
+        field = field.gathered(indices);
     return result;
 }
 

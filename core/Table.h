@@ -17,6 +17,9 @@ struct Table {
     std::string metadata;           // the JSON that a range export carries
     std::vector<std::string> notes; // what the user should be told
 
+    // x, y and z as float64, where a text file has digits that the float32 which it declares would lose.
+    std::vector<Field> preciseCoordinates;
+
     // Throws, listing the fields, unless there are x, y and z.
     std::array<const Field*, 3> coordinates() const;
 

@@ -1,6 +1,8 @@
 #include "ui/MainWindow.h"
 
 #include "ui/Menus.h"
+#include "ui/dialogs/PoseDialogs.h"
+#include "ui/panels/AlignPanel.h"
 #include "ui/panels/CleanPanel.h"
 #include "ui/panels/DevicePanel.h"
 #include "ui/panels/ImagePanel.h"
@@ -21,7 +23,7 @@
 namespace rangeloom {
 namespace {
 
-constexpr int layoutVersion = 1;
+constexpr int layoutVersion = 2;
 
 QWidget* column(std::initializer_list<QWidget*> widgets, QWidget* stretched)
 {
@@ -42,14 +44,15 @@ MainWindow::MainWindow(const LiveRequest& first)
     : m_session(first), m_views(new Views(m_session)), m_banner(new Banner), m_status(new StatusBar),
       m_timeline(new Timeline)
 {
-    setWindowTitle("Rangeloom");
+    setWindowTitle("[*]Rangeloom");
     setAcceptDrops(true);
     setCentralWidget(column({m_banner, m_views, m_timeline}, m_views));
     setStatusBar(m_status);
     addControls();
     addInstruments();
     addCleaning();
-    m_menus = new Menus({*this, m_session, m_opener, m_saver, *m_views, *m_timeline}, m_docks);
+    addAlignment();
+    m_menus = new Menus({*this, m_session, m_opener, m_saver, m_poses, *m_views, *m_timeline}, m_docks);
     connectMessages();
     connectTimeline();
     restoreLayout();
@@ -72,6 +75,18 @@ QDockWidget* MainWindow::addDock(const QString& title, QWidget* content, Qt::Doc
     return dock;
 }
 
+void MainWindow::addSequenceDock(const QString& title, QWidget* panel, bool (Document::*applies)() const)
+{
+    QDockWidget* dock = addDock(title, scrolling(panel), Qt::RightDockWidgetArea);
+    tabifyDockWidget(m_deviceDock, dock);
+    m_sequenceDocks << dock;
+    connect(&m_session, &Session::documentShown, dock, [=](const Frame& frame) {
+        dock->toggleViewAction()->setEnabled(std::invoke(applies, *frame.request.document));
+        dock->setVisible(dock->toggleViewAction()->isEnabled());
+        dock->raise();
+    });
+}
+
 void MainWindow::addControls()
 {
     auto* source = new SourcePanel;
@@ -90,14 +105,15 @@ void MainWindow::addControls()
         m_session.change([&](LiveRequest& request) { edit(request.options); });
     });
     connect(image, &ImagePanel::sensorFileChosen, this, [this] { m_menus->openSensor(); });
-    connect(pose, &PosePanel::edited, &m_session, &Session::moveSensor);
+    connect(pose, &PosePanel::edited, &m_poses, &PoseEditor::moveSensor);
+    connect(m_views->cloud(), &CloudView::sensorDragged, &m_poses, &PoseEditor::moveSensor);
     // A frame that is already outdated must not pull a control back from under the mouse.
     connect(&m_session, &Session::readoutsDue, this, [=, this](const Frame& frame) {
         source->show(m_session.request());
         if (frame.request.options == m_session.request().options)
             image->show(frame);
-        pose->show(m_session.request().options.pose.value_or(frame.plan.pose),
-                   m_session.request().options.pose.has_value());
+        if (frame.request.poseEdits == m_session.request().poseEdits)
+            pose->show(m_session.request().options.pose.value_or(frame.plan.pose), m_poses.isSensorMoved());
     });
 }
 
@@ -121,19 +137,40 @@ void MainWindow::addInstruments()
 void MainWindow::addCleaning()
 {
     auto* clean = new CleanPanel;
-    m_cleanDock = addDock(tr("Cleaning"), scrolling(clean), Qt::RightDockWidgetArea);
-    tabifyDockWidget(m_deviceDock, m_cleanDock);
+    addSequenceDock(tr("Cleaning"), clean, &Document::mapIsOfScans);
     connect(clean, &CleanPanel::runChosen, &m_saver, &Saver::clean);
     connect(clean, &CleanPanel::hideChosen, this,
             [this](bool hide) { m_session.set(&LiveRequest::hideRemoved, hide); });
     connect(clean, &CleanPanel::saveChosen, this, [this] { m_menus->saveCleaning(); });
     connect(&m_session, &Session::frameShown, clean, [=, this] { clean->show(m_session.request()); });
-    connect(&m_session, &Session::documentShown, this, [this](const Frame& frame) {
-        const bool applies = frame.request.document->mapIsOfScans();
-        m_cleanDock->toggleViewAction()->setEnabled(applies);
-        m_cleanDock->setVisible(applies);
-        m_cleanDock->raise();
+}
+
+void MainWindow::addAlignment()
+{
+    auto* align = new AlignPanel(m_poses);
+    addSequenceDock(tr("Poses"), align, &Document::comparesScans);
+    connect(align, &AlignPanel::saveChosen, this, [this] { m_menus->savePoses(); });
+    connect(&m_session, &Session::readoutsDue, align, [=, this] { align->show(m_session.request()); });
+    connect(&m_poses, &PoseEditor::changed, align, [=, this] {
+        const auto& sequence = m_session.request().document->sequence;
+        align->show(m_session.request());
+        m_timeline->scores().show(m_poses.scores(),
+                                  sequence ? sequence->scanNames : std::vector<std::string>());
+        setWindowModified(m_poses.hasUnsavedPoses());
     });
+    connect(&m_poses, &PoseEditor::scanWanted, m_timeline, &Timeline::goTo);
+    connect(&m_poses, &PoseEditor::told, m_banner, &Banner::showNote);
+    m_session.askBeforeReplacing([this](const auto& goOn) { afterUnsavedPoses(goOn); });
+}
+
+void MainWindow::afterUnsavedPoses(const std::function<void()>& goOn)
+{
+    const UnsavedPoses answer =
+        m_poses.hasUnsavedPoses() ? askAboutUnsavedPoses(this) : UnsavedPoses::Discard;
+    if (answer == UnsavedPoses::Save)
+        m_menus->savePoses(goOn);
+    else if (answer == UnsavedPoses::Discard)
+        goOn();
 }
 
 void MainWindow::connectMessages()
@@ -160,7 +197,7 @@ void MainWindow::connectMessages()
     });
     connect(&m_session, &Session::documentShown, this, [this](const Frame& frame) {
         const Document& document = *frame.request.document;
-        setWindowTitle(qt(printable(document.name)).replace("[*]", "[*][*]") + " – Rangeloom");
+        setWindowTitle(qt(printable(document.name)).replace("[*]", "[*][*]") + " [*]– Rangeloom");
         m_status->showMessage(qt(printable(document.sequence ? joined(document.sequence->notes, "; ")
                                                              : document.map.cloud.format)));
     });
@@ -194,21 +231,32 @@ void MainWindow::restoreLayout()
     resize(QSize(1600, 940).boundedTo(screen()->availableSize()));
     resizeDocks({m_docks[0], m_docks[1]}, {270, 250}, Qt::Horizontal);
     resizeDocks({m_docks[1], m_deviceDock}, {100, 110}, Qt::Vertical);
-    m_cleanDock->hide();
+    for (QDockWidget* dock : m_sequenceDocks)
+        dock->hide();
     connect(m_menus, &Menus::layoutResetChosen, this, [this, usual = saveState(layoutVersion)] {
         restoreState(usual, layoutVersion);
-        m_cleanDock->setVisible(m_cleanDock->toggleViewAction()->isEnabled());
+        for (QDockWidget* dock : m_sequenceDocks)
+            dock->setVisible(dock->toggleViewAction()->isEnabled());
     });
     const QSettings settings;
     restoreGeometry(settings.value("layout/geometry").toByteArray());
     restoreState(settings.value("layout/docks").toByteArray(), layoutVersion);
     m_views->restoreState(settings.value("layout/views").toByteArray());
-    m_cleanDock->hide();
-    m_cleanDock->toggleViewAction()->setEnabled(false);
+    for (QDockWidget* dock : m_sequenceDocks) {
+        dock->hide();
+        dock->toggleViewAction()->setEnabled(false);
+    }
 }
 
-void MainWindow::closeEvent(QCloseEvent*)
+void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (m_poses.hasUnsavedPoses() && !m_mayClose) {
+        event->ignore();
+        return afterUnsavedPoses([this] {
+            m_mayClose = true;
+            QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+        });
+    }
     QSettings settings;
     settings.setValue("layout/geometry", saveGeometry());
     settings.setValue("layout/docks", saveState(layoutVersion));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/Opener.h"
+#include "ui/PoseEditor.h"
 #include "ui/Saver.h"
 
 #include <QMainWindow>
@@ -24,15 +25,19 @@ public:
     Session& session() { return m_session; }
     Opener& opener() { return m_opener; }
     Saver& saver() { return m_saver; }
+    PoseEditor& poses() { return m_poses; }
     Views& views() { return *m_views; }
     Banner& banner() { return *m_banner; }
     const TimingsPanel& timings() const { return *m_timings; }
 
 private:
     QDockWidget* addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area);
+    void addSequenceDock(const QString& title, QWidget* panel, bool (Document::*applies)() const);
     void addControls();
     void addInstruments();
     void addCleaning();
+    void addAlignment();
+    void afterUnsavedPoses(const std::function<void()>& goOn);
     void connectMessages();
     void connectTimeline();
     void restoreLayout();
@@ -44,6 +49,8 @@ private:
     Session m_session;
     Opener m_opener{m_session};
     Saver m_saver{m_session};
+    PoseEditor m_poses{m_session};
+    bool m_mayClose = false; // the user has been asked about unsaved poses
     Views* m_views;
     Banner* m_banner;
     StatusBar* m_status;
@@ -51,7 +58,8 @@ private:
     TimingsPanel* m_timings = nullptr;
     Menus* m_menus = nullptr;
     QList<QDockWidget*> m_docks;
-    QDockWidget *m_deviceDock = nullptr, *m_cleanDock = nullptr;
+    QDockWidget* m_deviceDock = nullptr;
+    QList<QDockWidget*> m_sequenceDocks; // shown only with a document to which they apply
 };
 
 } // namespace rangeloom

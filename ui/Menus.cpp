@@ -7,6 +7,7 @@
 #include "ui/dialogs/BatchDialog.h"
 #include "ui/dialogs/BenchDialog.h"
 #include "ui/dialogs/Choosers.h"
+#include "ui/dialogs/PoseDialogs.h"
 #include "ui/panels/Timeline.h"
 #include "ui/view/Views.h"
 
@@ -145,14 +146,23 @@ void Menus::addReadingMenu(QMenu* parent)
             opener->openPath(path);
     });
     add(menu, tr("A pose file…"), {}, [=] {
-        if (const Path path =
-                chooseFile(window, tr("Poses"), nameFilter(tr("KITTI or TUM poses"), poseFormats()));
+        if (const Path path = chooseFile(window, tr("Poses"), nameFilter(tr("Poses"), poseFormats()));
             !path.empty())
             opener->reopen([&](Source& s) { s.options.poses = path; });
     });
     for (const PoseFrame frame : {PoseFrame::Camera, PoseFrame::Lidar})
-        add(menu, tr("Poses of the %1").arg(settings::poseFrame.nameOf(frame)), {},
-            [=] { opener->reopen([=](Source& s) { s.options.poseFrame = frame; }); });
+        add(menu, tr("Poses of the %1").arg(settings::poseFrame.nameOf(frame)), {}, [=] {
+            opener->reopen([=](Source& s) { s.options.poseFrame = frame, s.options.extrinsic.reset(); });
+        });
+    add(menu, tr("The LiDAR's place on the body…"), {}, [=] {
+        if (const std::optional<Pose> place = askForExtrinsic(window))
+            opener->reopen(
+                [&](Source& s) { s.options.extrinsic = place, s.options.poseFrame = PoseFrame::Auto; });
+    });
+    add(menu, tr("Poses taken on trust"), {},
+        [=] { opener->reopen([](Source& s) { s.options.trustPoses = true; }); });
+    add(menu, tr("Sweeps corrected for motion"), {},
+        [=] { opener->reopen([](Source& s) { s.options.deskew = true; }); });
 }
 
 void Menus::addViewMenu(const QList<QDockWidget*>& docks)
@@ -189,6 +199,14 @@ void Menus::addSequenceMenu()
     addWhen(plays, menu, tr("&Play or pause"), Qt::Key_Space, [=] { timeline->togglePlaying(); });
     addWhen(plays, menu, tr("&Next scan"), Qt::Key_Period, [=] { timeline->step(1); });
     addWhen(plays, menu, tr("The scan &before"), Qt::Key_Comma, [=] { timeline->step(-1); });
+    menu->addSeparator();
+    PoseEditor* poses = &m_parts.poses;
+    addWhen(&Document::comparesScans, menu, tr("&Snap to the map"), Qt::Key_M, [=] { poses->snap(); });
+    addWhen(&Document::comparesScans, menu, tr("&Undo the last pose"), QKeySequence::Undo,
+            [=] { poses->undo(); });
+    addWhen(&Document::comparesScans, menu, tr("&Redo it"), tr("Ctrl+Shift+Z"), [=] { poses->redo(); });
+    addWhen(&Document::comparesScans, menu, tr("Save the pos&es…"), QKeySequence::Save,
+            [this] { savePoses(); });
     menu->addSeparator();
     addWhen(&Document::mapIsOfScans, menu, tr("Save the &map…"), {}, [=] {
         if (const auto choice = chooseSave(window, tr("Save the map"), mapFilters(), "map"))
@@ -245,6 +263,13 @@ void Menus::saveCleaning()
 {
     if (const Path folder = chooseFolder(&m_parts.window, tr("Save the cleaned map in")); !folder.empty())
         m_parts.saver.saveCleaning(folder);
+}
+
+void Menus::savePoses(const std::function<void()>& then)
+{
+    if (const auto choice = chooseSave(&m_parts.window, tr("Save the poses"),
+                                       {tr("Poses (*.txt)"), tr("Poses (*.csv)")}, "edited_poses"))
+        m_parts.poses.save(choice->path, then);
 }
 
 QString Menus::suggestedName() const

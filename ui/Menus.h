@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/Opener.h"
+#include "ui/PoseEditor.h"
 #include "ui/Saver.h"
 
 class QAction;
@@ -22,6 +23,7 @@ public:
         Session& session;
         Opener& opener;
         Saver& saver;
+        PoseEditor& poses;
         Views& views;
         Timeline& timeline;
     };
@@ -31,6 +33,7 @@ public:
     void openCloud();
     void openSensor();
     void saveCleaning();
+    void savePoses(const std::function<void()>& then = {});
 
 signals:
     void layoutResetChosen();

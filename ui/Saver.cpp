@@ -18,13 +18,6 @@ std::string wrote(const Path& path, std::vector<std::string> notes = {})
     return joined(notes, "\n");
 }
 
-const ScanSource& sequenceOf(const LiveFrame& frame)
-{
-    if (!frame.request.document->sequence)
-        fail("no sequence is open");
-    return *frame.request.document->sequence;
-}
-
 } // namespace
 
 void Saver::start(const std::function<std::string(const LiveFrame&, const Progress&)>& work)
@@ -89,14 +82,14 @@ void Saver::saveScreenshot(const Path& path, const QImage& image)
 void Saver::saveMap(const Path& path)
 {
     start([path](const LiveFrame& frame, const Progress& progress) {
-        return wrote(path, merge(Sequence(sequenceOf(frame)), path, {}, progress).notes);
+        return wrote(path, merge(Sequence(frame.request.editedSequence()), path, {}, progress).notes);
     });
 }
 
 void Saver::saveDrive(const Path& folder)
 {
     start([folder](const LiveFrame& frame, const Progress& progress) {
-        rangeloom::saveDrive(sequenceOf(frame), folder, progress);
+        rangeloom::saveDrive(frame.request.editedSequence(), folder, progress);
         return wrote(folder);
     });
 }
@@ -107,8 +100,9 @@ void Saver::clean(const CleanThresholds& thresholds)
     if (!request.document || !request.document->mapIsOfScans())
         return;
     m_session.tasks().start("clean", [this, thresholds, document = request.document,
+                                      scans = request.editedSequence(),
                                       backend = request.backend](const Progress& progress) {
-        return [this, document, cleaned = cleanDocument(*document, thresholds, backend, progress)] {
+        return [this, document, cleaned = cleanDocument(*document, scans, thresholds, backend, progress)] {
             if (m_session.request().document == document)
                 m_session.set(&LiveRequest::cleaned, cleaned);
         };
@@ -120,7 +114,7 @@ void Saver::saveCleaning(const Path& folder)
     start([folder](const LiveFrame& frame, const Progress& progress) {
         if (!frame.request.cleaned)
             fail("nothing has been cleaned yet");
-        CleanFolder(sequenceOf(frame), folder).save(frame.request.cleaned->result, progress);
+        CleanFolder(frame.request.editedSequence(), folder).save(frame.request.cleaned->result, progress);
         return "Wrote static.pcd, dynamic.pcd and labels/ to " + folder.string();
     });
 }

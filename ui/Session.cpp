@@ -40,13 +40,19 @@ void Session::change(const std::function<void(LiveRequest&)>& edit)
 
 void Session::show(const DocumentPtr& document, const std::optional<ImageOptions>& options)
 {
-    m_tasks.cancel("load");
-    m_tasks.cancel("clean");
+    m_askBeforeReplacing([this, document, options] { replaceDocument(document, options); });
+}
+
+void Session::replaceDocument(const DocumentPtr& document, const std::optional<ImageOptions>& options)
+{
+    for (const char* lane : {"load", "clean", "poses", "snap"})
+        m_tasks.cancel(lane);
     change([&](LiveRequest& request) {
         request.document = document;
         request.options = options.value_or(ImageOptions{.sensor = request.options.sensor});
         request.scan = 0;
         request.cleaned = nullptr;
+        request.poseEdits = nullptr;
     });
 }
 
@@ -61,8 +67,7 @@ void Session::moveSensor(const std::optional<Pose>& pose)
 {
     change([&](LiveRequest& request) {
         ImageOptions& options = request.options;
-        if (pose && m_frame && m_frame->request.document == request.document && !options.sensor &&
-            !request.document->comparesScans()) {
+        if (pose && m_frame && m_frame->request.document == request.document && !options.sensor) {
             const SensorModel& model = m_frame->plan.model;
             if (model.beams.empty() || !model.isFullTurn())
                 keepColumns(options, model);

@@ -30,6 +30,10 @@ public:
         change([&](LiveRequest& request) { request.*member = value; });
     }
 
+    // Before another document is shown, `ask` is called with what shows it, which it may call later or never.
+    using Ask = std::function<void(const std::function<void()>& goOn)>;
+    void askBeforeReplacing(Ask ask) { m_askBeforeReplacing = std::move(ask); }
+
     // With no options given, the image is fitted afresh, but for a sensor that was chosen.
     void show(const DocumentPtr& document, const std::optional<ImageOptions>& options = {});
     void generate(const SceneSpec& scene);
@@ -49,10 +53,12 @@ signals:
     void failed(const QString& message);
 
 private:
+    void replaceDocument(const DocumentPtr& document, const std::optional<ImageOptions>& options);
     void take(const Frame& frame);
     void takeBack();
     void showReadouts();
 
+    Ask m_askBeforeReplacing = [](const auto& goOn) { goOn(); };
     LiveRequest m_request;
     std::optional<Frame> m_frame;
     FrameWorker m_worker;

@@ -11,6 +11,13 @@ QString qtMessage(std::string_view message)
     static constexpr Term terms[] = {
         {"ReadOptions::binFloats", "File > Open again with > Floats a point"},
         {"ScanOptions::poses", "File > Open again with > A pose file"},
+        {"ScanOptions::trustPoses", "File > Open again with > Poses taken on trust"},
+        {"ScanOptions::extrinsic", "File > Open again with > The LiDAR's place"},
+        {"ScanOptions::deskew", "correcting sweeps for motion"},
+        {"rangeloom::checkPoses", "The timeline"},
+        {"rangeloom::align", "Snap to the map"},
+        {"CleanThresholds::marginM", "Margin"},
+        {"MergeOptions::origin", "rangeloom merge with the origin"},
         {"PoseFrame::Camera", "File > Open again with > Poses of the camera"},
         {"PoseFrame::Lidar", "File > Open again with > Poses of the lidar"},
         {"Sequence::frames", "fewer frames"},

@@ -25,7 +25,7 @@ struct DepthImageOf {
         const int width = projection.width;
         const bool inside = row >= 0 && row < projection.height &&
                             (projection.columns.isFullTurn() || (column >= 0 && column < width));
-        return pointOf(inside ? indexOf(keys[row * width + (column + 2 * width) % width]) : -1);
+        return pointOf(inside ? indexOf(keys[row * width + (column + 3 * width) % width]) : -1);
     }
 };
 

@@ -28,10 +28,9 @@ struct ResolveView {
     Texel* texels;
 };
 
-// Scan minus map, where both images hold a point.
+// Comparison::Difference, where both images hold a point.
 struct DifferenceTexels {
-    const Key *scanKeys, *mapKeys;
-    int pixels;
+    DepthImage scan, map;
     Texel* texels;
 };
 
@@ -90,10 +89,10 @@ void execute(System& system, const ResolveView& stage)
 template <class System>
 void execute(System& system, const DifferenceTexels& stage)
 {
-    system.forEach(stage.pixels, [stage] RL_DEVICE(std::int64_t i) {
-        const float value = compareRanges(Comparison::Difference, stage.scanKeys[i], stage.mapKeys[i]);
+    system.forEach(stage.scan.projection.pixels(), [stage] RL_DEVICE(std::int64_t i) {
+        const float value = comparePixels(Comparison::Difference, stage.scan, stage.map, int(i));
         stage.texels[i] =
-            value == value ? Texel{rangeOf(stage.scanKeys[i]), bitCast<std::uint32_t>(value)} : Texel{-1, 0};
+            value == value ? Texel{rangeOf(stage.scan.keys[i]), bitCast<std::uint32_t>(value)} : Texel{-1, 0};
     });
 }
 

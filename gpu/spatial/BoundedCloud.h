@@ -13,6 +13,9 @@ public:
     // Lets `fill` replace the points, and then queues the work of finding their boxes.
     void replace(const std::function<void(DeviceCloud&)>& fill);
 
+    // As DeviceCloud's. The boxes stay those of all the points.
+    void leaveOut(const PointCloud& uploaded, PointRange points) { m_cloud.leaveOut(uploaded, points); }
+
     const DeviceCloud& cloud() const { return m_cloud; }
     const BlockBox* boxes() const { return m_boxes.data(); }
 

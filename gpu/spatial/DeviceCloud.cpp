@@ -20,6 +20,19 @@ void DeviceCloud::upload(const PointCloud& cloud)
         m_axes[axis].share(cloud.axes[axis]);
     m_size = cloud.size;
     m_origin = cloud.origin;
+    m_leftOut = {};
+}
+
+void DeviceCloud::leaveOut(const PointCloud& uploaded, PointRange points)
+{
+    const SharedArray<float>& x = uploaded.axes[0];       // one NaN makes a point invalid
+    if (points.count > 0 && m_axes[0].data() == x.data()) // others may be reading that
+        m_axes[0].assign({x.data(), size_t(x.size())});
+    if (m_leftOut.count > 0)
+        backend().upload(m_axes[0].data() + m_leftOut.first, x.data() + m_leftOut.first, 4 * m_leftOut.count);
+    if (points.count > 0)
+        backend().fill(m_axes[0].data() + points.first, 0xFF, 4 * points.count);
+    m_leftOut = points;
 }
 
 PointArrays DeviceCloud::resize(std::int64_t size, const glm::dvec3& origin)
@@ -31,6 +44,7 @@ PointArrays DeviceCloud::resize(std::int64_t size, const glm::dvec3& origin)
         backend().fill(axis.resize(padded) + size, 0xFF, 4 * (padded - size));
     m_size = size;
     m_origin = origin;
+    m_leftOut = {};
     return points();
 }
 

@@ -15,6 +15,7 @@ struct CleanOptions {
     CleanThresholds thresholds = {};
     ImageOptions image = {}; // of the range images that are compared
     BackendChoice backend = BackendChoice::Auto;
+    Vector3 origin = {}; // of the clouds that are saved, as in MergeOptions
 };
 
 enum class PointLabel : std::uint8_t { Static = 0, Moving = 1, Invalid = 255 };

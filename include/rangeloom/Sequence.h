@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rangeloom/RangeImage.h"
+#include "rangeloom/Trajectory.h"
 
 #include <iterator>
 
@@ -31,6 +32,19 @@ public:
 
     const std::vector<Pose>& poses() const;        // empty where none were found
     const std::vector<std::string>& notes() const; // where the poses came from, and how they were read
+
+    // The LiDAR's poses. Where the pose file shares the scans' clock, it has all of that file's.
+    const Trajectory& trajectory() const;
+    const std::vector<std::string>& leftOut() const; // the names of the scans that had no pose
+
+    Sequence withPoses(const std::vector<Pose>& poses) const;
+
+    // One whose poses merge() and clean() do not check, as ScanOptions::trustPoses gives.
+    Sequence trusted() const;
+
+    // In the layout and frame of the file that the poses were read from, or else as KITTI's rows of the
+    // LiDAR. No input is replaced. Returns notes on how they were written.
+    std::vector<std::string> writePoses(const Path& path) const;
 
     // The scans from place `first` up to but not including `end`. Their sensor model is still fitted to the
     // whole sequence, so each has the image that it has there.
@@ -68,10 +82,14 @@ private:
 enum class PoseFrame { Auto, Camera, Lidar };
 
 struct ScanOptions {
-    Path poses = {}; // KITTI or TUM poses; by default they are looked for beside the scans
+    Path poses = {}; // any kind in docs/poses.md; by default they are looked for beside the scans
     PoseFrame poseFrame = PoseFrame::Auto;
     ReadOptions reading = {};
-    bool findPoses = true; // false leaves pose files alone, for work that needs none
+    bool findPoses = true;              // false leaves pose files alone, for work that needs none
+    std::optional<Pose> extrinsic = {}; // the LiDAR's pose on the body whose poses these are
+    bool trustPoses =
+        false;           // takes the likeliest reading of the poses, and does not check it against the scans
+    bool deskew = false; // corrects each sweep for motion, by its points' own times
 };
 
 // A folder of scans (they may be in its velodyne/, Scans/ or pcd/), or one scan.
@@ -95,6 +113,8 @@ RANGELOOM_API SensorModel fitSensor(const Sequence& scans, const ImageOptions& o
 struct MergeOptions {
     double voxelM = 0; // above 0, only the first point in each cube of this size is kept
     BackendChoice backend = BackendChoice::Auto;
+    double marginM = 0.2; // poses under which the scans disagree by more are refused
+    Vector3 origin = {};  // is subtracted from every point, so that float32 can hold a map that lies far away
 };
 
 struct MergeSummary {
@@ -103,7 +123,8 @@ struct MergeSummary {
     std::vector<std::string> notes;
 };
 
-// Writes the scans as one cloud in the world's frame, scan by scan.
+// Writes the scans as one cloud in the world's frame, scan by scan. Throws DataError for poses that do not
+// fit the scans, as mergedCloud() and clean() do.
 RANGELOOM_API MergeSummary merge(const Sequence& scans, const Path& output, const MergeOptions& options = {},
                                  const Progress& progress = {});
 

@@ -2,6 +2,7 @@
 // docs/library.md is its manual.
 #pragma once
 
+#include "rangeloom/Alignment.h"
 #include "rangeloom/Cleaning.h"
 #include "rangeloom/Dataset.h"
 #include "rangeloom/Projector.h"

@@ -192,11 +192,12 @@ Table readPcd(const InputFile& file, const ReadOptions&, const Progress& progres
 {
     PcdHeader header = parsePcdHeader(file);
     const RecordLayout& layout = header.layout;
-    header.table.fields =
-        (header.encoding == "ascii"    ? readTextRecords(file, layout, AfterRows::Nothing, progress)
-         : header.encoding == "binary" ? readBinaryRecords(file, layout, std::endian::little, progress)
-                                       : readCompressed(file, layout, progress))
-            .fields;
+    const Table records =
+        header.encoding == "ascii"    ? readTextRecords(file, layout, AfterRows::Nothing, progress)
+        : header.encoding == "binary" ? readBinaryRecords(file, layout, std::endian::little, progress)
+                                      : readCompressed(file, layout, progress);
+    header.table.fields = records.fields;
+    header.table.preciseCoordinates = records.preciseCoordinates;
     return header.table;
 }
 

@@ -132,10 +132,8 @@ void parsePiece(Piece& piece, const RecordLayout& layout, const std::vector<Fiel
     }
 }
 
-} // namespace
-
-Table readTextRecords(const InputFile& file, const RecordLayout& layout, AfterRows after,
-                      const Progress& progress)
+Table readAsDeclared(const InputFile& file, const RecordLayout& layout, AfterRows after,
+                     const Progress& progress)
 {
     layout.checkLimits();
     // A value takes a digit and a separator. A small file goes on, to be refused by its line number.
@@ -173,6 +171,40 @@ Table readTextRecords(const InputFile& file, const RecordLayout& layout, AfterRo
         fail("it is cut short: the header promises {} points, and it holds {}", countText(layout.rows),
              countText(row));
     return tableOf(std::move(fields), layout.rows);
+}
+
+bool isFloatCoordinate(const Field& field)
+{
+    const std::string name = lowered(field.name);
+    return field.type == Scalar::of<float>() && field.count == 1 &&
+           (name == "x" || name == "y" || name == "z");
+}
+
+bool reachesFar(const Field& field)
+{
+    constexpr float farM = 8192; // from here on, float32 is off by up to half a millimetre
+    return isFloatCoordinate(field) &&
+           std::any_of(field.data<float>(), field.data<float>() + field.rows, [](float value) {
+               return std::abs(value) >= farM && std::abs(value) < limits::distanceM;
+           });
+}
+
+} // namespace
+
+// Text can hold more digits than the float32 that its header declares. Far from the origin those are the
+// millimetres, so there the coordinates are read again, as float64.
+Table readTextRecords(const InputFile& file, const RecordLayout& layout, AfterRows after,
+                      const Progress& progress)
+{
+    Table table = readAsDeclared(file, layout, after, progress);
+    if (std::ranges::none_of(table.fields, reachesFar))
+        return table;
+    RecordLayout coordinates = layout;
+    for (Field& field : coordinates.fields)
+        field = isFloatCoordinate(field) ? Field{field.name, Scalar::of<double>()}
+                                         : Field{"_", field.type, field.count};
+    table.preciseCoordinates = readAsDeclared(file, coordinates, after, progress).fields;
+    return table;
 }
 
 } // namespace rangeloom

@@ -1,199 +1,203 @@
 #include "io/poses/PoseFile.h"
 
-#include "core/Limits.h"
+#include "core/Interpolation.h"
 #include "core/Text.h"
+#include "io/files/Folder.h"
 #include "io/files/InputFile.h"
+#include "io/poses/Kitti.h"
+#include "io/poses/LioSam.h"
+#include "io/poses/Times.h"
 
-#include <algorithm>
-#include <cmath>
-#include <functional>
-#include <numeric>
+#include <map>
 
 namespace rangeloom {
 namespace {
 
-using Words = std::vector<std::string_view>;
-
-// Calls `take` for each line that is not blank, and adds the place to its errors.
-void forEachRow(const Path& path, const std::function<void(std::string_view line, const Words&)>& take)
+// Words; or 0, 1, 2 and so on, as pandas titles the columns of an array.
+bool isHeadLine(std::string_view line)
 {
-    const std::string text = withLineFeeds(readText(path, limits::poseFileBytes));
-    withFile(path, [&] { refuseUtf16(text); });
-    int number = 1;
-    try {
-        for (std::string_view rest = text; !rest.empty(); ++number) {
-            const std::string_view line = takeLine(rest);
-            if (std::ssize(line) > limits::headerBytes)
-                fail("it is past the limit of {}", bytesText(limits::headerBytes));
-            const Words row = words(line, " \t\r,;:\"");
-            if (!row.empty())
-                take(line, row);
-        }
-    } catch (const DataError& error) {
-        throw FileError(path, fmt::format("line {}: {}", number, error.what()));
+    constexpr size_t fewestCounted = 7;
+    const Cells cells = looseCells(line);
+    size_t numbers = 0, counted = 0;
+    for (const std::string_view cell : cells) {
+        numbers += parseNumber<double>(cell).has_value();
+        counted += cell == std::to_string(counted);
     }
+    return 2 * numbers < cells.size() || (counted == numbers && counted >= fewestCounted);
 }
 
-// A spreadsheet's error, such as "#N/A", is no comment: skipping its row would shift every later pose.
-bool isComment(const Words& row)
+// Joins the lines of matrices that are written as such: four numbers to a line, and three or four lines.
+void joinMatrixLines(PoseFile& file)
 {
-    return row[0][0] == '#' && row[0] != "#N/A" && !row[0].ends_with('!') && !row[0].ends_with('?');
+    const std::vector<std::string_view>& lines = file.rows;
+    const Cells fourth = lines.size() >= 4 ? looseCells(lines[3]) : Cells();
+    const auto isZero = [](std::string_view cell) { return parseNumber<double>(cell) == 0.0; };
+    const size_t each = fourth.size() == 4 && std::all_of(fourth.begin(), fourth.begin() + 3, isZero) ? 4 : 3;
+    if (lines.size() % each != 0)
+        throw FileError(file.path,
+                        fmt::format("it has {} of four numbers, which make no whole number of matrices",
+                                    counted(std::ssize(lines), "line")));
+    std::vector<std::string_view> rows;
+    for (size_t i = 0; i < lines.size(); i += each)
+        rows.emplace_back(lines[i].data(), lines[i + each - 1].data() + lines[i + each - 1].size());
+    file.rows = rows;
 }
 
-// Where a row of titles puts t, x, y, z, qx, qy, qz and qw.
-struct TitledColumns {
-    std::array<size_t, 8> places;
-    size_t count;
-};
-
-std::optional<TitledColumns> titledColumns(Words titles)
+void findColumns(PoseFile& file, const std::vector<std::string_view>& head)
 {
-    std::erase_if(titles, [](std::string_view word) {
-        return word == "#" || word[0] == '[' || word[0] == '(';
-    }); // units
-    TitledColumns columns{{}, titles.size()};
-    columns.places.fill(titles.size());
-    for (size_t i = titles.size(); i-- > 0;) { // so that the first of a kind wins
-        const std::string title = lowered(titles[i].substr(titles[i][0] == '#'));
-        const auto has = [&](const char* part) { return title.find(part) != std::string::npos; };
-        const size_t axis = std::string_view("xyzw").find(title.back());
-        if (title == "t" || has("time") || has("stamp"))
-            columns.places[0] = i;
-        else if (axis < 4 && (has("q") || has("orientation") || has("rot") || axis == 3))
-            columns.places[4 + axis] = i;
-        else if (axis < 3)
-            columns.places[1 + axis] = i;
+    constexpr size_t rowsLookedAt = 100;
+    std::optional<PoseColumns> titled;
+    if (!head.empty())
+        atRow(file.path, *file.text, file.rows[0], [&] { titled = columnsOfTitles(head, file.rows[0]); });
+    if (titled) {
+        file.columns = *titled;
+        return;
     }
-    const bool whole = std::count(columns.places.begin(), columns.places.end(), titles.size()) == 0;
-    return whole ? std::optional(columns) : std::nullopt;
-}
-
-Words inTumOrder(const Words& row, const TitledColumns& columns)
-{
-    // Other words may stand around the eight titles, as in "# format: t x y z qx qy qz qw".
-    const auto [first, last] = std::minmax_element(columns.places.begin(), columns.places.end());
-    const bool justThose = row.size() == columns.places.size() && *last - *first + 1 == row.size();
-    if (row.size() != columns.count && !justThose)
-        fail("it has {} values under {} titles", row.size(), columns.count);
-    Words ordered;
-    for (const size_t place : columns.places)
-        ordered.push_back(row[place - (justThose ? *first : 0)]);
-    return ordered;
-}
-
-std::vector<double> numbersOf(const Words& row, size_t first = 0)
-{
-    std::vector<double> numbers;
-    for (size_t i = first; i < row.size(); ++i) {
-        numbers.push_back(parseNumber<double>(row[i]).value_or(NAN));
-        if (!std::isfinite(numbers.back()))
-            fail("{} is not a finite number", excerpt(row[i]));
+    const bool spansLines = looseCells(file.rows[0]).size() == 4;
+    if (spansLines)
+        joinMatrixLines(file);
+    std::vector<Cells> sample;
+    for (size_t i = 0; i < std::min(rowsLookedAt, file.rows.size()); ++i) {
+        atRow(file.path, *file.text, file.rows[i], [&] {
+            sample.push_back(cellsUnder({sample.empty() ? 0 : sample[0].size()}, file.rows[i]));
+            std::for_each(sample.back().begin(), sample.back().end(), numberIn);
+        });
     }
-    return numbers;
+    atRow(file.path, *file.text, file.rows[0], [&] { file.columns = columnsOfShape(sample); });
+    if (spansLines && file.columns.lastMatrixRow && numberIn(sample.back()[15]) != 1)
+        file.columns.time = 15; // BALM keeps it in the matrix's last corner
 }
 
-Pose matrixPose(const std::vector<double>& v)
+void checkLastMatrixRow(const PoseColumns& columns, const Cells& cells, size_t first)
 {
-    if (v.size() == 16 && std::abs(v[12]) + std::abs(v[13]) + std::abs(v[14]) + std::abs(v[15] - 1) > 1e-6)
+    const auto off = [&](size_t i, double wanted) { return std::abs(numberIn(cells[first + i]) - wanted); };
+    if (off(0, 0) + off(1, 0) + off(2, 0) + (columns.time == first + 3 ? 0 : off(3, 1)) > 1e-6)
         fail("the matrix's last row is not 0 0 0 1");
-    std::array<double, 12> rows{};
-    std::copy_n(v.begin(), rows.size(), rows.begin());
-    return Pose::fromRows(rows);
 }
 
-Trajectory sortedByTime(const Trajectory& trajectory)
+// Checks every row, and reads what tells whose pose it is.
+void readKeys(PoseFile& file)
 {
-    std::vector<size_t> order(trajectory.timesS.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](size_t a, size_t b) { return trajectory.timesS[a] < trajectory.timesS[b]; });
-    Trajectory sorted;
-    for (const size_t i : order) {
-        sorted.poses.push_back(trajectory.poses[i]);
-        sorted.timesS.push_back(trajectory.timesS[i]);
+    constexpr double fullTurnRad = 6.3;
+    PoseColumns& columns = file.columns;
+    double greatestAngle = 0;
+    for (const std::string_view row : file.rows) {
+        atRow(file.path, *file.text, row, [&] {
+            const Cells cells = cellsUnder(columns, row);
+            if (columns.lastMatrixRow)
+                checkLastMatrixRow(columns, cells, *columns.lastMatrixRow);
+            columns.layouts[0].poseIn(cells);
+            for (const PoseLayout::Column& part : columns.layouts[0].rotation)
+                greatestAngle = std::max(greatestAngle, std::abs(numberIn(cells[part.cell])));
+            if (columns.time)
+                file.timesS.push_back(
+                    timeIn(cells[*columns.time]) +
+                    (columns.nanoseconds ? numberIn(cells[*columns.nanoseconds]) / 1e9 : 0));
+            if (columns.index) {
+                const std::string_view cell = cells[*columns.index];
+                const auto named = numberInName(Path(cell).stem().string());
+                file.numbers.push_back(named && !parseNumber<double>(cell) ? named->value : numberIn(cell));
+            }
+        });
     }
-    return sorted;
+    if (columns.layouts.size() > 1 && columns.layouts[0].kind == PoseLayout::Rotation::Angles &&
+        greatestAngle > fullTurnRad)
+        std::swap(columns.layouts[0], columns.layouts[1]); // degrees are the likelier
+}
+
+void settleKeys(PoseFile& file)
+{
+    for (std::vector<double>* keys : {&file.timesS, &file.numbers}) { // a column that was never filled in
+        if (keys->size() > 1 &&
+            std::adjacent_find(keys->begin(), keys->end(), std::not_equal_to()) == keys->end())
+            keys->clear();
+    }
+    if (file.timesS.empty())
+        return;
+    const std::vector<std::int64_t> order = sortedOrder(file.timesS);
+    const auto reorder = [&](auto& values) {
+        const auto before = values;
+        for (size_t i = 0; i < values.size(); ++i)
+            values[i] = before[order[i]];
+    };
+    reorder(file.rows);
+    reorder(file.timesS);
+    reorder(file.numbers);
+    const auto isIndex = [](double key) {
+        return key == std::floor(key) && key >= 0 && key < largestScanNumber;
+    };
+    file.columns.timeMayBeIndex &= std::all_of(file.timesS.begin(), file.timesS.end(), isIndex);
+    if (file.columns.timeMayBeIndex)
+        file.numbers = file.timesS;
+    file.timeUnitsPerSecond = file.columns.nanoseconds
+                                  ? 1
+                                  : file.columns.timeUnitsPerSecond.value_or(unitsPerSecondOf(file.timesS));
+    for (double& time : file.timesS)
+        time /= file.timeUnitsPerSecond;
 }
 
 } // namespace
 
 std::vector<FileFormat> poseFormats()
 {
-    return {{".txt", "KITTI or TUM poses"}, {".csv", "Poses as a table"}, {".tum", "TUM poses"}};
+    return {{".txt", "Poses as text"},
+            {".csv", "Poses as a table"},
+            {".tum", "TUM poses"},
+            {".pcd", "LIO-SAM's poses"}};
 }
 
-Trajectory readPoses(const Path& path)
+PoseFile parsePoses(const Path& path, std::string text)
 {
-    Trajectory trajectory;
-    size_t columns = 0;
-    std::optional<TitledColumns> titled;
-    forEachRow(path, [&](std::string_view line, const Words& row) {
-        const bool titles = std::none_of(row.begin(), row.end(),
-                                         [](auto word) { return parseNumber<double>(word).has_value(); });
-        if (titles && trajectory.poses.empty()) {
-            const auto found = titledColumns(row);
-            titled = found ? found : titled;
-            return;
-        }
-        if (isComment(row))
-            return;
-        if (line.find(',') != std::string_view::npos && line.find('.') == std::string_view::npos) {
-            const size_t spaced = words(line, " \t\r;").size();
-            if (spaced != row.size() && (spaced == 8 || spaced == 12 || spaced == 16))
-                fail("it has decimal commas; numbers need a decimal point");
-        }
-        const std::vector<double> v = numbersOf(titled ? inTumOrder(row, *titled) : row);
-        if (v.size() != 8 && v.size() != 12 && v.size() != 16)
-            fail("it has {} numbers; a pose has 12 or 16 (KITTI) or 8 (TUM)", v.size());
-        if (std::exchange(columns, v.size()) != v.size() && !trajectory.poses.empty())
-            fail("it has {} numbers, unlike the lines before it", v.size());
-        if (v.size() == 8)
-            trajectory.timesS.push_back(v[0]);
-        trajectory.poses.push_back(
-            v.size() == 8 ? Pose::fromQuaternion({v[1], v[2], v[3]}, v[7], v[4], v[5], v[6]) : matrixPose(v));
+    PoseFile file{
+        .path = path, .inputs = {path}, .text = std::make_shared<const std::string>(std::move(text))};
+    constexpr size_t mostHeadLines = 100; // that are searched for titles
+    std::vector<std::string_view> head;
+    forEachRow(path, *file.text, [&](std::string_view line) {
+        if (file.rows.empty() && (isComment(line) || isHeadLine(line)))
+            head.push_back(line);
+        else if (!isComment(line))
+            file.rows.push_back(line);
     });
-    if (trajectory.poses.empty())
+    if (file.rows.empty())
         throw FileError(path, "it holds no poses");
-    return trajectory.timesS.empty() ? trajectory : sortedByTime(trajectory);
+    head.erase(head.begin(), head.end() - std::ptrdiff_t(std::min(mostHeadLines, head.size())));
+    file.head = {file.text->data(), file.rows[0].data()};
+    findColumns(file, head);
+    readKeys(file);
+    settleKeys(file);
+    return file;
 }
 
-Pose readLidarToCamera(const Path& path)
+PoseFile readPoses(const Path& path)
 {
-    std::optional<Pose> pose;
-    forEachRow(path, [&](std::string_view, const Words& row) {
-        if (lowered(row[0]) != "tr")
-            return;
-        if (row.size() != 13 && row.size() != 17)
-            fail("Tr has {} numbers, not 12", row.size() - 1);
-        pose = matrixPose(numbersOf(row, 1));
-    });
-    if (!pose) {
-        throw FileError(path,
-                        "it has no Tr line (LiDAR to camera), which camera poses need; use the calib.txt of "
-                        "KITTI's calibration download, or PoseFrame::Lidar if the poses are the LiDAR's own");
+    if (isFolder(path))
+        return readOxts(path);
+    return extensionOf(path) == ".pcd" ? readLioSamPoses(path) : parsePoses(path, readRowText(path));
+}
+
+Pose PoseFile::pose(std::int64_t row, size_t layout) const
+{
+    return columns.layouts[layout].poseIn(cellsUnder(columns, rows[row]));
+}
+
+std::string PoseFile::rewritten(std::int64_t row, size_t layout, const Pose& pose,
+                                std::optional<double> timeS) const
+{
+    const Cells cells = cellsUnder(columns, rows[row]);
+    std::map<size_t, std::string, std::greater<>>
+        changes; // from the end, so that the places before stay valid
+    for (const auto& [cell, value] : columns.layouts[layout].cellsOf(pose, cells))
+        changes[cell] = fmt::format("{}", value + 0.0);
+    if (timeS && columns.time && columns.nanoseconds) {
+        changes[*columns.time] = fmt::format("{:.0f}", std::floor(*timeS));
+        changes[*columns.nanoseconds] = fmt::format("{:.0f}", 1e9 * (*timeS - std::floor(*timeS)));
+    } else if (timeS && columns.time) {
+        changes[*columns.time] =
+            fmt::format("{:.{}f}", *timeS * timeUnitsPerSecond, timeUnitsPerSecond > 1 ? 0 : 6);
     }
-    return *pose;
-}
-
-std::vector<double> readTimes(const Path& path)
-{
-    std::vector<double> times;
-    forEachRow(path, [&](std::string_view, const Words& row) {
-        if (isComment(row))
-            return;
-        if (row.size() != 1)
-            fail("it has {} values, not one time", row.size());
-        times.push_back(numbersOf(row)[0]);
-    });
-    return times;
-}
-
-std::string kittiPoseLine(const Pose& pose)
-{
-    std::string line;
-    for (const double value : pose.rows())
-        line += fmt::format("{} ", value);
-    line.back() = '\n';
+    std::string line(rows[row]);
+    for (const auto& [cell, value] : changes)
+        line.replace(cells[cell].data() - rows[row].data(), cells[cell].size(), value);
     return line;
 }
 

@@ -7,6 +7,7 @@
 #include "gpu/cleaning/MovingPointClassifier.h"
 #include "pipeline/cleaning/Observers.h"
 #include "pipeline/image/SequenceFitter.h"
+#include "pipeline/poses/Agreement.h"
 
 namespace rangeloom {
 namespace {
@@ -65,12 +66,12 @@ void addToScore(CleanScore& score, const Field& trueLabels, const SharedArray<st
 }
 
 // `moving` holds 1 for each point that moved, and becomes the scan's labels.
-void record(CleanResult& result, const PointCloud& scan, const SharedArray<std::uint8_t>& moving)
+void record(CleanResult& result, const ScanSource& scans, const PointCloud& scan,
+            const SharedArray<std::uint8_t>& moving)
 {
     for (std::int64_t i = 0; i < scan.size; ++i)
         moving[i] = scan.isValid(i) ? moving[i] : std::uint8_t(PointLabel::Invalid);
-    result.partition.parts.push_back(moving);
-    result.partition.fields.add(scan.fields);
+    result.partition.add(scans, scan, moving);
     if (const Field* labels = findField(scan.fields, "label"); labels && isClassLabel(*labels)) {
         CleanScore score = result.summary.score.value_or(CleanScore());
         addToScore(score, *labels, moving);
@@ -100,11 +101,13 @@ CleanResult cleanScans(const ScanSource& scans, const CleanOptions& options, std
     if (options.image.lossless || options.image.layers)
         fail<UsageError>("cleaning asks only for the nearest point in each direction, so it goes with "
                          "neither ImageOptions::lossless nor ImageOptions::layers");
-    scans.requirePoses();
+    Pose{.position = options.origin}.validate();
+    requireFittingPoses(scans, options.thresholds.marginM, progress);
     Stopwatch watch;
     const ChosenBackend chosen = chooseBackend(options.backend, coreSecondsToClean(scans.size()));
     Backend& backend = *chosen.backend;
-    CleanResult result{.summary = {.backend = backend.name(), .startMs = watch.lapMs()}};
+    CleanResult result{.partition = {.origin = options.origin},
+                       .summary = {.backend = backend.name(), .startMs = watch.lapMs()}};
 
     const FittedSensor sensor = fitObservers(scans, options.image, progress);
     MovingPointClassifier classifier(backend, observerModel(sensor, options.image), options.thresholds);
@@ -135,7 +138,7 @@ CleanResult cleanScans(const ScanSource& scans, const CleanOptions& options, std
                 moving =
                     classifier.classify(scan, scans.poses[index], pool.seeing(scans.poses, index, apartM));
             });
-            record(result, scan, moving);
+            record(result, scans, scan, moving);
             notes.add(scan.notes, scans.pathOf(index));
             if (evidenceStride > 0)
                 result.evidence.push_back(everyNth(classifier.evidence(), scan.size, evidenceStride));
@@ -152,6 +155,7 @@ CleanResult cleanScans(const ScanSource& scans, const CleanOptions& options, std
     summary.invalidPoints = result.partition.count(std::uint8_t(PointLabel::Invalid));
     summary.notes = sensor.notes;
     append(summary.notes, notes.lines());
+    append(summary.notes, result.partition.notes());
     summary.workingBytes = backend.allocatedBytes();
     summary.readMs = watch.ms() - summary.computeMs;
     return result;

@@ -99,6 +99,8 @@ ExportSettings describe(const ScanSource& scans, const DatasetOptions& options)
     addNumber("fov-right", fovRight);
     addNumber("layers", layers);
     addNumber("unit", unit);
+    if (scans.deskews)
+        text.add("deskew");
     if (lossless)
         text.add("lossless");
     if (fill)
@@ -122,7 +124,9 @@ ExportSettings describe(const ScanSource& scans, const DatasetOptions& options)
 DatasetInputs::DatasetInputs(const ScanSource& scans, const DatasetOptions& options)
     : m_scans(scans), m_settings(describe(posedScans(scans, options), options)),
       m_optionsChecksum(checksumOfText(m_settings.options())),
-      m_posesChecksum(options.view == SequenceView::Scan ? 0 : checksumOf(posedScans(scans, options).poses))
+      m_posesChecksum(scans.deskews                        ? checksumOf(scans.trajectory->poses())
+                      : options.view == SequenceView::Scan ? 0
+                                                           : checksumOf(posedScans(scans, options).poses))
 {
     std::uint64_t mapStamp = options.map.empty() ? 0 : stampOf(options.map);
     for (std::int64_t i = 0; i < scans.size(); ++i) {

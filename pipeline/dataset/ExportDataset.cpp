@@ -6,6 +6,7 @@
 #include "pipeline/dataset/ScanImager.h"
 #include "pipeline/image/SequenceFitter.h"
 #include "pipeline/map/MergedMap.h"
+#include "pipeline/poses/Agreement.h"
 
 #include <thread>
 
@@ -31,7 +32,7 @@ DatasetOptions checked(DatasetOptions options, const ScanSource& scans)
         if (options.image.lossless)
             fail<UsageError>("ImageOptions::lossless is for the scans' own images, and does not go with "
                              "DatasetOptions::view");
-        scans.requirePoses();
+        scans.requireSettledPoses();
     }
     if (isComparison(options.view)) {
         const std::string name = settings::view.nameOf(options.view),
@@ -49,18 +50,17 @@ DatasetOptions checked(DatasetOptions options, const ScanSource& scans)
     return options;
 }
 
-PointCloud mapFor(const ScanSource& scans, const DatasetOptions& options, const ImageParts& parts,
-                  const Progress& progress)
+MergedMap mapFor(const ScanSource& scans, const DatasetOptions& options, const ImageParts& parts,
+                 const Progress& progress)
 {
     if (!needsMap(options.view))
         return {};
     const bool showsFields = options.view == SequenceView::Map && parts.points;
-    PointCloud map =
-        options.map.empty()
-            ? buildMap(scans, showsFields ? MapFields::All : MapFields::None, INT64_MAX, progress).cloud
-            : readCloud(options.map, {}, progress).data();
+    MergedMap map = options.map.empty()
+                        ? buildMap(scans, showsFields ? MapFields::All : MapFields::None, INT64_MAX, progress)
+                        : MergedMap{readCloud(options.map, {}, progress).data()};
     if (showsFields)
-        requireExportedChannel(map.fields, options.output);
+        requireExportedChannel(map.cloud.fields, options.output);
     return map;
 }
 
@@ -214,13 +214,15 @@ DatasetSummary exportDataset(const Sequence& sequence, const Path& folder, const
                           [&] { return SequenceFitter(scans).fit(options.image, progress); });
 
     const ImageParts parts = partsToExport(*findImageFormat(options.format), options.output);
-    const PointCloud map = mapFor(scans, options, parts, progress);
+    const MergedMap map = mapFor(scans, options, parts, progress);
     NoteList notes;
+    if (options.view != SequenceView::Scan || scans.deskews)
+        notes.add(poseWarnings(scans));
     const ImagingJob job{scans, options, dataset.sensor(), map, parts, notes};
     Export run(job, dataset, progress);
     // Reading a scan takes longer than the CPU needs to project it, so only a map is worth starting CUDA for.
     constexpr double coreSecondsPerPoint = 3e-9;
-    const double coreSeconds = coreSecondsPerPoint * double(map.size) * double(scans.size());
+    const double coreSeconds = coreSecondsPerPoint * double(map.cloud.size) * double(scans.size());
     inWorkers(
         workersFor(scans, options), [&] { run.work(*chooseBackend(options.backend, coreSeconds).backend); },
         [&] { run.stop(); });

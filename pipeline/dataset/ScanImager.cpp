@@ -19,7 +19,7 @@ ScanImager::ScanImager(Backend& backend, const ImagingJob& job)
     : m_job(job), m_scan(backend), m_other(backend), m_compared(backend)
 {
     if (needsMap(job.options.view))
-        m_other.load(job.map);
+        m_other.load(job.map.cloud);
 }
 
 HostImage ScanImager::imageOf(std::int64_t index)
@@ -35,6 +35,8 @@ HostImage ScanImager::imageOf(std::int64_t index)
             viewEarlierScan(index, pose);
         else
             m_other.setView(ViewPlan{m_job.sensor.model, pose});
+        if (view == SequenceView::Difference) // or the scan would agree with itself, at whatever pose
+            m_other.leaveOut(m_job.map.pointsOf(index));
         return isComparison(view) ? compare(pose) : m_other.image(m_job.parts);
     }
     constexpr std::int64_t roundTripEvery = 16; // measuring the error on every scan would slow the export
@@ -81,8 +83,7 @@ HostImage ScanImager::compare(const Pose& pose)
     HostImage image = m_scan.image();
     m_other.accumulate();
     m_compared.backend().run(CompareImages{residual ? Comparison::Residual : Comparison::Difference,
-                                           m_scan.depth().image().keys, m_other.depth().image().keys,
-                                           int(image.range.size()),
+                                           m_scan.depth().image(), m_other.depth().image(),
                                            float(m_job.options.output.empty.value_or(residual ? 0 : NAN)),
                                            m_compared.resize(image.range.size())});
     image.points.fields = {Field::wrap(m_job.options.output.channel, m_compared.download())};

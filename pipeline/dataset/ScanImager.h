@@ -3,7 +3,7 @@
 
 #include "core/NoteList.h"
 #include "pipeline/image/CloudProjector.h"
-#include "pipeline/scans/ScanSource.h"
+#include "pipeline/map/MergedMap.h"
 #include "rangeloom/Dataset.h"
 
 namespace rangeloom {
@@ -13,7 +13,7 @@ struct ImagingJob {
     const ScanSource& scans;
     const DatasetOptions& options;
     const FittedSensor& sensor;
-    const PointCloud& map; // for the views that need one
+    const MergedMap& map; // for the views that need one
     ImageParts parts;
     NoteList& notes;
 };

@@ -26,6 +26,12 @@ void CloudProjector::load(const std::function<void(DeviceCloud&)>& fill)
     m_cloud.load(fill);
 }
 
+void CloudProjector::leaveOut(PointRange points)
+{
+    m_cloud.leaveOut(points);
+    m_isResolved = false;
+}
+
 void CloudProjector::forgetView()
 {
     m_planner.emplace(m_cloud);

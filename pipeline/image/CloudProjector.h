@@ -21,6 +21,9 @@ public:
     void load(const SceneSpec& scene, const Progress& progress = {});
     void load(const std::function<void(DeviceCloud&)>& fill);
 
+    // As LoadedCloud's. The counts of an image then include those points, as invalid or outside.
+    void leaveOut(PointRange points);
+
     void setView(ViewPlan plan);
     // These plan the view first, with a model fitted to this cloud, or with one that many clouds share.
     void setView(const ImageOptions& options) { setView(planner().plan(options)); }

@@ -15,6 +15,9 @@ public:
     void load(const SceneSpec& scene, const Progress& progress);
     void load(const std::function<void(DeviceCloud&)>& fill);
 
+    // Of a cloud that was uploaded: no view shows these points, until the next call.
+    void leaveOut(PointRange points) { m_device.leaveOut(m_host, points); }
+
     Backend& backend() const { return m_device.cloud().backend(); }
     const BoundedCloud& device() const { return m_device; }
     std::int64_t size() const { return m_device.cloud().size(); }

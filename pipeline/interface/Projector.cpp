@@ -42,7 +42,7 @@ void Projector::Data::projectScans(std::span<const PointsView> scans, std::span<
                                    const ImagesView& out)
 {
     requireOneLayer();
-    checkPoses(poses, std::ssize(scans));
+    validatePoses(poses, std::ssize(scans));
     checkView(out, std::ssize(scans), sensor, backend);
     for (const PointsView& scan : scans) {
         check(scan);

@@ -1,6 +1,6 @@
 #include "rangeloom/Sequence.h"
 
-#include "pipeline/scans/ScanSource.h"
+#include "pipeline/poses/WritePoses.h"
 
 #include <random>
 
@@ -11,12 +11,13 @@ ScanSource sourceInMemory(const std::vector<Cloud>& scans, const std::vector<Pos
 {
     if (scans.empty())
         fail<UsageError>("a sequence needs at least one scan");
-    checkPoses(poses, std::ssize(scans));
+    validatePoses(poses, std::ssize(scans));
     // Nothing shows whether scans in memory are those of another sequence, so none is taken to be.
     ScanSource source{.name = "scans in memory", .poses = poses, .identity = std::random_device()()};
     for (std::int64_t i = 0; i < std::ssize(scans); ++i)
         source.scanNames.push_back(numberedName(i));
     source.readPoints = [scans](std::int64_t index, const Progress&) { return scans[index].data(); };
+    source.trajectory = std::make_shared<Trajectory>(poses);
     return source;
 }
 
@@ -51,6 +52,33 @@ const std::vector<Pose>& Sequence::poses() const
 const std::vector<std::string>& Sequence::notes() const
 {
     return m_source->notes;
+}
+
+const Trajectory& Sequence::trajectory() const
+{
+    return *m_source->trajectory;
+}
+
+const std::vector<std::string>& Sequence::leftOut() const
+{
+    return m_source->leftOut;
+}
+
+Sequence Sequence::withPoses(const std::vector<Pose>& poses) const
+{
+    return Sequence(m_source->withPoses(poses));
+}
+
+Sequence Sequence::trusted() const
+{
+    ScanSource source = *m_source;
+    source.trustsPoses = true;
+    return Sequence(source);
+}
+
+std::vector<std::string> Sequence::writePoses(const Path& path) const
+{
+    return rangeloom::writePoses(*m_source, path);
 }
 
 Sequence Sequence::frames(std::int64_t first, std::int64_t end) const

@@ -2,6 +2,7 @@
 
 #include "core/NoteList.h"
 #include "core/Stopwatch.h"
+#include "pipeline/poses/Agreement.h"
 
 namespace rangeloom {
 
@@ -31,6 +32,7 @@ DocumentPtr sequenceDocument(const ScanSource& sequence, const Path& mapFile, co
     const Path folder = Path(sequence.name).lexically_normal();
     Document document{(folder.has_filename() ? folder : folder.parent_path()).filename()};
     document.inputs = sequence.inputs;
+    document.notes = poseWarnings(sequence);
     document.fitter = std::make_shared<SequenceFitter>(sequence);
     document.fitter->fit({}, progress); // measures now, in the background and with progress
     if (!mapFile.empty()) {
@@ -55,15 +57,15 @@ DocumentPtr sequenceDocument(const ScanSource& sequence, const Path& mapFile, co
     return std::make_shared<Document>(std::move(document));
 }
 
-std::shared_ptr<const CleanedMap> cleanDocument(const Document& document, const CleanThresholds& thresholds,
-                                                BackendChoice backend, const Progress& progress)
+std::shared_ptr<const CleanedMap> cleanDocument(const Document& document, const ScanSource& scans,
+                                                const CleanThresholds& thresholds, BackendChoice backend,
+                                                const Progress& progress)
 {
     const MergedMap& map = document.map;
-    CleanedMap cleaned{cleanScans(*document.sequence, {thresholds, {}, backend}, map.stride, progress),
+    CleanedMap cleaned{cleanScans(scans, {thresholds, {}, backend}, map.stride, progress),
                        SharedArray<std::uint8_t>(map.cloud.size, 0)};
     for (std::int64_t scan = 0; scan < std::ssize(map.starts); ++scan) {
-        const std::int64_t count =
-            (scan + 1 < std::ssize(map.starts) ? map.starts[scan + 1] : map.cloud.size) - map.starts[scan];
+        const std::int64_t count = map.pointsOf(scan).count;
         if (cleaned.result.evidence[scan].size() != count)
             fail("the scan {} has changed since it was opened", document.sequence->scanNames[scan]);
         for (std::int64_t i = 0; i < count; ++i)

@@ -36,7 +36,9 @@ struct CleanedMap {
     SharedArray<std::uint8_t> removed; // for each point of the map
 };
 
-std::shared_ptr<const CleanedMap> cleanDocument(const Document& document, const CleanThresholds& thresholds,
-                                                BackendChoice backend, const Progress& progress);
+// `scans` are the document's, perhaps with other poses.
+std::shared_ptr<const CleanedMap> cleanDocument(const Document& document, const ScanSource& scans,
+                                                const CleanThresholds& thresholds, BackendChoice backend,
+                                                const Progress& progress);
 
 } // namespace rangeloom

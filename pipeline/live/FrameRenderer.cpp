@@ -39,6 +39,8 @@ FrameRenderer::FrameRenderer(std::shared_ptr<Backend> backend, DocumentPtr docum
         m_loadTimes.load = m_document->loadMs;
         m_loadTimes.upload = m_backend->timeMs([&] { m_main.load(m_document->map.cloud); });
     }
+    if (m_document->mapIsOfScans())
+        m_mapPoses = m_document->sequence->poses;
     m_picked.resize(1);
     m_frame.bands = m_document->comparesScans() ? 3 : 1;
 }
@@ -51,18 +53,36 @@ void FrameRenderer::timed(std::vector<Span>& spans, const Work& work)
     spans.push_back({from, m_backend->stamp()});
 }
 
-void FrameRenderer::loadPoints(const LiveRequest& request, const std::optional<LiveRequest>& before)
+// The map has each scan at its edited pose, and lacks the scan that is compared with it.
+void FrameRenderer::loadMap(const LiveRequest& request, const std::optional<LiveRequest>& before)
 {
-    m_pointsChanged = !before;
+    const MergedMap& map = m_document->map;
     const bool cleaningChanged = !before || request.cleaned != before->cleaned;
     if (request.cleaned && cleaningChanged)
         m_removed.share(request.cleaned->removed);
+    if (!m_document->mapIsOfScans())
+        return;
+    const bool mayHaveMoved =
+        !before || request.poseEdits != before->poseEdits || request.scan != before->scan;
+    std::vector<Pose> poses =
+        mayHaveMoved ? editedPoses(*m_document->sequence, request.poseEdits) : m_mapPoses;
+    poses[request.scan] = m_mapPoses[request.scan]; // it is not shown, so a drag need not move it
     if (const bool hide = request.cleaned && request.hideRemoved;
-        hide != m_hidesRemoved || (hide && cleaningChanged)) {
-        m_main.load(hide ? without(m_document->map.cloud, request.cleaned->removed) : m_document->map.cloud);
+        hide != m_hidesRemoved || (hide && cleaningChanged) || poses != m_mapPoses) {
+        const PointCloud moved = movedMap(map, m_document->sequence->poses, poses);
+        m_main.load(hide ? without(moved, request.cleaned->removed) : moved);
         m_hidesRemoved = hide;
+        m_mapPoses = poses;
         m_pointsChanged = true;
     }
+    if (m_pointsChanged || request.scan != before.value_or(request).scan)
+        m_main.leaveOut(map.pointsOf(request.scan));
+}
+
+void FrameRenderer::loadPoints(const LiveRequest& request, const std::optional<LiveRequest>& before)
+{
+    m_pointsChanged = !before;
+    loadMap(request, before);
     if (m_document->sequence && (!before || request.scan != before->scan)) {
         const Stopwatch watch;
         const PointCloud scan = m_document->sequence->read(request.scan);
@@ -97,8 +117,9 @@ void FrameRenderer::setView(const LiveRequest& request)
         if (m_frame.bands * sensor.model.pixels() > limits::imagePixels)
             fail("three images of this size are past the limit of {} pixels", countText(limits::imagePixels));
         m_scan.setView(sensor, options);
-        const Pose pose = given.value_or(sensorInWorld(m_scan.plan(), m_scan.cloud().host(),
-                                                       m_document->sequence->poses.at(request.scan)));
+        const Pose ofScan = editedPose(*m_document->sequence, request.poseEdits, request.scan);
+        const Pose pose = given.value_or(sensorInWorld(m_scan.plan(), m_scan.cloud().host(), ofScan));
+        m_frame.sensorOnScan = sensorInWorld(m_scan.plan(), m_scan.cloud().host(), {});
         m_main.setView(ViewPlan{sensor.model, pose, {}, sensor.rowsReason, sensor.notes});
     }
     m_frame.plan = m_main.plan();
@@ -133,7 +154,8 @@ const LiveFrame& FrameRenderer::project(const LiveRequest& request)
     m_viewSpans.clear();
     loadPoints(request, before);
 
-    const bool planChanged = m_pointsChanged || changed(&LiveRequest::options);
+    const bool planChanged =
+        m_pointsChanged || changed(&LiveRequest::options) || changed(&LiveRequest::poseEdits);
     if (planChanged)
         setView(request);
     m_frame.layer = std::clamp(request.layer, 0, m_frame.plan.model.layers - 1);
@@ -182,8 +204,8 @@ void FrameRenderer::resolve(Texel* image, Texel* view)
                          image + (compares ? MapBand * pixels : 0));
             if (compares) {
                 resolveImage(m_scan, m_frame.layer, m_scanColours.source(), image + ScanBand * pixels);
-                m_backend->run(DifferenceTexels{m_scan.depth().image().keys, m_main.depth().image().keys,
-                                                int(pixels), image + DifferenceBand * pixels});
+                m_backend->run(DifferenceTexels{m_scan.depth().image(), m_main.depth().image(),
+                                                image + DifferenceBand * pixels});
             }
         });
     }
@@ -194,6 +216,29 @@ void FrameRenderer::resolve(Texel* image, Texel* view)
                                        withRemoved(m_viewColours.source()), view});
         });
     }
+}
+
+// The scan's own points are no part of the map that is shown, so they are not its invalid ones.
+Counts FrameRenderer::withoutLeftOut(Counts counts) const
+{
+    const std::int64_t leftOut = m_main.cloud().device().cloud().leftOut().count;
+    const std::int64_t fromInvalid = std::min(counts.invalid, leftOut);
+    counts.invalid -= fromInvalid;
+    counts.outside -= leftOut - fromInvalid; // in blocks that were skipped as out of range
+    return counts;
+}
+
+HostImage FrameRenderer::image(const ImageParts& parts)
+{
+    if (!m_document->mapIsOfScans())
+        return m_main.image(parts);
+    CloudProjector whole(*m_backend);
+    const MergedMap& map = m_document->map;
+    const ScanSource& scans = *m_document->sequence;
+    const PointCloud moved = movedMap(map, scans.poses, editedPoses(scans, m_frame.request.poseEdits));
+    whole.load(m_hidesRemoved ? without(moved, m_frame.request.cleaned->removed) : moved);
+    whole.setView(m_main.plan());
+    return whole.image(parts);
 }
 
 LiveFrame FrameRenderer::finish()
@@ -212,6 +257,7 @@ LiveFrame FrameRenderer::finish()
         const DepthBuffer::Totals totals = m_main.depth().totals();
         m_frame.counts =
             m_frame.plan.model.layers > 1 ? m_main.counts() : totals.counts; // the texels are of one layer
+        m_frame.counts = withoutLeftOut(m_frame.counts);
         const ColourLimits before = std::exchange(m_frame.imageLegend, m_imageColours.legend()).limits;
         // A map reaches much further than the scan that it is compared with.
         const bool scanLimits =

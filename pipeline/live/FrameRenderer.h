@@ -25,14 +25,16 @@ public:
 
     std::optional<Pick> pick(const PickRequest& request);
 
-    // The range image on screen (in a sequence, the map's), as the command line makes it.
-    HostImage image(const ImageParts& parts) { return m_main.image(parts); }
+    // The range image on screen (in a sequence, the whole map's), as the command line makes it.
+    HostImage image(const ImageParts& parts);
 
 private:
     struct Span {
         int from, to;
     };
 
+    void loadMap(const LiveRequest& request, const std::optional<LiveRequest>& before);
+    Counts withoutLeftOut(Counts counts) const;
     void loadPoints(const LiveRequest& request, const std::optional<LiveRequest>& before);
     void setView(const LiveRequest& request);
     Pose scanToWorld() const; // where the scan is drawn, beside a map
@@ -53,6 +55,7 @@ private:
     DeviceArray<PickedPoint> m_picked;
     std::optional<LiveRequest> m_done; // unset while a frame is under way, so that a failure redoes it all
     LiveFrame m_frame;
+    std::vector<Pose> m_mapPoses; // at which m_main has the scans
     FrameTimes m_loadTimes;
     bool m_pointsChanged = false, m_projectsImage = false, m_hidesRemoved = false, m_onlyScanChanged = false;
     std::vector<Span> m_imageSpans, m_viewSpans;

@@ -5,6 +5,7 @@
 #include "pipeline/image/ViewPlanner.h"
 #include "pipeline/live/ChannelColours.h"
 #include "pipeline/live/Document.h"
+#include "pipeline/live/PoseEdits.h"
 
 namespace rangeloom {
 
@@ -25,12 +26,16 @@ struct LiveRequest {
     int pointPx = 2;
     std::string viewChannel = heightChannel, imageChannel = "range";
     std::int64_t scan = 0;
+    PoseEdits poseEdits;
     int layer = 0; // that is shown, if the image has as many
     std::shared_ptr<const CleanedMap> cleaned;
     bool hideRemoved = false;
     bool continuous = false; // redo everything each frame, for measuring
 
     bool operator==(const LiveRequest&) const = default;
+
+    // The document's, with the poses as they were edited.
+    ScanSource editedSequence() const;
 };
 
 // In milliseconds; unset for a stage that did not run in this frame.
@@ -44,6 +49,7 @@ enum Band { ScanBand, MapBand, DifferenceBand };
 struct LiveFrame {
     LiveRequest request;
     ViewPlan plan;
+    Pose sensorOnScan; // beside a map: the plan's sensor, in the frame of the scan's pose
     Counts counts;
     Box bounds;
     std::vector<std::string> channels;

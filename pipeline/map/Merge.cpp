@@ -5,6 +5,7 @@
 #include "gpu/spatial/VoxelFilter.h"
 #include "io/clouds/CloudFile.h"
 #include "pipeline/map/Partition.h"
+#include "pipeline/poses/Agreement.h"
 
 namespace rangeloom {
 
@@ -15,36 +16,41 @@ MergeSummary merge(const Sequence& sequence, const Path& output, const MergeOpti
     const bool downsamples = options.voxelM != 0;
     if (downsamples)
         settings::voxel.check(options.voxelM);
+    settings::poseMargin.check(options.marginM);
+    Pose{.position = options.origin}.validate();
     CloudWriter::check(output);
     scans.requirePoses();
     scans.checkCloudOutput(output);
     OutputFile::checkWritable(output);
+    requireFittingPoses(scans, options.marginM, progress);
     constexpr double coreSecondsPerScan = 0.02;
     const ChosenBackend chosen =
         chooseBackend(options.backend, downsamples ? coreSecondsPerScan * double(scans.size()) : 0);
 
     // The header needs the number of points and the fields, so the scans are read twice.
     MergeSummary summary{.backend = chosen.backend->name()};
-    Partition partition;
+    Partition partition{.origin = options.origin};
     NoteList notes;
-    VoxelFilter filter(*chosen.backend, options.voxelM, positionOf(scans.poses[0]));
+    std::optional<VoxelFilter> filter;
     const auto read = [&](std::int64_t i) { return scans.read(i); };
     forEachPrepared(scans.size(), read, [&](std::int64_t i, const PointCloud& scan) {
         progress.step(downsamples ? "Downsampling" : "Reading scans", double(i), double(scans.size()));
-        const SharedArray<std::uint8_t> keep = downsamples ? filter.firstInVoxel(scan, scans.toWorld(i, scan))
-                                                           : SharedArray<std::uint8_t>(scan.size, 1);
+        if (downsamples && !filter)
+            filter.emplace(*chosen.backend, options.voxelM, scans.centreOf(i, scan));
+        const SharedArray<std::uint8_t> keep = filter ? filter->firstInVoxel(scan, scans.toWorld(i, scan))
+                                                      : SharedArray<std::uint8_t>(scan.size, 1);
         for (std::int64_t k = 0; k < scan.size; ++k) {
             summary.invalid += !scan.isValid(k);
             keep[k] = keep[k] && scan.isValid(k) ? 0 : Partition::nowhere;
         }
         summary.points += scan.size;
-        partition.parts.push_back(keep);
-        partition.fields.add(scan.fields);
+        partition.add(scans, scan, keep);
         notes.add(scan.notes, scans.pathOf(i));
     });
     summary.written = partition.count(0);
     summary.notes = notes.lines();
     append(summary.notes, CloudWriter::losses(output, partition.fields.conform({}).fields));
+    append(summary.notes, partition.notes());
     writePartition(scans, partition, {output}, progress);
     return summary;
 }

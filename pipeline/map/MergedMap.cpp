@@ -5,10 +5,18 @@
 #include "core/Parallel.h"
 #include "core/Text.h"
 #include "pipeline/map/FieldUnion.h"
+#include "pipeline/poses/Agreement.h"
 
 #include <utility>
 
 namespace rangeloom {
+
+PointRange MergedMap::pointsOf(std::int64_t scan) const
+{
+    if (starts.empty())
+        return {};
+    return {starts[scan], (scan + 1 < std::ssize(starts) ? starts[scan + 1] : cloud.size) - starts[scan]};
+}
 
 std::pair<std::int64_t, std::int64_t> MergedMap::sourceOf(std::int64_t index) const
 {
@@ -64,6 +72,7 @@ MergedMap buildMap(const ScanSource& sequence, MapFields kept, std::int64_t most
 
 Cloud mergedCloud(const Sequence& scans, const Progress& progress)
 {
+    requireFittingPoses(scans.source(), MergeOptions().marginM, progress);
     MergedMap map = buildMap(scans.source(), MapFields::All, INT64_MAX, progress);
     map.cloud.notes = map.notes;
     return Cloud(map.cloud);

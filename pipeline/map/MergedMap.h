@@ -1,6 +1,7 @@
 // Joins the scans of a sequence into a map in memory, in the world's frame and in driving order.
 #pragma once
 
+#include "gpu/spatial/DeviceCloud.h"
 #include "pipeline/scans/ScanSource.h"
 
 namespace rangeloom {
@@ -12,6 +13,9 @@ struct MergedMap {
     std::int64_t stride = 1;               // it holds every stride-th point of each scan
 
     std::vector<std::string> notes = {};
+
+    // None, for a map that is not of a sequence's scans.
+    PointRange pointsOf(std::int64_t scan) const;
 
     // The scan that a point came from, and its index in that scan.
     std::pair<std::int64_t, std::int64_t> sourceOf(std::int64_t index) const;

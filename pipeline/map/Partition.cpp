@@ -7,6 +7,50 @@
 
 namespace rangeloom {
 
+namespace {
+
+// PCL's usual point types need float32, which holds a coordinate to half a millimetre up to here.
+bool fitsFloats(const std::vector<glm::dvec3>& centres, const glm::dvec3& origin)
+{
+    constexpr double floatReachM = 8000;
+    return std::ranges::all_of(
+        centres, [&](const glm::dvec3& centre) { return glm::distance(centre, origin) <= floatReachM; });
+}
+
+} // namespace
+
+void Partition::add(const ScanSource& sequence, const PointCloud& scan,
+                    const SharedArray<std::uint8_t>& partOfPoints)
+{
+    centres.push_back(sequence.centreOf(std::ssize(parts), scan));
+    parts.push_back(partOfPoints);
+    fields.add(scan.fields);
+}
+
+bool Partition::needsDoubles() const
+{
+    return !fitsFloats(centres, toGlm(origin));
+}
+
+std::vector<std::string> Partition::notes() const
+{
+    constexpr double roundM = 100;
+    if (!needsDoubles())
+        return {};
+    Box box{centres[0], centres[0]};
+    for (const glm::dvec3& centre : centres)
+        box = {glm::min(box.low, centre), glm::max(box.high, centre)};
+    const glm::dvec3 middle = glm::round((box.low + box.high) / (2 * roundM)) * roundM + 0.0;
+    return {
+        "to keep its millimetres the map has float64 coordinates, which PCL's filters and Open3D cannot "
+        "read; " +
+        (fitsFloats(centres, middle)
+             ? fmt::format("MergeOptions::origin {:.0f},{:.0f},{:.0f} writes it as float32 about that place",
+                           middle.x, middle.y, middle.z)
+             : "a part of up to 16 km (Sequence::frames) is written as float32 about a MergeOptions::origin "
+               "in its middle")};
+}
+
 std::int64_t Partition::count(std::uint8_t part) const
 {
     std::int64_t total = 0;
@@ -18,18 +62,17 @@ std::int64_t Partition::count(std::uint8_t part) const
 void writePartition(const ScanSource& sequence, const Partition& partition, const std::vector<Path>& paths,
                     const Progress& progress)
 {
-    // PCL's usual point types need float32, which holds a coordinate to half a millimetre up to here.
-    constexpr double floatReachM = 8000;
-    const bool wide = std::any_of(sequence.poses.begin(), sequence.poses.end(),
-                                  [](const Pose& pose) { return distanceBetween(pose, {}) > floatReachM; });
+    const bool wide = partition.needsDoubles();
     const Scalar coordinates = wide ? Scalar::of<double>() : Scalar::of<float>();
     const PointCloud shape = partition.fields.conform(PointCloud::withSize(0));
     std::list<CloudWriter> writers;
     for (size_t part = 0; part < paths.size(); ++part)
         writers.emplace_back(paths[part], shape.toTable(coordinates), partition.count(std::uint8_t(part)));
     const auto split = [&](std::int64_t i) {
-        const PointCloud scan = partition.fields.conform(sequence.inWorld(
-            i, sequence.read(i), wide ? glm::round(positionOf(sequence.poses[i])) : glm::dvec3(0.0)));
+        PointCloud scan = partition.fields.conform(
+            sequence.inWorld(i, sequence.read(i),
+                             wide || partition.origin != Vector3() ? partition.centres[i] : glm::dvec3(0.0)));
+        scan.origin -= toGlm(partition.origin);
         const SharedArray<std::uint8_t>& parts = partition.parts[i];
         if (scan.size != parts.size())
             fail("the scan {} changed while the map was being made", sequence.scanNames[i]);

@@ -12,6 +12,17 @@ struct Partition {
 
     std::vector<SharedArray<std::uint8_t>> parts; // for each scan, a byte for each point
     FieldUnion fields;
+    Vector3 origin = {};                  // is subtracted from the points that are written
+    std::vector<glm::dvec3> centres = {}; // for each scan, whole metres near its points, in the world
+
+    // The next scan of the sequence, as read() gave it, with the part of each of its points.
+    void add(const ScanSource& sequence, const PointCloud& scan,
+             const SharedArray<std::uint8_t>& partOfPoints);
+
+    // Whether float32 would lose millimetres.
+    bool needsDoubles() const;
+    // What to tell the user of that.
+    std::vector<std::string> notes() const;
 
     std::int64_t count(std::uint8_t part) const;
 };

@@ -3,7 +3,9 @@
 #include "io/clouds/CloudFile.h"
 #include "io/clouds/Labels.h"
 #include "io/files/Folder.h"
-#include "pipeline/scans/FindPoses.h"
+#include "pipeline/poses/Agreement.h"
+#include "pipeline/poses/FindPoses.h"
+#include "pipeline/poses/SettlePoses.h"
 #include "pipeline/scans/ScanFrame.h"
 
 namespace rangeloom {
@@ -18,15 +20,19 @@ std::vector<Path> placesForScans(const Path& folder)
     for (const char* usual : {"velodyne", "scans", "pcd", "pcds"})
         places.push_back(entryNamed(folder, usual));
     places.push_back(folder);
+    for (const Path& sensor : {entryNamed(folder, "velodyne_points"), folder}) // KITTI's raw data
+        places.push_back(entryNamed(sensor, "data"));
     return places;
 }
 
 // Adds the scans of the first place that has any.
-void addScansOf(const Path& folder, ScanSource& source)
+void addScansOf(const Path& folder, const Path& namedPoses, ScanSource& source)
 {
     for (const Path& place : placesForScans(folder)) {
         source.searchedFolders.push_back(place);
-        if (const auto files = isFolder(place) ? cloudsIn(place) : std::vector<Path>(); !files.empty()) {
+        std::vector<Path> files = isFolder(place) ? cloudsIn(place) : std::vector<Path>();
+        dropPoseClouds(files, namedPoses);
+        if (!files.empty()) {
             source.files.insert(source.files.end(), files.begin(), files.end());
             return;
         }
@@ -42,8 +48,9 @@ bool shareOneFolder(const std::vector<Path>& files)
                        [&](const Path& file) { return file.parent_path() == files[0].parent_path(); });
 }
 
-ScanSource listScans(const std::vector<Path>& paths, const ReadOptions& reading)
+ScanSource listScans(const std::vector<Path>& paths, const ScanOptions& options)
 {
+    const ReadOptions& reading = options.reading;
     // Among several files, a missing one is reported when it is read, so that the rest can go on.
     for (const Path& named : {paths.size() == 1 ? paths[0] : Path(), reading.labels}) {
         if (std::error_code error; !named.empty() && !fs::exists(fs::status(named, error)))
@@ -54,7 +61,7 @@ ScanSource listScans(const std::vector<Path>& paths, const ReadOptions& reading)
     source.reading = reading;
     for (const Path& path : paths) {
         if (isFolder(path))
-            addScansOf(path, source);
+            addScansOf(path, options.poses, source);
         else
             source.files.push_back(path);
     }
@@ -87,9 +94,9 @@ std::vector<Pose> viewpointsOf(const std::vector<Path>& files, const Progress& p
     return viewpoints;
 }
 
-// Decides what the files' viewpoints mean, and gives the source its reader. Without other poses, they are its
-// poses.
-void settleFrames(ScanSource& source, const Progress& progress)
+// Decides what the files' viewpoints mean, and gives the source its reader. Returns the viewpoints, if there
+// are any, and a note for the case that they serve as the poses.
+std::pair<std::vector<Pose>, std::string> settleFrames(ScanSource& source, const Progress& progress)
 {
     const auto readStored = [files = std::make_shared<const std::vector<Path>>(source.files),
                              reading = source.reading](std::int64_t index, const Progress& own) {
@@ -112,13 +119,50 @@ void settleFrames(ScanSource& source, const Progress& progress)
                 "be in the sensor's frame; ImageOptions::pose puts the sensor elsewhere");
         return scan;
     };
-    if (source.poses.empty() && !viewpoints.empty()) {
-        source.poses = viewpoints;
-        source.notes.push_back(
-            !frame ? "poses from VIEWPOINT"
-                   : fmt::format("poses from VIEWPOINT; the points are taken to be in the {} frame",
-                                 frame == ScanFrame::Sensor ? "sensor's" : "world's"));
+    return {viewpoints, !frame
+                            ? "poses from VIEWPOINT"
+                            : fmt::format("poses from VIEWPOINT; the points are taken to be in the {} frame",
+                                          frame == ScanFrame::Sensor ? "sensor's" : "world's")};
+}
+
+// With an extrinsic, a viewpoint is the body's too, and the LiDAR stood beside it.
+void takePosesFromViewpoints(ScanSource& source, const std::vector<Pose>& viewpoints)
+{
+    source.poses = viewpoints;
+    if (source.extrinsic != Pose()) {
+        for (Pose& pose : source.poses)
+            pose = pose * source.extrinsic;
+        source.readPoints = [read = source.readPoints, extrinsic = source.extrinsic](std::int64_t index,
+                                                                                     const Progress& own) {
+            PointCloud scan = read(index, own);
+            if (scan.viewpoint)
+                scan.viewpoint = *scan.viewpoint * extrinsic;
+            return scan;
+        };
     }
+    source.trajectory = std::make_shared<Trajectory>(source.poses, source.timesS);
+}
+
+void checkScanOptions(const ScanOptions& options)
+{
+    if (options.extrinsic && options.poseFrame != PoseFrame::Auto)
+        fail<UsageError>(
+            "ScanOptions::extrinsic and ScanOptions::poseFrame both say whose poses these are; give one");
+    if (options.extrinsic)
+        options.extrinsic->validate();
+}
+
+void startDeskewing(ScanSource& source)
+{
+    source.requirePoses();
+    if (source.trajectory->poses().size() < 2)
+        fail<UsageError>("ScanOptions::deskew needs the sensor's motion: a sequence, or poses with times");
+    source.deskews = true;
+    source.agreement.reset();
+    source.read(0, Labels::Skip); // says at once if the points have no times
+    if (source.timesS.empty())
+        source.notes.emplace_back(
+            "the scans have no times, so each sweep is taken to start as the one before it ends");
 }
 
 } // namespace
@@ -127,15 +171,35 @@ Sequence openScans(const std::vector<Path>& paths, const ScanOptions& options, c
 {
     if (paths.empty())
         fail<UsageError>("there are no scans to open");
-    ScanSource source = listScans(paths, options.reading);
+    checkScanOptions(options);
+    ScanSource source = listScans(paths, options);
+    source.trustsPoses = options.trustPoses;
+    source.extrinsic = options.extrinsic.value_or(Pose());
     const bool isOneFile = source.scanFolder.empty() && source.size() == 1;
-    if (!options.poses.empty() || (options.findPoses && !isOneFile && shareOneFolder(source.files)))
-        withFile(source.name, [&] { findPoses(source, options); });
-    if (!isOneFile)
-        source.timesS = findTimes(source.files);
-    settleFrames(source, progress);
-    if (source.poses.empty() && isOneFile)
-        source.poses.emplace_back();
+    const bool wantsPoses = options.findPoses || options.deskew;
+    Path poseFile = options.poses;
+    if (poseFile.empty() && wantsPoses && !isOneFile && shareOneFolder(source.files))
+        poseFile =
+            withFile(source.name, [&] { return findPoseFile(fs::absolute(source.files[0]).parent_path()); });
+    const ScanKeys keys = isOneFile && poseFile.empty() ? ScanKeys() : ScanKeys::of(source.files);
+    source.timesS = keys.timesS();
+
+    std::optional<PairedScans> paired;
+    if (!poseFile.empty())
+        paired = pairScans(source, keys, poseFile);
+    const auto [viewpoints, viewpointNote] = settleFrames(source, progress);
+    if (paired) {
+        settlePoses(source, std::move(*paired), options, progress);
+    } else if (!viewpoints.empty()) {
+        takePosesFromViewpoints(source, viewpoints);
+        source.notes.push_back(viewpointNote);
+    } else if (isOneFile) {
+        source.poses = {source.extrinsic};
+    }
+    if (options.deskew)
+        startDeskewing(source);
+    if (wantsPoses && !source.poses.empty() && !source.trustsPoses)
+        source.agreement = agreementOf(source, progress);
     return Sequence(source);
 }
 

@@ -54,13 +54,6 @@ std::optional<ScanFrame> frameByRings(const PointCloud& scan, const Pose& viewpo
                        clearlyBetter, roundingDeg);
 }
 
-// How far apart two viewpoints are. A turn counts by how far it moves something nearby.
-double motionBetweenM(const Pose& a, const Pose& b)
-{
-    constexpr double nearbyM = 10;
-    return distanceBetween(a, b) + nearbyM * glm::distance(toGlm(a.axes[0]), toGlm(b.axes[0]));
-}
-
 // The scan whose viewpoint is about `wantedM` from that of scan `first`.
 std::int64_t partnerOf(const std::vector<Pose>& viewpoints, std::int64_t first, double wantedM)
 {

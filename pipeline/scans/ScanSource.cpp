@@ -4,6 +4,7 @@
 #include "core/Text.h"
 #include "io/clouds/Labels.h"
 #include "io/files/OutputFile.h"
+#include "pipeline/scans/Deskew.h"
 
 #include <map>
 
@@ -23,6 +24,8 @@ ScanSource ScanSource::frames(std::int64_t first, std::int64_t end) const
     cut(part.poses);
     cut(part.timesS);
     cut(part.files);
+    if (part.size() < size())
+        part.agreement.reset();
     part.cutFrom = cutFrom ? cutFrom : std::make_shared<ScanSource>(*this);
     part.firstInWhole += first;
     part.readPoints = [all = part.cutFrom, offset = part.firstInWhole](std::int64_t index,
@@ -32,9 +35,25 @@ ScanSource ScanSource::frames(std::int64_t first, std::int64_t end) const
     return part;
 }
 
+ScanSource ScanSource::withPoses(const std::vector<Pose>& newPoses) const
+{
+    if (newPoses.empty())
+        fail<UsageError>("this needs a pose for each scan");
+    validatePoses(newPoses, size());
+    ScanSource all = whole();
+    all.poses.resize(all.size());
+    std::copy(newPoses.begin(), newPoses.end(), all.poses.begin() + firstInWhole);
+    all.trajectory = std::make_shared<Trajectory>(all.poses, all.timesS);
+    all.trustsPoses = trustsPoses;
+    all.agreement.reset();
+    return cutFrom ? all.frames(firstInWhole, firstInWhole + size()) : all;
+}
+
 PointCloud ScanSource::read(std::int64_t index, Labels labels, const Progress& progress) const
 {
     PointCloud scan = readPoints(index, progress);
+    if (deskews)
+        scan = withFile(pathOf(index), [&] { return deskewed(whole(), firstInWhole + index, scan); });
     if (labels == Labels::Read && !files.empty())
         append(scan.notes, addLabels(scan.fields, scan.size, files[index], reading.labels));
     return scan;
@@ -55,6 +74,13 @@ void ScanSource::requirePoses() const
             "no poses were found: put a poses.txt beside the scans, or name one with ScanOptions::poses");
 }
 
+void ScanSource::requireSettledPoses() const
+{
+    requirePoses();
+    if (!poseDoubt.empty() && !trustsPoses)
+        fail("{}. ScanOptions::trustPoses takes the likeliest reading unchecked", poseDoubt);
+}
+
 void ScanSource::checkIndex(std::int64_t index) const
 {
     if (index < 0 || index >= size())
@@ -65,6 +91,12 @@ Pose ScanSource::toWorld(std::int64_t index, const PointCloud& scan) const
 {
     const Pose sensor = scan.viewpoint.value_or(Pose());
     return sensor == poses[index] ? Pose() : poses[index] * sensor.inverse();
+}
+
+glm::dvec3 ScanSource::centreOf(std::int64_t index, const PointCloud& scan) const
+{
+    return glm::round(scan.origin == glm::dvec3(0.0) ? positionOf(poses[index])
+                                                     : toWorld(index, scan) * scan.origin);
 }
 
 PointCloud ScanSource::inWorld(std::int64_t index, const PointCloud& scan, const glm::dvec3& origin) const
@@ -83,7 +115,7 @@ void ScanSource::checkCloudOutput(const Path& cloud) const
     }
 }
 
-void checkPoses(std::span<const Pose> poses, std::int64_t scans)
+void validatePoses(std::span<const Pose> poses, std::int64_t scans)
 {
     if (!poses.empty() && std::ssize(poses) != scans)
         fail<UsageError>("{} for {}", counted(std::ssize(poses), "pose"), counted(scans, "scan"));

@@ -12,12 +12,34 @@ namespace rangeloom {
 
 enum class Labels { Read, Skip };
 
+// What the quick check found (pipeline/poses/Agreement.h). All 0 where the scans gave no evidence.
+struct PoseAgreement {
+    struct Figure {
+        double errorM = 0, provenM = 0; // as in Disagreement
+    };
+
+    Figure neighbours, revisits, jump;
+    std::int64_t jumpAt = 0; // the scan
+};
+
+struct PoseOrigin;
+
 struct ScanSource {
     std::string name;
     std::vector<std::string> scanNames;
     std::vector<Pose> poses;    // from the sensor's frame to the world's; empty where there are none
     std::vector<double> timesS; // likewise
     std::vector<std::string> notes;
+
+    // Of the whole sequence, also in a part that frames() cut.
+    std::shared_ptr<const Trajectory> trajectory = std::make_shared<Trajectory>();
+    std::shared_ptr<const PoseOrigin> poseOrigin; // if the poses are from a file
+    Pose extrinsic;                               // that the options gave
+    std::vector<std::string> leftOut;             // the names of the scans that had no pose
+    std::string poseDoubt;                        // why the poses may have been misread, if they may
+    bool trustsPoses = false, deskews = false;
+
+    std::optional<PoseAgreement> agreement; // of these very scans and poses, if it has been measured
 
     // A scan's points and fields, without its labels. Its viewpoint, if it has one, is where the sensor stood
     // among those points. Any thread may call this.
@@ -44,12 +66,16 @@ struct ScanSource {
     // From place `first` up to but not including `end`. Throws UsageError if that leaves none.
     ScanSource frames(std::int64_t first, std::int64_t end) const;
 
+    // With other poses, which are taken to be all that is known of the motion. Throws UsageError.
+    ScanSource withPoses(const std::vector<Pose>& newPoses) const;
+
     PointCloud read(std::int64_t index, Labels labels = Labels::Read, const Progress& progress = {}) const;
 
     // For messages: the scan's file, or else its name.
     Path pathOf(std::int64_t index) const;
 
     void requirePoses() const;
+    void requireSettledPoses() const;          // and no doubt of how they were read
     void checkIndex(std::int64_t index) const; // a caller's; throws UsageError
 
     // Of the world's coordinates.
@@ -57,6 +83,8 @@ struct ScanSource {
 
     // The motion that takes a scan, as read() gave it, into the world's frame.
     Pose toWorld(std::int64_t index, const PointCloud& scan) const;
+    // Whole metres near the scan's points, in the world.
+    glm::dvec3 centreOf(std::int64_t index, const PointCloud& scan) const;
     // The scan in the world's frame, with its coordinates relative to `origin`.
     PointCloud inWorld(std::int64_t index, const PointCloud& scan, const glm::dvec3& origin) const;
 
@@ -68,7 +96,7 @@ struct ScanSource {
 ScanSource openScan(const Path& path, const ReadOptions& options);
 
 // A caller's poses: none, or a valid one for each scan.
-void checkPoses(std::span<const Pose> poses, std::int64_t scans);
+void validatePoses(std::span<const Pose> poses, std::int64_t scans);
 
 // The files' stems; or their whole names, numbered if need be, where stems would clash.
 std::vector<std::string> distinctNames(const std::vector<Path>& files);

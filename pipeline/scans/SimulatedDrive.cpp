@@ -4,7 +4,7 @@
 #include "io/clouds/CloudFile.h"
 #include "io/clouds/Labels.h"
 #include "io/files/Folder.h"
-#include "io/poses/PoseFile.h"
+#include "io/poses/Kitti.h"
 
 namespace rangeloom {
 
@@ -19,7 +19,8 @@ ScanSource simulateDrive(const DriveSpec& spec)
     }
     drive.readPoints = [spec](std::int64_t scan, const Progress&) { return driveScan(spec, scan); };
     drive.identity = hashBits(spec.seed, spec.traffic);
-    drive.isSimulated = true;
+    drive.trajectory = std::make_shared<Trajectory>(drive.poses, drive.timesS);
+    drive.isSimulated = drive.trustsPoses = true;
     return drive;
 }
 
@@ -38,8 +39,7 @@ void saveDrive(const ScanSource& drive, const Path& folder, const Progress& prog
         writeLabels(folder / "labels" / (numberedName(i) + ".label"), {labels.storage, labels.rows});
         progress.step("Saving the drive", double(++done), double(drive.size()));
     });
-    // KITTI's poses are those of a camera, with x right, y down and z forward.
-    const Pose toCamera = Pose::fromRows({0, -1, 0, 0, 0, 0, -1, 0, 1, 0, 0, 0});
+    const Pose toCamera = usualLidarToCamera(); // KITTI's poses are those of a camera
     std::string poses, times;
     for (std::int64_t i = 0; i < drive.size(); ++i) {
         poses += kittiPoseLine(toCamera * drive.poses[i] * toCamera.inverse());

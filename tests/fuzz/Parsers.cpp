@@ -11,7 +11,8 @@
 #include "io/images/ImageFile.h"
 #include "io/images/Npy.h"
 #include "io/metadata/Metadata.h"
-#include "io/poses/PoseFile.h"
+#include "io/poses/Kitti.h"
+#include "io/poses/Times.h"
 
 #include <liblzf/lzf.h>
 #include <sys/mman.h>
@@ -79,7 +80,12 @@ std::map<std::string, Parser> parsers()
         addLabels(fields, 3, "scan.bin", path);
     };
     const auto readPoseFiles = [](const Path& path) {
-        attempt([&] { readPoses(path); });
+        attempt([&] {
+            const PoseFile file = readPoses(path);
+            for (size_t layout = 0; layout < file.columns.layouts.size(); ++layout)
+                file.rewritten(0, layout, file.pose(file.size() - 1, layout), 1.5);
+        });
+        attempt([&] { readImuToLidar(path); });
         attempt([&] { readLidarToCamera(path); });
         readTimes(path);
     };
@@ -105,7 +111,9 @@ std::map<std::string, Parser> parsers()
         {"poses",
          {readPoseFiles,
           {"1 0 0 1 0 1 0 2 0 0 1 3\n", "# t\n2.5,1,2,3,0,0,0,1\n1.5 0 0 0 0 0.6 0 0.8\n",
-           "Tr: 0 -1 0 0 0 0 -1 0 1 0 0 0 0 0 0 1\n", "0.1\n0.2\n"}}},
+           "Tr: 0 -1 0 0 0 0 -1 0 1 0 0 0 0 0 0 1\n", "0.1\n0.2\n",
+           ",sec,nsec,x [mm],y,z,roll,pitch,yaw_deg,file\n0,1,2,3,4,5,6,7,8,\"a,1.pcd\"\n",
+           "1,0,0,5,\n0,1,0,6,\n0,0,1,7,\n0,0,0,1,\n", "id,t\n1,2011-09-26T13:02:25.96+01:00\n"}}},
         {"npy",
          {[](const Path& path) { readNpy(InputFile(path)); },
           {npyOf("{'descr': '<f4', 'fortran_order': False, 'shape': (4, 6), }"),

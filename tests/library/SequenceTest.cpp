@@ -53,7 +53,7 @@ private slots:
         // (10, 1, 2) is (-1, -2, 9.5) to the camera, (9.5, -2, 4) in its world, and so:
         QVERIFY(glm::distance(worldPoint(openSequence(folder.path(), {}), 0, 0), {4.5, -9.5, 2}) < 1e-6);
         folder.write("calib.txt", "P0: 1 0 0 0 0 1 0 0 0 0 1 0\n");
-        VERIFY_REFUSED(openSequence(folder.path(), {}), "no Tr line");
+        VERIFY_REFUSED(mergedCloud(openScans(folder.path())), "no Tr line");
     }
 
     void numberedScansTakeTheLineOfTheirNumber()
@@ -181,7 +181,7 @@ private slots:
         writeScans(folder, {"0.pcd", "1.pcd", "2.pcd"});
         VERIFY_REFUSED(openSequence(folder.path(), {}).requirePoses(), "no poses were found");
         folder.write("poses.txt", posesAlongX({0, 1}));
-        VERIFY_REFUSED(openSequence(folder.path(), {}), "2 poses for 3 scans");
+        VERIFY_REFUSED(mergedCloud(openScans(folder.path())), "2 poses for 3 scans");
         folder.write("poses.txt", posesAlongX({0, 1}) + "1e30 0 0 0 0 1 0 0 0 0 1 0\n");
         VERIFY_REFUSED(openSequence(folder.path(), {}), "line 3: the 3x3 part is not a rotation");
     }

@@ -71,8 +71,9 @@ public:
             [&] { chooseAny("BackendChoice"); },
             [&] { driver.drop(m_files[below(int(m_files.size()))]); },
             [&] {
-                driver.trigger(oneOf({"Cancel the work", "Fit the cloud", "Top view", "Next scan",
-                                      "Play or pause", "Run continuously"}));
+                driver.trigger(
+                    oneOf({"Cancel the work", "Fit the cloud", "Top view", "Next scan", "Snap to the map",
+                           "Undo the last", "Redo it", "Play or pause", "Run continuously"}));
             },
             [&] {
                 driver.click(
@@ -117,6 +118,7 @@ private:
     std::mt19937 m_random;
     Scratch m_folder;
     std::vector<Path> m_files;
+    Answerer m_answerer{QMessageBox::Discard};
 
 public:
     WindowDriver driver;

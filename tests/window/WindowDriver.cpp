@@ -22,6 +22,17 @@ void sendMouse(QWidget* widget, QEvent::Type type, const QPointF& at, Qt::MouseB
 
 } // namespace
 
+Answerer::Answerer(QMessageBox::StandardButton button)
+{
+    QObject::connect(&m_timer, &QTimer::timeout, [this, button] {
+        if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+            ++m_questions;
+            box->button(button)->click();
+        }
+    });
+    m_timer.start(5);
+}
+
 WindowDriver::WindowDriver() : window({.backend = backendUnderTest()})
 {
     window.session().show(sceneDocument({Scene::Street, 50'000}));

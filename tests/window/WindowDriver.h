@@ -5,6 +5,7 @@
 #include "ui/panels/Messages.h"
 #include "ui/view/Views.h"
 
+#include <QMessageBox>
 #include <QOpenGLContext>
 
 namespace rangeloom::test {
@@ -35,6 +36,17 @@ public:
     }
 
     MainWindow window;
+};
+
+// For as long as it lives, it presses one button of every message box.
+class Answerer {
+public:
+    explicit Answerer(QMessageBox::StandardButton button);
+    int questions() const { return m_questions; }
+
+private:
+    QTimer m_timer;
+    int m_questions = 0;
 };
 
 // What an OpenGL buffer holds, read through a context of its own.

@@ -184,7 +184,9 @@ private slots:
         const std::int64_t removed = driver.settle().request.cleaned->result.summary.movingPoints;
         QVERIFY(removed > 0);
         driver.click("hide removed");
-        QCOMPARE(driver.settle().counts.invalid, removed);
+        const LiveRequest request = driver.settle().request; // the map lacks the scan that is shown
+        const auto& ofScan = request.cleaned->result.partition.parts[request.scan];
+        QCOMPARE(driver.settle().counts.invalid, removed - std::count(ofScan.begin(), ofScan.end(), 1));
         driver.window.saver().saveCleaning(m_folder / "clean");
         driver.settle();
         QCOMPARE(namesIn(m_folder / "clean"), "dynamic.pcd labels static.pcd");

@@ -6,6 +6,23 @@
 
 namespace rangeloom {
 
+// Six boxes: x, y, z, roll, pitch and yaw.
+class PoseBoxes : public QWidget {
+    Q_OBJECT
+public:
+    explicit PoseBoxes(const char* tip);
+
+    Pose pose() const;
+    void show(const Pose& pose);
+
+signals:
+    void edited(const rangeloom::Pose& pose);
+
+private:
+    std::array<QDoubleSpinBox*, 6> m_boxes{};
+    std::array<double, 6> m_values{}; // unrounded, so that editing one leaves the others exact
+};
+
 class PosePanel : public QWidget {
     Q_OBJECT
 public:
@@ -17,10 +34,7 @@ signals:
     void edited(const std::optional<rangeloom::Pose>& pose); // no pose puts the sensor back where it was
 
 private:
-    Pose pose() const;
-
-    std::array<QDoubleSpinBox*, 6> m_boxes{};
-    std::array<double, 6> m_values{}; // unrounded, so that editing one leaves the others exact
+    PoseBoxes* m_boxes;
     QPushButton* m_reset;
 };
 

@@ -7,8 +7,8 @@
 namespace rangeloom {
 
 Timeline::Timeline()
-    : m_slider(new QSlider(Qt::Horizontal)), m_speed(comboBox("speed", tr("Scans a second"))),
-      m_label(plainLabel())
+    : m_slider(new QSlider(Qt::Horizontal)), m_scores(new ScoreStrip(*m_slider)),
+      m_speed(comboBox("speed", tr("Scans a second"))), m_label(plainLabel())
 {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(8, 3, 8, 3);
@@ -30,7 +30,11 @@ Timeline::Timeline()
         m_speed->addItem(tr("%1 /s").arg(rate), 1000 / rate);
     m_speed->addItem(tr("fastest"), 0);
     m_speed->setCurrentIndex(1);
-    row->addWidget(m_slider, 1);
+    auto* track = new QVBoxLayout;
+    track->setSpacing(0);
+    track->addWidget(m_scores);
+    track->addWidget(m_slider);
+    row->addLayout(track, 1);
     row->addWidget(m_label);
     row->addWidget(m_speed);
     m_timer.setSingleShot(true);
@@ -48,6 +52,7 @@ void Timeline::showDocument(const Document& document)
     m_slider->setValue(0);
     m_chosen = 0;
     m_label->setMinimumWidth(0);
+    m_scores->setVisible(document.comparesScans());
     setVisible(m_slider->maximum() > 0);
 }
 
@@ -93,8 +98,13 @@ void Timeline::pause()
 
 void Timeline::step(int scans)
 {
+    goTo(m_chosen + scans);
+}
+
+void Timeline::goTo(qint64 scan)
+{
     pause();
-    choose(std::clamp<std::int64_t>(m_chosen + scans, 0, m_slider->maximum()));
+    choose(std::clamp<std::int64_t>(scan, 0, m_slider->maximum()));
 }
 
 void Timeline::advance()

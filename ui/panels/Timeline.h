@@ -3,6 +3,7 @@
 
 #include "ui/Widgets.h"
 #include "ui/frame/Frame.h"
+#include "ui/panels/ScoreStrip.h"
 
 #include <QTimer>
 
@@ -21,6 +22,9 @@ public:
     void takeFrame(const Frame& frame);
     void showPlace(const Frame& frame);
 
+    ScoreStrip& scores() { return *m_scores; }
+
+    void goTo(qint64 scan);
     void togglePlaying();
     void pause();
     void step(int scans);
@@ -34,6 +38,7 @@ private:
 
     QToolButton* m_play;
     QSlider* m_slider;
+    ScoreStrip* m_scores;
     QComboBox* m_speed;
     QLabel* m_label;
     QTimer m_timer;

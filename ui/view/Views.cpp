@@ -24,10 +24,10 @@ QWidget* stacked(QWidget* controls, QWidget* view)
 
 Views::Views(Session& session)
     : QSplitter(Qt::Vertical), m_session(session),
-      m_differenceLimit(
-          spinBox({"difference", "", "m",
-                   "The difference at the ends of its colour map. Red: the map is nearer than the scan.",
-                   0.01, 1000, 2, 2})),
+      m_differenceLimit(spinBox({"difference", "", "m",
+                                 "The distance from the scan's surface at the ends of its colour map. Red: "
+                                 "the map is nearer than the scan.",
+                                 0.01, 1000, 1, 2})),
       m_layer(spinBox({"layer", "", "", "The layer that is shown: 1 has each pixel's nearest point", 1,
                        limits::layers, 1, 0}))
 {
@@ -64,7 +64,6 @@ Views::Views(Session& session)
     connect(&session.worker(), &FrameWorker::picked, this, &Views::showPick);
     connect(m_cloud, &CloudView::viewportChanged, this,
             [this](const Viewport& port) { m_session.set(&LiveRequest::viewport, port); });
-    connect(m_cloud, &CloudView::sensorDragged, &session, &Session::moveSensor);
     connect(m_cloud, &CloudView::hovered, this, &Views::hover);
     connect(m_range, &RangeCanvas::hovered, this, &Views::hover);
     connect(m_cloudControls, &ColourControls::channelChosen, this,

@@ -1,0 +1,120 @@
+// The commands check and align.
+#include "app/Arguments.h"
+#include "app/Console.h"
+#include "core/Median.h"
+#include "core/Stopwatch.h"
+#include "pipeline/alignment/ScoreFile.h"
+
+namespace rangeloom {
+namespace {
+
+Json jobJson(const PoseJobSummary& summary, double openMs, const std::vector<std::string>& notes,
+             const Path& output)
+{
+    Json json{{"backend", summary.backend},
+              {"timings_ms",
+               {{"open", openMs},
+                {"start", summary.startMs},
+                {"read", summary.readMs},
+                {"compute", summary.computeMs}}},
+              {"notes", notesJson(notes)}};
+    if (!output.empty())
+        json["output"] = output.string();
+    return json;
+}
+
+std::string scoresText(const ScanSource& scans, const PoseScores& scores)
+{
+    const std::vector<std::int64_t> worst = scores.worst(1);
+    if (worst.empty())
+        return "no two scans share enough to be compared";
+    return fmt::format("the median error is {:.3f} m, and the worst {:.3f} m, of {}",
+                       scores.medianM().value_or(0), scores.scans[worst[0]].errorM().value_or(0),
+                       scans.scanNames[worst[0]]);
+}
+
+// How far align moved the poses.
+struct Corrections {
+    double medianM, mostM, medianDeg, mostDeg;
+};
+
+Corrections correctionsOf(const std::vector<Pose>& before, const std::vector<Pose>& after)
+{
+    std::vector<double> shifts, turns;
+    for (size_t i = 0; i < before.size(); ++i) {
+        shifts.push_back(distanceBetween(before[i], after[i]));
+        turns.push_back(degreesBetween(before[i], after[i]));
+    }
+    return {median(shifts), std::ranges::max(shifts), median(turns), std::ranges::max(turns)};
+}
+
+} // namespace
+
+void runCheck(const Arguments& arguments)
+{
+    const Progress progress = consoleProgress();
+    const Stopwatch opening;
+    const Sequence sequence = sequenceOf(arguments, progress);
+    const double openMs = opening.ms();
+    const ScanSource& scans = sequence.source();
+    std::vector<std::string> notes = sequence.notes();
+    printNotes(notes);
+    if (!arguments.output.empty())
+        checkScoresOutput(scans, arguments.output);
+    const auto [scores, summary] = checkPoses(sequence, {arguments.backend}, progress);
+    printNotes(summary.notes);
+    append(notes, summary.notes);
+    if (!arguments.output.empty())
+        writeScores(sequence, scores, arguments.output);
+    if (arguments.json) {
+        Json json = Json::parse(scoresJson(scans, scores));
+        json.update(jobJson(summary, openMs, notes, arguments.output));
+        return printJson(json);
+    }
+    printLine(counted(scans.size(), "scan") + ": " + scoresText(scans, scores));
+    for (const std::int64_t scan : scores.worst(worstNamed)) {
+        const ScanScore& score = scores.scans[scan];
+        printLine(fmt::format("  {}  {:.3f} m from {}{}", scans.scanNames[scan], score.errorM().value_or(0),
+                              scans.scanNames[score.against.value_or(scan)],
+                              score.revisitM > score.neighboursM ? ", a revisit" : ""));
+    }
+    if (const auto unscored = scans.size() - std::ssize(scores.worst(scans.size()));
+        unscored > 0 && unscored < scans.size())
+        printLine(fmt::format("no score for {}, which no other overlaps enough", counted(unscored, "scan")));
+    if (!arguments.output.empty())
+        printLine("wrote every scan's score to " + arguments.output.string());
+}
+
+void runAlign(const Arguments& arguments)
+{
+    const Progress progress = consoleProgress();
+    const Stopwatch opening;
+    const Sequence sequence = sequenceOf(arguments, progress);
+    const double openMs = opening.ms();
+    const ScanSource& scans = sequence.source();
+    std::vector<std::string> notes = sequence.notes();
+    printNotes(notes);
+    const AlignedSequence result = alignInto(sequence, arguments.output, {arguments.backend}, progress);
+    printNotes(result.summary.notes);
+    append(notes, result.summary.notes);
+    const Corrections moved = correctionsOf(sequence.poses(), result.scans.poses());
+    if (arguments.json) {
+        Json json{{"scans", scans.size()},
+                  {"before", Json::parse(scoresJson(scans, result.before))},
+                  {"after", Json::parse(scoresJson(scans, result.after))},
+                  {"moved_m", {{"median", moved.medianM}, {"max", moved.mostM}}},
+                  {"turned_deg", {{"median", moved.medianDeg}, {"max", moved.mostDeg}}}};
+        json.update(jobJson(result.summary, openMs, notes, arguments.output));
+        return printJson(json);
+    }
+    printLine("before: " + scoresText(scans, result.before));
+    printLine("after:  " + scoresText(scans, result.after));
+    printLine(fmt::format(
+        "the poses moved by a median of {:.3f} m and {:.3f}°, and by at most {:.3f} m and {:.3f}°",
+        moved.medianM, moved.medianDeg, moved.mostM, moved.mostDeg));
+    printLine(fmt::format("wrote the poses of {} to {}; {:.2f} s computing on {}",
+                          counted(scans.size(), "scan"), arguments.output.string(),
+                          result.summary.computeMs / 1000, result.summary.backend));
+}
+
+} // namespace rangeloom

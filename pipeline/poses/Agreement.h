@@ -1,0 +1,45 @@
+// The quick check of a sequence's poses: how well a few pairs of its scans agree under them.
+#pragma once
+
+#include "pipeline/alignment/ScanComparer.h"
+#include "pipeline/scans/ScanSource.h"
+
+namespace rangeloom {
+
+// Compares a few of a source's scans on the CPU, which is done before CUDA would have started. Scans that
+// cannot be read give no evidence; the job that needs them reports them.
+class QuickCheck {
+public:
+    using Ends = std::pair<std::int64_t, std::int64_t>;
+
+    QuickCheck(const ScanSource& scans, const Progress& progress);
+
+    // Spread along the way, each far enough apart for a wrong reading of the poses to show.
+    std::vector<Ends> neighbours(const std::vector<Pose>& poses);
+
+    std::vector<Disagreement> measureGaps(const std::vector<Pose>& poses, const std::vector<Ends>& pairs);
+
+    // Of those neighbours, of a few revisits, and across the sharpest bend in the path.
+    PoseAgreement agreement(const std::vector<Pose>& poses, const std::vector<Ends>& neighbours);
+
+private:
+    std::vector<Disagreement> judge(const std::vector<Pose>& poses, const std::vector<Ends>& pairs);
+    std::vector<Ends> revisits(const std::vector<Pose>& poses);
+    static std::vector<Ends> acrossJump(const std::vector<Pose>& poses);
+
+    std::unique_ptr<Backend> m_backend = makeCpuBackend();
+    ScanComparer m_comparer;
+    std::int64_t m_mostPairs;
+};
+
+// That which the source has, or else measured now.
+PoseAgreement agreementOf(const ScanSource& scans, const Progress& progress);
+
+// What opening the sequence found wrong with its poses, for the jobs that go on all the same.
+std::vector<std::string> poseWarnings(const ScanSource& scans);
+
+// For jobs that a wrong pose would spoil. Throws, giving the figure and the likely causes, unless the poses
+// are trusted, or were read beyond doubt and fit the scans.
+void requireFittingPoses(const ScanSource& scans, double marginM, const Progress& progress);
+
+} // namespace rangeloom

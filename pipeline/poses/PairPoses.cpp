@@ -1,0 +1,175 @@
+#include "pipeline/poses/PairPoses.h"
+
+#include "core/Text.h"
+#include "io/poses/Times.h"
+
+#include <map>
+
+namespace rangeloom {
+namespace {
+
+using Places = std::vector<std::optional<Between>>;
+
+constexpr double fastestScansHz = 25, usualScansHz = 12;
+
+std::int64_t posedCount(const Places& places)
+{
+    return std::ranges::count_if(places, [](const auto& place) { return place.has_value(); });
+}
+
+std::optional<Between> placeOfScan(const std::vector<double>& poseTimes, double timeS)
+{
+    constexpr double pastEndS = 0.01;  // two clocks that tick together, as KITTI's do, differ by less
+    constexpr double keyframeS = 0.05; // half a sweep: a lone pose this near is that scan's
+    if (const auto place = placeInTime(poseTimes, timeS))
+        return place;
+    const std::int64_t nearest = nearestInTime(poseTimes, timeS);
+    const double offS = std::abs(timeS - poseTimes[nearest]);
+    const bool hasNext = canInterpolateAfter(poseTimes, nearest);
+    if (!hasNext && !canInterpolateAfter(poseTimes, nearest - 1))
+        return offS < keyframeS ? std::optional(Between::just(nearest)) : std::nullopt;
+    const std::int64_t from = hasNext ? nearest : nearest - 1;
+    const double stepS = poseTimes[from + 1] - poseTimes[from];
+    return offS < std::min(pastEndS, stepS)
+               ? std::optional(Between{from, from + 1, (timeS - poseTimes[from]) / stepS})
+               : std::nullopt;
+}
+
+Places placesInTime(const std::vector<double>& scanTimes, const PoseFile& file)
+{
+    // Where the poses were made for these scans, a time that is a rounding off means that very pose.
+    const bool areSparse = typicalStep(file.timesS) > 1 / (2 * fastestScansHz);
+    Places places, exact;
+    for (const double timeS : scanTimes) {
+        const std::int64_t nearest = nearestInTime(file.timesS, timeS);
+        const double offS = std::abs(file.timesS[nearest] - timeS);
+        exact.push_back(offS < (areSparse ? sameMomentS : 1e-6) ? std::optional(Between::just(nearest))
+                                                                : std::nullopt);
+        places.push_back(exact.back() ? exact.back() : placeOfScan(file.timesS, timeS));
+    }
+    // The way between LIO-SAM's keyframes is not known, however near in time they are.
+    return file.kind == PoseFile::Kind::LioSam &&
+                   2 * posedCount(exact) > std::min(file.size(), posedCount(places))
+               ? exact
+               : places;
+}
+
+// Unset if the two have different clocks.
+std::optional<Pairing> pairByTime(const ScanKeys& scans, const PoseFile& file)
+{
+    constexpr double shortestSweepS = 0.005;
+    const auto [first, last] = std::ranges::minmax(scans.stamps);
+    const double likeliest = unitsPerSecondOf(scans.stamps);
+    for (const double unit : {likeliest, 1.0, 1e3, 1e6, 1e9}) {
+        // Divided by far too much, any times would fall on the first pose of a trajectory that starts at 0.
+        if (unit != likeliest &&
+            (scans.count == 1 || (last - first) / unit < shortestSweepS * double(scans.count - 1)))
+            continue;
+        Pairing pairing{Pairing::By::Time, {}, scans.stamps};
+        for (double& time : pairing.timesS)
+            time /= unit;
+        pairing.places = placesInTime(pairing.timesS, file);
+        if (posedCount(pairing.places) > 0)
+            return pairing;
+    }
+    return std::nullopt;
+}
+
+// KISS-ICP writes 0, 1, 2 for the times of scans that have none. Such a column is the time only if it keeps
+// pace with the scans' own.
+bool holdsTimes(const ScanKeys& scans, const PoseFile& file)
+{
+    if (file.timesS.empty() || !file.columns.timeMayBeIndex)
+        return !file.timesS.empty();
+    if (scans.stamps.empty())
+        return false;
+    const std::vector<double> timesS = scans.timesS();
+    const auto [first, last] = std::ranges::minmax(timesS);
+    const double spanS = file.timesS.back() - file.timesS.front();
+    const bool mayBeOneEach = file.timeUnitsPerSecond == 1;
+    return first <= file.timesS.back() && last >= file.timesS.front() &&
+           (!mayBeOneEach || spanS < 2 * (last - first) + 1e-9 || typicalStep(timesS) > 0.5);
+}
+
+// 0, 1, 2 or 1, 2, 3: it may only count the rows.
+bool countsRows(const std::vector<double>& numbers)
+{
+    return numbers.empty() || ((numbers[0] == 0 || numbers[0] == 1) &&
+                               std::adjacent_find(numbers.begin(), numbers.end(), [](double a, double b) {
+                                   return b != a + 1;
+                               }) == numbers.end());
+}
+
+Places placesByNumber(const std::vector<double>& scanNumbers, const PoseFile& file)
+{
+    std::map<double, std::int64_t> rows;
+    for (std::int64_t row = 0; row < file.size(); ++row) {
+        if (!rows.emplace(file.numbers.empty() ? double(row) : file.numbers[row], row).second)
+            fail("it has two poses for the scan {}", file.numbers[row]);
+    }
+    Places places;
+    for (const double number : scanNumbers) {
+        const auto row = rows.find(number);
+        places.push_back(row == rows.end() ? std::nullopt : std::optional(Between::just(row->second)));
+    }
+    return places;
+}
+
+Pairing pairInOrder(std::int64_t count)
+{
+    Pairing pairing{Pairing::By::Order, {}};
+    for (std::int64_t row = 0; row < count; ++row)
+        pairing.places.emplace_back(Between::just(row));
+    return pairing;
+}
+
+// Where the rows name no scans and are not one for each, taking the row of a scan's number assumes that the
+// file has a row for every sweep, from the first on.
+std::string guessInNumbers(const ScanKeys& scans, const PoseFile& file, bool isTimed, const Places& places)
+{
+    const std::string sizes =
+        fmt::format("{} for {}", counted(file.size(), "pose"), counted(scans.count, "scan"));
+    const double rateHz = isTimed && file.size() > 1 ? 1 / typicalStep(file.timesS) : 0;
+    if (rateHz > fastestScansHz)
+        fail("it has {} at {:.0f} Hz, and the scans have no times to pair them by; put a times.txt beside "
+             "the scans",
+             sizes, rateHz);
+    if (rateHz > usualScansHz)
+        return fmt::format("it has {} at {:.0f} Hz, and the scans have no times to pair them by", sizes,
+                           rateHz);
+    if (file.numbers.empty() && posedCount(places) < scans.count)
+        return fmt::format("it has {}, and does not say whose they are", sizes);
+    return {};
+}
+
+} // namespace
+
+Pairing pairPoses(const ScanKeys& scans, const PoseFile& file)
+{
+    const bool isTimed = holdsTimes(scans, file), isOneEach = file.size() == scans.count;
+    const bool namesScans = !countsRows(file.numbers);
+    if (isTimed && !scans.stamps.empty()) {
+        if (const auto pairing = pairByTime(scans, file))
+            return *pairing;
+        if (!isOneEach && !namesScans)
+            fail("it has {} poses for {} scans, and its times, from {} s, are not theirs, from {}",
+                 file.size(), scans.count, file.timesS.front(), scans.stamps.front());
+    }
+    if (isTimed && !isOneEach && !namesScans && !scans.whyNoStamps.empty())
+        fail("its poses are paired by time, which fails for {}", scans.whyNoStamps);
+    if (isOneEach && !namesScans)
+        return pairInOrder(scans.count);
+
+    Pairing pairing{Pairing::By::Number,
+                    placesByNumber(scans.numbers.empty() && namesScans ? scans.stamps : scans.numbers, file)};
+    if (posedCount(pairing.places) == 0 && isOneEach)
+        return pairInOrder(scans.count);
+    if (posedCount(pairing.places) == 0)
+        fail("it has {} poses for {} scans, and the scans' names do not say which is whose", file.size(),
+             scans.count);
+    if (!namesScans)
+        pairing.guess = guessInNumbers(scans, file, isTimed, pairing.places);
+    return pairing;
+}
+
+} // namespace rangeloom

@@ -1,0 +1,29 @@
+// Which rows of a pose file belong to which scan.
+#pragma once
+
+#include "core/Interpolation.h"
+#include "io/poses/PoseFile.h"
+#include "pipeline/poses/ScanKeys.h"
+
+namespace rangeloom {
+
+struct Pairing {
+    enum class By { Time, Order, Number };
+
+    By by;
+    std::vector<std::optional<Between>> places; // for each scan; unset where it has no pose
+    std::vector<double> timesS = {};            // if by time: the scans', on the file's clock
+    std::string guess = {}; // why it may be wrong, where only the scans' agreement can confirm it
+};
+
+inline const char* wordsOf(Pairing::By by)
+{
+    return by == Pairing::By::Time    ? "by time"
+           : by == Pairing::By::Order ? "in order"
+                                      : "by the scans' numbers";
+}
+
+// docs/poses.md has the rules. Throws where they do not settle it, or leave no scan with a pose.
+Pairing pairPoses(const ScanKeys& scans, const PoseFile& file);
+
+} // namespace rangeloom

@@ -1,0 +1,143 @@
+#include "pipeline/poses/SettlePoses.h"
+
+#include "core/Text.h"
+#include "pipeline/poses/ChooseReading.h"
+
+#include <numeric>
+
+namespace rangeloom {
+namespace {
+
+// "000000, 000005 to 000007"
+std::string leftOutNote(const std::vector<std::string>& names, const Pairing& pairing)
+{
+    constexpr size_t mostRuns = 12;
+    std::vector<std::string> runs;
+    std::int64_t count = 0;
+    for (size_t first = 0, end = 0; first < names.size(); first = std::max(end, first + 1)) {
+        for (end = first; end < names.size() && !pairing.places[end];)
+            ++end;
+        count += std::int64_t(end - first);
+        if (end > first + 2)
+            runs.push_back(names[first] + " to " + names[end - 1]);
+        else
+            runs.insert(runs.end(), names.begin() + std::ptrdiff_t(first),
+                        names.begin() + std::ptrdiff_t(end));
+    }
+    if (runs.size() > mostRuns) {
+        runs.resize(mostRuns);
+        runs.emplace_back("and more");
+    }
+    return fmt::format("left out {} with no pose: {}", counted(count, "scan"), joined(runs));
+}
+
+std::string readingNote(const PoseOrigin& origin, const char* paired, bool wasChosen)
+{
+    const PoseReading& reading = origin.reading;
+    const PoseColumns& columns = origin.file.columns;
+    const Path path = origin.file.path.lexically_normal();
+    std::vector<std::string> parts{"poses from " +
+                                       (path.has_filename() ? path : path.parent_path()).filename().string(),
+                                   std::string("paired ") + paired};
+    if (reading.layout > 0 || !columns.hasUsualLayout ||
+        columns.layouts[0].kind == PoseLayout::Rotation::Angles)
+        parts.push_back(columns.layouts[reading.layout].words);
+    parts.emplace_back(reading.isInverse ? "inverted (they take the world to the sensor)" : "");
+    parts.push_back(reading.carrier.words);
+    parts.emplace_back(origin.hasScansInWorld
+                           ? "for scans that are already in the world's frame, and are not moved again"
+                           : "");
+    std::erase(parts, "");
+    return joined(parts) + (wasChosen ? ": that is how the scans agree" : "");
+}
+
+std::string doubtOf(const PoseReadings& readings, const std::string& pairingGuess,
+                    const ChosenReading& chosen)
+{
+    if (const std::string& lack = readings.all[chosen.reading].carrier.lack; !lack.empty())
+        return lack;
+    if (!readings.guess.empty() && !chosen.beatsOthers)
+        return "the scans do not show how it is meant: " + readings.guess;
+    if (!pairingGuess.empty() && !chosen.isConfirmed)
+        return pairingGuess + ", nor do the scans confirm a pairing by their numbers; give the scans a "
+                              "times.txt, and the poses a time or an index";
+    return {};
+}
+
+// Every row of the file, where it shares the scans' clock and so has the motion between them.
+Trajectory trajectoryOf(const ScanSource& source, const PoseOrigin& origin)
+{
+    if (origin.pairedBy != Pairing::By::Time)
+        return Trajectory(source.poses, source.timesS);
+    std::vector<Between> rows;
+    for (std::int64_t row = 0; row < origin.file.size(); ++row)
+        rows.push_back(Between::just(row));
+    return Trajectory(origin.reading.posesAt(origin.file, rows), origin.file.timesS);
+}
+
+} // namespace
+
+PairedScans pairScans(ScanSource& source, const ScanKeys& keys, const Path& poseFile)
+{
+    PoseFile file = readPoses(poseFile);
+    const Pairing pairing = withFile(poseFile, [&] { return pairPoses(keys, file); });
+    source.inputs.insert(source.inputs.end(), file.inputs.begin(), file.inputs.end());
+    source.inputs.push_back(keys.timesFile);
+    if (pairing.by == Pairing::By::Time)
+        source.timesS = pairing.timesS;
+
+    std::vector<Between> places;
+    for (size_t i = 0; i < pairing.places.size(); ++i) {
+        if (const std::optional<Between>& place = pairing.places[i])
+            places.push_back(*place);
+        else
+            source.leftOut.push_back(source.scanNames[i]);
+    }
+    if (!source.leftOut.empty())
+        source.notes.push_back(leftOutNote(source.scanNames, pairing));
+    const auto keepPosed = [&](auto& values) {
+        const auto all = std::exchange(values, {});
+        for (size_t i = 0; i < all.size(); ++i) {
+            if (pairing.places[i])
+                values.push_back(all[i]);
+        }
+    };
+    keepPosed(source.files);
+    keepPosed(source.scanNames);
+    keepPosed(source.timesS);
+    if (source.timesS.empty() && !file.timesS.empty() && !file.columns.timeMayBeIndex) {
+        for (const Between& place : places)
+            source.timesS.push_back(file.timesS[place.from]);
+    }
+    return {{std::move(file), {}, pairing.by, places}, pairing.guess};
+}
+
+void settlePoses(ScanSource& source, PairedScans paired, const ScanOptions& options, const Progress& progress)
+{
+    PoseOrigin& origin = paired.origin;
+    const PoseReadings readings =
+        withFile(origin.file.path, [&] { return readingsOf(origin.file, source.files[0], options); });
+    source.inputs.insert(source.inputs.end(), readings.inputs.begin(), readings.inputs.end());
+    std::vector<std::vector<Pose>> poses;
+    for (size_t i = 0; i < (options.trustPoses ? 1 : readings.all.size()); ++i)
+        poses.push_back(readings.all[i].posesAt(origin.file, origin.places));
+    const ChosenReading chosen =
+        options.trustPoses ? ChosenReading() : chooseReading(source, readings.all, poses, progress);
+
+    origin.reading = readings.all[chosen.reading];
+    origin.hasScansInWorld = chosen.hasScansInWorld;
+    if (chosen.hasScansInWorld)
+        source = takenInWorld(source, poses[chosen.reading]);
+    source.poses = poses[chosen.reading];
+    source.agreement = chosen.agreement;
+    source.trajectory = std::make_shared<Trajectory>(trajectoryOf(source, origin));
+    const bool wasChosen = chosen.reading > 0 || chosen.hasScansInWorld ||
+                           (!readings.guess.empty() && chosen.beatsOthers && chosen.isConfirmed);
+    source.notes.insert(source.notes.begin(), readingNote(origin, wordsOf(origin.pairedBy), wasChosen));
+    if (const std::string doubt = doubtOf(readings, paired.guess, chosen);
+        !doubt.empty() && !options.trustPoses)
+        source.poseDoubt = origin.file.path.string() + ": " + doubt;
+    source.poseOrigin = std::make_shared<PoseOrigin>(std::move(origin));
+}
+
+} // namespace rangeloom

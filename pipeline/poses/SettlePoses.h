@@ -1,0 +1,21 @@
+// Gives scans on disk their poses, in two steps, between which the scans' own frames are settled.
+#pragma once
+
+#include "pipeline/poses/PoseReading.h"
+#include "pipeline/scans/ScanSource.h"
+
+namespace rangeloom {
+
+// Pairs the scans with the file's rows. Those that have no pose are taken out, and named in a note. The
+// result's reading is not yet chosen.
+struct PairedScans {
+    PoseOrigin origin;
+    std::string guess; // that of the pairing
+};
+PairedScans pairScans(ScanSource& source, const ScanKeys& keys, const Path& poseFile);
+
+// Reads the poses in the way under which the scans agree, and says so in a note.
+void settlePoses(ScanSource& source, PairedScans paired, const ScanOptions& options,
+                 const Progress& progress);
+
+} // namespace rangeloom

@@ -1,0 +1,18 @@
+// The questions that a sequence's poses raise.
+#pragma once
+
+#include "rangeloom/Pose.h"
+
+#include <optional>
+
+class QWidget;
+
+namespace rangeloom {
+
+// The LiDAR's pose on the body; unset if cancelled.
+std::optional<Pose> askForExtrinsic(QWidget* parent);
+
+enum class UnsavedPoses { Save, Discard, Keep };
+UnsavedPoses askAboutUnsavedPoses(QWidget* parent);
+
+} // namespace rangeloom
