@@ -8,20 +8,43 @@
 namespace rangeloom {
 namespace {
 
-Json jobJson(const PoseJobSummary& summary, double openMs, const std::vector<std::string>& notes,
-             const Path& output)
-{
-    Json json{{"backend", summary.backend},
-              {"timings_ms",
-               {{"open", openMs},
-                {"start", summary.startMs},
-                {"read", summary.readMs},
-                {"compute", summary.computeMs}}},
-              {"notes", notesJson(notes)}};
-    if (!output.empty())
-        json["output"] = output.string();
-    return json;
-}
+// What both commands do around their work: open the sequence, and print and keep its notes.
+class PoseJob {
+public:
+    explicit PoseJob(const Arguments& arguments)
+        : m_output(arguments.output), m_sequence(sequenceOf(arguments, m_progress))
+    {
+        printNotes(m_sequence.notes());
+    }
+
+    const Sequence& sequence() const { return m_sequence; }
+    const Progress& progress() const { return m_progress; }
+
+    // Prints the work's notes, and returns the JSON keys that the two share.
+    Json finish(const PoseJobSummary& summary) const
+    {
+        printNotes(summary.notes);
+        std::vector<std::string> notes = m_sequence.notes();
+        append(notes, summary.notes);
+        Json json{{"backend", summary.backend},
+                  {"timings_ms",
+                   {{"open", m_openMs},
+                    {"start", summary.startMs},
+                    {"read", summary.readMs},
+                    {"compute", summary.computeMs}}},
+                  {"notes", notesJson(notes)}};
+        if (!m_output.empty())
+            json["output"] = m_output.string();
+        return json;
+    }
+
+private:
+    Path m_output;
+    Progress m_progress = consoleProgress();
+    Stopwatch m_opening;
+    Sequence m_sequence;
+    double m_openMs = m_opening.ms();
+};
 
 std::string scoresText(const ScanSource& scans, const PoseScores& scores)
 {
@@ -52,23 +75,18 @@ Corrections correctionsOf(const std::vector<Pose>& before, const std::vector<Pos
 
 void runCheck(const Arguments& arguments)
 {
-    const Progress progress = consoleProgress();
-    const Stopwatch opening;
-    const Sequence sequence = sequenceOf(arguments, progress);
-    const double openMs = opening.ms();
+    const PoseJob job(arguments);
+    const Sequence& sequence = job.sequence();
     const ScanSource& scans = sequence.source();
-    std::vector<std::string> notes = sequence.notes();
-    printNotes(notes);
     if (!arguments.output.empty())
         checkScoresOutput(scans, arguments.output);
-    const auto [scores, summary] = checkPoses(sequence, {arguments.backend}, progress);
-    printNotes(summary.notes);
-    append(notes, summary.notes);
+    const auto [scores, summary] = checkPoses(sequence, {arguments.backend}, job.progress());
+    const Json shared = job.finish(summary);
     if (!arguments.output.empty())
         writeScores(sequence, scores, arguments.output);
     if (arguments.json) {
         Json json = Json::parse(scoresJson(scans, scores));
-        json.update(jobJson(summary, openMs, notes, arguments.output));
+        json.update(shared);
         return printJson(json);
     }
     printLine(counted(scans.size(), "scan") + ": " + scoresText(scans, scores));
@@ -87,16 +105,11 @@ void runCheck(const Arguments& arguments)
 
 void runAlign(const Arguments& arguments)
 {
-    const Progress progress = consoleProgress();
-    const Stopwatch opening;
-    const Sequence sequence = sequenceOf(arguments, progress);
-    const double openMs = opening.ms();
+    const PoseJob job(arguments);
+    const Sequence& sequence = job.sequence();
     const ScanSource& scans = sequence.source();
-    std::vector<std::string> notes = sequence.notes();
-    printNotes(notes);
-    const AlignedSequence result = alignInto(sequence, arguments.output, {arguments.backend}, progress);
-    printNotes(result.summary.notes);
-    append(notes, result.summary.notes);
+    const AlignedSequence result = alignInto(sequence, arguments.output, {arguments.backend}, job.progress());
+    const Json shared = job.finish(result.summary);
     const Corrections moved = correctionsOf(sequence.poses(), result.scans.poses());
     if (arguments.json) {
         Json json{{"scans", scans.size()},
@@ -104,7 +117,7 @@ void runAlign(const Arguments& arguments)
                   {"after", Json::parse(scoresJson(scans, result.after))},
                   {"moved_m", {{"median", moved.medianM}, {"max", moved.mostM}}},
                   {"turned_deg", {{"median", moved.medianDeg}, {"max", moved.mostDeg}}}};
-        json.update(jobJson(result.summary, openMs, notes, arguments.output));
+        json.update(shared);
         return printJson(json);
     }
     printLine("before: " + scoresText(scans, result.before));

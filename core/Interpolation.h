@@ -24,9 +24,6 @@ std::optional<Between> placeInTime(const std::vector<double>& timesS, double tim
 
 std::int64_t nearestInTime(const std::vector<double>& timesS, double timeS);
 
-// Whether a pose and the next are near enough in time to interpolate. False if either does not exist.
-bool canInterpolateAfter(const std::vector<double>& timesS, std::int64_t pose);
-
 // The median of the steps between times that are sorted; 0 if there is none.
 double typicalStep(const std::vector<double>& times);
 

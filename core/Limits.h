@@ -22,5 +22,6 @@ constexpr int scans = 1'000'000;
 constexpr std::int64_t poseFileBytes = 1 << 29;
 constexpr std::int64_t exportRecordBytes = std::int64_t(1) << 31;
 constexpr double distanceM = 1e9;
+constexpr double floatReachM = 8000; // up to here, float32 holds a coordinate to half a millimetre
 
 } // namespace rangeloom::limits

@@ -22,13 +22,14 @@ std::int64_t lastUpTo(const std::vector<double>& timesS, double timeS)
     return std::upper_bound(timesS.begin(), timesS.end(), timeS) - timesS.begin() - 1;
 }
 
-} // namespace
-
+// Whether a pose and the next are near enough in time to interpolate. False if either does not exist.
 bool canInterpolateAfter(const std::vector<double>& timesS, std::int64_t pose)
 {
     constexpr double widestGapS = 0.55; // poses at 2 Hz are still interpolated
     return pose >= 0 && pose + 1 < std::ssize(timesS) && timesS[pose + 1] - timesS[pose] < widestGapS;
 }
+
+} // namespace
 
 std::int64_t nearestInTime(const std::vector<double>& timesS, double timeS)
 {
@@ -40,11 +41,18 @@ std::int64_t nearestInTime(const std::vector<double>& timesS, double timeS)
 
 std::optional<Between> placeInTime(const std::vector<double>& timesS, double timeS)
 {
+    constexpr double pastEndS = 0.01;  // two clocks that tick together, as KITTI's do, differ by less
+    constexpr double keyframeS = 0.05; // half a sweep
     if (const std::int64_t before = lastUpTo(timesS, timeS); canInterpolateAfter(timesS, before))
         return betweenNext(timesS, before, timeS);
     const std::int64_t nearest = nearestInTime(timesS, timeS);
-    return std::abs(timesS[nearest] - timeS) < sameMomentS ? std::optional(Between::just(nearest))
-                                                           : std::nullopt;
+    const double offS = std::abs(timeS - timesS[nearest]);
+    const std::int64_t from = canInterpolateAfter(timesS, nearest) ? nearest : nearest - 1;
+    if (offS == 0 || (!canInterpolateAfter(timesS, from) && offS < keyframeS))
+        return Between::just(nearest);
+    if (canInterpolateAfter(timesS, from) && offS < std::min(pastEndS, timesS[from + 1] - timesS[from]))
+        return betweenNext(timesS, from, timeS);
+    return std::nullopt;
 }
 
 double typicalStep(const std::vector<double>& times)

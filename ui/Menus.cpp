@@ -268,7 +268,7 @@ void Menus::saveCleaning()
 void Menus::savePoses(const std::function<void()>& then)
 {
     if (const auto choice = chooseSave(&m_parts.window, tr("Save the poses"),
-                                       {tr("Poses (*.txt)"), tr("Poses (*.csv)")}, "edited_poses"))
+                                       {tr("Poses (*.txt)"), tr("Poses (*.csv)")}, "aligned"))
         m_parts.poses.save(choice->path, then);
 }
 

@@ -38,9 +38,12 @@ void Opener::open(const Source& source, const std::optional<ImageOptions>& image
     emit started();
     m_session.tasks().start("load", [this, source, image](const Progress& progress) {
         return [this, source, image, document = load(source, progress)] {
-            m_session.show(document, image);
-            if (!source.drive)
-                remember(source.path);
+            m_last = m_shown; // in case the user keeps that
+            m_session.show(document, image, [this, source] {
+                m_last = m_shown = source;
+                if (!source.drive)
+                    remember(source.path);
+            });
         };
     });
 }

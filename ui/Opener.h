@@ -36,7 +36,7 @@ signals:
 
 private:
     Session& m_session;
-    std::optional<Source> m_last;
+    std::optional<Source> m_last, m_shown; // the last that was tried, and the last that loaded
 };
 
 } // namespace rangeloom

@@ -38,13 +38,15 @@ void PoseEditor::startOver()
 void PoseEditor::score()
 {
     const LiveRequest& request = m_session.request();
-    if (!hasPoses() || request.document->sequence->size() < 2)
+    if (!hasPoses() || request.document->sequence->size() < 2 || m_session.tasks().isRunning("poses"))
         return;
     m_session.tasks().start("poses", [this, request, known = m_scores,
                                       knownFor = m_scored](const Progress& progress) {
         return [this, edits = request.poseEdits, scores = currentScores(request, known, knownFor, progress)] {
             m_scores = scores;
             m_scored = edits;
+            if (m_session.request().poseEdits != edits)
+                score();
             emit changed();
         };
     });
@@ -71,6 +73,7 @@ void PoseEditor::moveSensor(const std::optional<Pose>& sensor)
 {
     if (!hasPoses())
         return m_session.moveSensor(sensor);
+    emit scanWanted(m_session.frame()->request.scan); // the one whose sensor is shown, and no more playing
     const LiveRequest& request = m_session.request();
     const PoseEdits last = request.poseEdits;
     const bool goesOn =
@@ -111,7 +114,7 @@ void PoseEditor::snap()
 
 void PoseEditor::undo()
 {
-    if (const PoseEdits last = m_session.request().poseEdits) {
+    if (const PoseEdits last = m_session.request().poseEdits; canUndo()) {
         m_nudging.stop();
         m_undone.push_back(last);
         show(last->before);
@@ -122,7 +125,7 @@ void PoseEditor::undo()
 
 void PoseEditor::redo()
 {
-    if (m_undone.empty())
+    if (!canRedo())
         return;
     const PoseEdits next = m_undone.back();
     m_undone.pop_back();

@@ -21,9 +21,9 @@ public:
     void redo();
     void save(const Path& path, const std::function<void()>& then = {});
 
-    bool canUndo() const { return m_session.request().poseEdits != nullptr; }
-    bool canRedo() const { return !m_undone.empty(); }
-    bool hasUnsavedPoses() const { return m_session.request().poseEdits != m_saved; }
+    bool canUndo() const { return hasPoses() && m_session.request().poseEdits; }
+    bool canRedo() const { return hasPoses() && !m_undone.empty(); }
+    bool hasUnsavedPoses() const { return hasPoses() && m_session.request().poseEdits != m_saved; }
 
     // Empty until they have been measured. They follow each edit after a moment.
     const PoseScores& scores() const { return m_scores; }

@@ -38,9 +38,14 @@ void Session::change(const std::function<void(LiveRequest&)>& edit)
         m_worker.request(m_request);
 }
 
-void Session::show(const DocumentPtr& document, const std::optional<ImageOptions>& options)
+void Session::show(const DocumentPtr& document, const std::optional<ImageOptions>& options,
+                   const std::function<void()>& then)
 {
-    m_askBeforeReplacing([this, document, options] { replaceDocument(document, options); });
+    m_askBeforeReplacing([this, document, options, then] {
+        replaceDocument(document, options);
+        if (then)
+            then();
+    });
 }
 
 void Session::replaceDocument(const DocumentPtr& document, const std::optional<ImageOptions>& options)

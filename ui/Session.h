@@ -35,7 +35,9 @@ public:
     void askBeforeReplacing(Ask ask) { m_askBeforeReplacing = std::move(ask); }
 
     // With no options given, the image is fitted afresh, but for a sensor that was chosen.
-    void show(const DocumentPtr& document, const std::optional<ImageOptions>& options = {});
+    // `then` is called unless the user keeps the document that is shown.
+    void show(const DocumentPtr& document, const std::optional<ImageOptions>& options = {},
+              const std::function<void()>& then = {});
     void generate(const SceneSpec& scene);
 
     // Keeps the image's rows as they are, so that it does not change size under the drag.

@@ -57,6 +57,12 @@ void Tasks::cancel(const QString& lane)
         task.cancelled = task.cancelled || task.lane == lane;
 }
 
+bool Tasks::isRunning(const QString& lane) const
+{
+    return std::ranges::any_of(m_tasks,
+                               [&](const Task& task) { return task.lane == lane && !task.cancelled; });
+}
+
 void Tasks::cancelAll()
 {
     for (Task& task : m_tasks)

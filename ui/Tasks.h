@@ -23,6 +23,7 @@ public:
     void start(const QString& lane, Work work);
     void cancel(const QString& lane);
     void cancelAll();
+    bool isRunning(const QString& lane) const; // and not cancelled
     bool isIdle() const { return m_tasks.empty(); }
 
 signals:

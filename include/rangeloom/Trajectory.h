@@ -19,8 +19,8 @@ public:
     const std::vector<Pose>& poses() const { return m_poses; } // in the order of their times
     const std::vector<double>& timesS() const { return m_timesS; }
 
-    // Between two poses, the position is interpolated along a line and the rotation along an arc. Unset
-    // beyond the ends, and between poses that are more than 0.55 s apart.
+    // Between two poses up to 0.55 s apart, the position is interpolated along a line and the rotation along
+    // an arc. Elsewhere it is unset, but for 10 ms beyond such a stretch, and 50 ms around a lone pose.
     std::optional<Pose> at(double timeS) const;
 
     // Like at(), but where that has none, the nearest motion is taken to go on. Throws UsageError without

@@ -182,10 +182,9 @@ bool isFloatCoordinate(const Field& field)
 
 bool reachesFar(const Field& field)
 {
-    constexpr float farM = 8192; // from here on, float32 is off by up to half a millimetre
     return isFloatCoordinate(field) &&
            std::any_of(field.data<float>(), field.data<float>() + field.rows, [](float value) {
-               return std::abs(value) >= farM && std::abs(value) < limits::distanceM;
+               return std::abs(value) > limits::floatReachM && std::abs(value) < limits::distanceM;
            });
 }
 

@@ -12,11 +12,12 @@ using Rows = std::vector<Cells>;
 
 bool holdsQuaternions(const Rows& rows, size_t first)
 {
+    constexpr double rounding = 0.04; // of the squared length, where two decimals are printed
     return std::all_of(rows.begin(), rows.end(), [&](const Cells& row) {
         double squared = 0;
         for (size_t i = first; i < first + 4; ++i)
             squared += std::pow(numberIn(row[i]), 2);
-        return std::abs(squared - 1) < 0.04;
+        return std::abs(squared - 1) < rounding;
     });
 }
 
@@ -128,7 +129,7 @@ void PoseColumns::setAngles(const PoseLayout& placed, const std::array<size_t, 3
 
 PoseColumns columnsOfShape(const Rows& rows)
 {
-    constexpr double leastEpochS = 1e8;
+    constexpr double leastEpochS = 1e8, mostEpochS = 1e10;
     const size_t count = rows[0].size();
     if (!isPoseCount(count))
         fail("it has {} numbers; without titles, a pose is 12 or 16 (KITTI) or 7 (x y z and a quaternion) or "
@@ -153,8 +154,8 @@ PoseColumns columnsOfShape(const Rows& rows)
         columns.timeMayBeIndex = true;
     } else if (keys == 2 && numberIn(rows[0][0]) > leastEpochS) {
         columns.time = 0;
-        (parseNumber<std::int64_t>(rows[0][0]) && numberIn(rows[0][0]) < 1e10 ? columns.nanoseconds
-                                                                              : columns.index) = 1;
+        (parseNumber<std::int64_t>(rows[0][0]) && numberIn(rows[0][0]) < mostEpochS ? columns.nanoseconds
+                                                                                    : columns.index) = 1;
     } else if (keys == 2) {
         columns.index = 0;
         columns.time = 1;

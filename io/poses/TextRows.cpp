@@ -102,7 +102,7 @@ double numberIn(std::string_view cell)
     fail("{} is not a finite number", excerpt(cell));
 }
 
-std::optional<NameNumber> numberInName(std::string_view stem)
+std::optional<NameNumber> numberInName(std::string_view stem, NameFraction fraction)
 {
     constexpr std::string_view digits = "0123456789";
     constexpr size_t nanosecondDigits = 9, epochDigits = 10;
@@ -118,9 +118,11 @@ std::optional<NameNumber> numberInName(std::string_view stem)
         (stem[start - 1] == '_' || stem[start - 1] == '-')) {
         const std::string_view seconds = runBefore(stem, start - 1, digits);
         if (seconds.size() == epochDigits || (!seconds.empty() && last.size() == nanosecondDigits)) {
-            // Milli- and microseconds are padded to their digits; nanoseconds may not be.
-            const double perSecond = last.size() == 3 ? 1e3 : last.size() == 6 ? 1e6 : 1e9;
-            return NameNumber{parseNumber<double>(seconds).value_or(0) + *value / perSecond, false};
+            const bool isCoarser =
+                fraction == NameFraction::ByItsDigits && (last.size() == 3 || last.size() == 6);
+            const double perSecond = !isCoarser ? 1e9 : last.size() == 3 ? 1e3 : 1e6;
+            return NameNumber{parseNumber<double>(seconds).value_or(0) + *value / perSecond, false,
+                              last.size()};
         }
     }
     return NameNumber{*value, isWhole};

@@ -41,8 +41,13 @@ constexpr double largestScanNumber = 1e7;
 // "1700000000_500000000", are one number.
 struct NameNumber {
     double value;
-    bool isWhole; // as it is written
+    bool isWhole;              // as it is written
+    size_t fractionDigits = 0; // of seconds and nanoseconds, those of the second part
 };
-std::optional<NameNumber> numberInName(std::string_view stem);
+// Milli- and microseconds are padded to their digits. Nanoseconds may not be, which only other names can
+// show.
+enum class NameFraction { ByItsDigits, Nanoseconds };
+std::optional<NameNumber> numberInName(std::string_view stem,
+                                       NameFraction fraction = NameFraction::ByItsDigits);
 
 } // namespace rangeloom

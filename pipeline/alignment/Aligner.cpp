@@ -50,8 +50,8 @@ std::vector<ScanPair> revisitPairs(const std::vector<Pose>& poses, double sceneR
 }
 
 // Gives a scan that came out worse its old score back. The first time, it keeps its old motion to the
-// partners that gave that score, and can still move with them. After that, it is held where it was with all
-// of its partners.
+// partners that gave that score, and can still move with them. After that, it is held where it was with its
+// partners, and each time with twice as many scans around those.
 void restoreScore(PoseGraph& graph, std::int64_t scan, const ScoreDetail& before, const ScoreDetail& after,
                   int attempt)
 {
@@ -60,19 +60,35 @@ void restoreScore(PoseGraph& graph, std::int64_t scan, const ScoreDetail& before
             graph.edges.push_back(PoseEdge::rigid(scan, other, pairUnder(graph.given, scan, other).motion));
         return;
     }
-    graph.isHeld[scan] = true;
-    for (const ScoreDetail* detail : {&before, &after}) {
-        for (const std::int64_t other : detail->partners)
-            graph.isHeld[other] = true;
+    const std::int64_t reach = (std::int64_t(1) << (attempt - 1)) - 1, size = std::ssize(graph.given);
+    for (const auto& centres : {std::vector{scan}, before.partners, after.partners}) {
+        for (const std::int64_t centre : centres) {
+            for (std::int64_t i = std::max<std::int64_t>(0, centre - reach);
+                 i <= std::min(size - 1, centre + reach); ++i)
+                graph.heldAt[i] = graph.given[i];
+        }
     }
 }
 
-} // namespace
+// The same graph, in which only the poses near some scans can move on from `poses`. The others then need not
+// be scored again.
+PoseGraph heldButNear(PoseGraph graph, const std::vector<Pose>& poses, const std::vector<std::int64_t>& scans)
+{
+    constexpr std::int64_t reach = 24;
+    for (std::int64_t i = 0; i < std::ssize(poses); ++i) {
+        const auto next = std::ranges::lower_bound(scans, i - reach);
+        if (!graph.heldAt[i] && (next == scans.end() || *next > i + reach))
+            graph.heldAt[i] = poses[i];
+    }
+    return graph;
+}
 
 bool isWorse(const ScanScore& before, const ScanScore& after)
 {
-    return before.errorM() && after.errorM() > before.errorM();
+    return before.errorM() && (!after.errorM() || after.errorM() > before.errorM());
 }
+
+} // namespace
 
 Aligner::Aligner(Backend& backend, const ScanSource& scans, const Progress& progress)
     : m_scans(scans), m_progress(progress), m_comparer(backend, readerOf(scans, progress), progress),
@@ -131,7 +147,7 @@ std::vector<Pose> Aligner::solve(const PoseGraph& graph)
 // Consecutive scans come first, so that the pairs further apart start from nearly the right motion.
 std::vector<Pose> Aligner::measureGraph(PoseGraph& graph, const std::vector<Pose>& start)
 {
-    m_scorer.scoreAll(start); // which aligns them, and has mostly been done
+    m_scorer.scoreAll(start); // it runs their ICP, unless it already has
     const std::vector<ScanPair> consecutive = pairsAtSteps(start, {1});
     std::vector<IcpResult> results(consecutive.size());
     std::ranges::transform(consecutive, results.begin(),
@@ -152,41 +168,40 @@ void Aligner::deskewBy(const std::vector<Pose>& poses)
     }
 }
 
+std::vector<ScoreDetail> Aligner::undoHarm(PoseGraph& graph, std::vector<Pose>& poses,
+                                           const std::vector<ScoreDetail>& before)
+{
+    std::vector<int> attempts(m_scans.size());
+    while (poses != graph.given) { // where every pose ends, if nothing less helps
+        deskewBy(poses);
+        std::vector<ScoreDetail> after = m_scorer.scoreAll(poses);
+        std::vector<std::int64_t> worse;
+        bool holdsMore = false;
+        for (std::int64_t scan = 0; scan < m_scans.size(); ++scan) {
+            if (isWorse(before[scan].score, after[scan].score)) {
+                worse.push_back(scan);
+                holdsMore |= attempts[scan] > 0;
+                restoreScore(graph, scan, before[scan], after[scan], attempts[scan]++);
+            }
+        }
+        if (worse.empty())
+            return after;
+        poses = solve(holdsMore ? graph : heldButNear(graph, poses, worse));
+    }
+    return before;
+}
+
 Aligner::Result Aligner::alignAll()
 {
     constexpr int deskewRounds = 2; // sweeps are corrected by their poses, so better poses give better sweeps
     const std::vector<ScoreDetail> before = m_scorer.scoreAll(m_scans.poses);
-    PoseGraph graph{m_scans.poses, std::vector<bool>(m_scans.size())};
+    PoseGraph graph{m_scans.poses, std::vector<std::optional<Pose>>(m_scans.size())};
     std::vector<Pose> poses = measureGraph(graph, m_scans.poses);
     for (int round = 0; m_scans.deskews && round < deskewRounds; ++round) {
         deskewBy(poses);
         poses = measureGraph(graph, poses);
     }
-
-    std::vector<int> attempts(m_scans.size());
-    std::vector<ScoreDetail> after;
-    for (bool isSettled = false; !isSettled;) {
-        deskewBy(poses);
-        after = m_scorer.scoreAll(poses);
-        isSettled = true;
-        const std::vector<bool> wasHeld = graph.isHeld;
-        bool isStuck = true;
-        for (std::int64_t scan = 0; scan < m_scans.size(); ++scan) {
-            if (isWorse(before[scan].score, after[scan].score)) {
-                isSettled = false;
-                isStuck &= attempts[scan] > 0;
-                restoreScore(graph, scan, before[scan], after[scan], attempts[scan]++);
-            }
-        }
-        if (!isSettled && isStuck &&
-            graph.isHeld == wasHeld) // only sweeps that were corrected anew can cause this
-            return {m_scans.poses,
-                    scoresIn(before),
-                    scoresIn(before),
-                    {"the poses stay as given, since refining them made a scan's score worse"}};
-        if (!isSettled)
-            poses = solve(graph);
-    }
+    const std::vector<ScoreDetail> after = undoHarm(graph, poses, before);
 
     Result result{poses, scoresIn(before), scoresIn(after), {}};
     const auto unmatched = std::ranges::count(m_fixedDirections, 0);
@@ -206,13 +221,14 @@ std::optional<Pose> Aligner::alignOne(std::int64_t scan)
 {
     const ScoreDetail before = m_scorer.score(m_scans.poses, {scan})[0];
     // A graph of the scan and its partners alone, with the scan first.
-    PoseGraph graph{{m_scans.poses[scan]}, {false}};
+    PoseGraph graph{{m_scans.poses[scan]}, {std::nullopt}};
     std::vector<ScanPair> pairs;
     for (const std::int64_t other : before.partners)
         pairs.push_back(pairUnder(m_scans.poses, other, scan));
     for (PoseEdge edge : measureEdges(pairs, coarseScaleM)) {
-        graph.given.push_back(m_scans.poses[std::exchange(edge.first, std::ssize(graph.given))]);
-        graph.isHeld.push_back(true);
+        graph.given.push_back(m_scans.poses[edge.first]);
+        graph.heldAt.emplace_back(m_scans.poses[edge.first]);
+        edge.first = std::ssize(graph.given) - 1;
         edge.second = 0;
         graph.edges.push_back(edge);
     }

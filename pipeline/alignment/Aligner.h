@@ -8,9 +8,6 @@
 
 namespace rangeloom {
 
-// False unless both have a figure.
-bool isWorse(const ScanScore& before, const ScanScore& after);
-
 class Aligner {
 public:
     Aligner(Backend& backend, const ScanSource& scans, const Progress& progress);
@@ -38,6 +35,9 @@ private:
     std::vector<PoseEdge> measureEdges(const std::vector<ScanPair>& pairs, double scaleM);
     std::vector<PoseEdge> edgesOf(const std::vector<ScanPair>& pairs, const std::vector<IcpResult>& results);
     std::vector<Pose> measureGraph(PoseGraph& graph, const std::vector<Pose>& start);
+    // Changes the graph and the poses until no scan scores worse than before. Returns their scores.
+    std::vector<ScoreDetail> undoHarm(PoseGraph& graph, std::vector<Pose>& poses,
+                                      const std::vector<ScoreDetail>& before);
     std::vector<Pose> solve(const PoseGraph& graph);
     void deskewBy(const std::vector<Pose>& poses);
 

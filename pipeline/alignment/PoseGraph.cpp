@@ -107,6 +107,7 @@ private:
 void addPriors(GraphStep& step, const PoseGraph& graph, const std::vector<Pose>& poses, const Vector6& trust)
 {
     constexpr double outlying = 3, leastSize = 1e-4; // times the median; and metres or radians
+    constexpr double mostDoubt = 1e3;                // it must still settle what no edge does
     std::vector<Vector6> offsets;
     std::vector<double> shifts, turns;
     for (size_t i = 0; i < poses.size(); ++i) {
@@ -118,7 +119,7 @@ void addPriors(GraphStep& step, const PoseGraph& graph, const std::vector<Pose>&
                  usualTurn = outlying * median(turns) + leastSize;
     for (size_t i = 0; i < poses.size(); ++i) {
         const double excess = std::max({1.0, shifts[i] / usualShift, turns[i] / usualTurn});
-        step.addPrior(std::int64_t(i), offsets[i], trust / std::min(excess * excess, 1e3));
+        step.addPrior(std::int64_t(i), offsets[i], trust / std::min(excess * excess, mostDoubt));
     }
 }
 
@@ -140,6 +141,11 @@ std::vector<Pose> PoseGraph::solve() const
     constexpr double settled = 1e-5;             // metres or radians
     const Vector6 trust = trustInGiven(*this);
     std::vector<Pose> poses = given;
+    std::vector<bool> isHeld(given.size());
+    for (size_t i = 0; i < given.size(); ++i) {
+        poses[i] = heldAt[i].value_or(given[i]);
+        isHeld[i] = heldAt[i].has_value();
+    }
     for (int round = 0; round < mostSteps; ++round) {
         GraphStep step(isHeld);
         addPriors(step, *this, poses, trust);

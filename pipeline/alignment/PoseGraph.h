@@ -3,6 +3,7 @@
 
 #include "pipeline/alignment/Icp.h"
 
+#include <optional>
 #include <vector>
 
 namespace rangeloom {
@@ -19,7 +20,7 @@ struct PoseEdge {
 
 struct PoseGraph {
     std::vector<Pose> given;
-    std::vector<bool> isHeld; // exactly at its given pose
+    std::vector<std::optional<Pose>> heldAt; // for each pose that may not move, where it is
     std::vector<PoseEdge> edges = {};
 
     // The given poses are taken to be as far off as the edges show them to be. They keep the map from

@@ -9,13 +9,22 @@ namespace rangeloom {
 namespace {
 
 constexpr size_t batchPairs = 128;
-constexpr size_t mostSurfaces = 4 * batchPairs; // half a megabyte each
+
+// With room for a whole drive, none of its scans is read twice.
+size_t affordableSurfaces(const Backend& backend)
+{
+    constexpr std::int64_t surfaceBytes = 1 << 20, mostBytes = std::int64_t(6)
+                                                               << 30; // most surfaces take half that
+    return std::max<size_t>(2 * batchPairs + 1,
+                            std::min(backend.memory().freeBytes / 4, mostBytes) / surfaceBytes);
+}
 
 } // namespace
 
 ScanComparer::ScanComparer(Backend& backend, ReadScan read, const Progress& progress)
-    : m_backend(backend), m_read(std::move(read)), m_progress(progress), m_builder(backend), m_pairs(backend),
-      m_histograms(backend), m_jobs(backend), m_sliceSums(backend), m_sums(backend)
+    : m_backend(backend), m_read(std::move(read)), m_progress(progress), m_builder(backend),
+      m_mostSurfaces(affordableSurfaces(backend)), m_pairs(backend), m_histograms(backend), m_jobs(backend),
+      m_sliceSums(backend), m_sums(backend)
 {
 }
 
@@ -27,7 +36,7 @@ void ScanComparer::replaceScans(ReadScan read)
 
 DeviceArray<Patch> ScanComparer::roomForSurface()
 {
-    if (m_held.size() < mostSurfaces)
+    if (m_held.size() < m_mostSurfaces)
         return DeviceArray<Patch>(m_backend);
     const auto oldest = std::min_element(m_held.begin(), m_held.end(), [](const auto& a, const auto& b) {
         return a.second.lastUse < b.second.lastUse;

@@ -1,5 +1,5 @@
 // Compares pairs of scans on a backend. It reads the scans that the pairs name, and keeps the surfaces of
-// those last used, so that memory does not grow with the drive.
+// those last used, in a share of the free memory.
 #pragma once
 
 #include "gpu/alignment/SurfaceBuilder.h"
@@ -68,6 +68,7 @@ private:
     ReadScan m_read;
     Progress m_progress;
     SurfaceBuilder m_builder;
+    size_t m_mostSurfaces;
     std::map<std::int64_t, Held> m_held;
     std::int64_t m_uses = 0;
     double m_computeMs = 0;

@@ -7,7 +7,7 @@
 #include "gpu/cleaning/MovingPointClassifier.h"
 #include "pipeline/cleaning/Observers.h"
 #include "pipeline/image/SequenceFitter.h"
-#include "pipeline/poses/Agreement.h"
+#include "pipeline/poses/PoseVerdict.h"
 
 namespace rangeloom {
 namespace {

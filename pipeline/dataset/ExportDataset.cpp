@@ -6,7 +6,7 @@
 #include "pipeline/dataset/ScanImager.h"
 #include "pipeline/image/SequenceFitter.h"
 #include "pipeline/map/MergedMap.h"
-#include "pipeline/poses/Agreement.h"
+#include "pipeline/poses/PoseVerdict.h"
 
 #include <thread>
 
@@ -217,7 +217,7 @@ DatasetSummary exportDataset(const Sequence& sequence, const Path& folder, const
     const MergedMap map = mapFor(scans, options, parts, progress);
     NoteList notes;
     if (options.view != SequenceView::Scan || scans.deskews)
-        notes.add(poseWarnings(scans));
+        notes.add(poseWarnings(scans, progress));
     const ImagingJob job{scans, options, dataset.sensor(), map, parts, notes};
     Export run(job, dataset, progress);
     // Reading a scan takes longer than the CPU needs to project it, so only a map is worth starting CUDA for.

@@ -4,7 +4,7 @@
 #include "core/NoteList.h"
 #include "core/Stopwatch.h"
 #include "pipeline/alignment/Aligner.h"
-#include "pipeline/poses/Agreement.h"
+#include "pipeline/poses/PoseVerdict.h"
 #include "pipeline/poses/WritePoses.h"
 
 namespace rangeloom {
@@ -22,7 +22,7 @@ PoseJobSummary withAligner(const ScanSource& scans, const AlignOptions& options,
     const ChosenBackend chosen = chooseBackend(options.backend, coreSecondsPerScan * double(scans.size()));
     PoseJobSummary summary{.backend = chosen.backend->name(), .startMs = watch.lapMs()};
     Aligner aligner(*chosen.backend, scans, progress);
-    summary.notes = poseWarnings(scans);
+    summary.notes = poseWarnings(scans, progress);
     append(summary.notes, work(aligner));
     summary.computeMs = aligner.computeMs();
     summary.readMs = watch.ms() - summary.computeMs;

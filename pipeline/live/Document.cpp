@@ -2,7 +2,7 @@
 
 #include "core/NoteList.h"
 #include "core/Stopwatch.h"
-#include "pipeline/poses/Agreement.h"
+#include "pipeline/poses/PoseVerdict.h"
 
 namespace rangeloom {
 
@@ -32,7 +32,7 @@ DocumentPtr sequenceDocument(const ScanSource& sequence, const Path& mapFile, co
     const Path folder = Path(sequence.name).lexically_normal();
     Document document{(folder.has_filename() ? folder : folder.parent_path()).filename()};
     document.inputs = sequence.inputs;
-    document.notes = poseWarnings(sequence);
+    document.notes = poseWarnings(sequence, progress);
     document.fitter = std::make_shared<SequenceFitter>(sequence);
     document.fitter->fit({}, progress); // measures now, in the background and with progress
     if (!mapFile.empty()) {

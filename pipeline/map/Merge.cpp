@@ -5,7 +5,7 @@
 #include "gpu/spatial/VoxelFilter.h"
 #include "io/clouds/CloudFile.h"
 #include "pipeline/map/Partition.h"
-#include "pipeline/poses/Agreement.h"
+#include "pipeline/poses/PoseVerdict.h"
 
 namespace rangeloom {
 

@@ -5,7 +5,7 @@
 #include "core/Parallel.h"
 #include "core/Text.h"
 #include "pipeline/map/FieldUnion.h"
-#include "pipeline/poses/Agreement.h"
+#include "pipeline/poses/PoseVerdict.h"
 
 #include <utility>
 

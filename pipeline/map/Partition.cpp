@@ -1,5 +1,6 @@
 #include "pipeline/map/Partition.h"
 
+#include "core/Limits.h"
 #include "core/Parallel.h"
 #include "io/clouds/CloudFile.h"
 
@@ -9,12 +10,11 @@ namespace rangeloom {
 
 namespace {
 
-// PCL's usual point types need float32, which holds a coordinate to half a millimetre up to here.
 bool fitsFloats(const std::vector<glm::dvec3>& centres, const glm::dvec3& origin)
 {
-    constexpr double floatReachM = 8000;
-    return std::ranges::all_of(
-        centres, [&](const glm::dvec3& centre) { return glm::distance(centre, origin) <= floatReachM; });
+    return std::ranges::all_of(centres, [&](const glm::dvec3& centre) {
+        return glm::distance(centre, origin) <= limits::floatReachM;
+    });
 }
 
 } // namespace

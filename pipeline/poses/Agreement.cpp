@@ -1,7 +1,6 @@
 #include "pipeline/poses/Agreement.h"
 
 #include "pipeline/alignment/Partners.h"
-#include "rangeloom/Cleaning.h"
 
 #include <set>
 
@@ -43,7 +42,7 @@ std::vector<ScanPair> pairsUnder(const std::vector<Pose>& poses, const std::vect
     return posed;
 }
 
-// The figures of the pair that a third of them reach: one pair may be spoilt by traffic.
+// Traffic may spoil a few pairs, so the worst third is passed over.
 PoseAgreement::Figure figureOf(std::vector<Disagreement> measured)
 {
     std::erase_if(measured, [](const Disagreement& pair) { return !pair.errorM; });
@@ -52,32 +51,6 @@ PoseAgreement::Figure figureOf(std::vector<Disagreement> measured)
         return {};
     const Disagreement& telling = measured[measured.size() / 3];
     return {telling.errorM.value_or(0), telling.provenM};
-}
-
-struct Misfit {
-    std::string figure, causes;
-};
-
-// Unset where the poses pass. A margin below the usual one does not make the check stricter.
-std::optional<Misfit> misfitOf(const ScanSource& scans, const PoseAgreement& agreement, double marginM)
-{
-    constexpr double binShare = 1.1; // the figures come from histograms
-    const double mostM = binShare * std::max(marginM, CleanThresholds().marginM);
-    const auto text = [](const std::string& which, const PoseAgreement::Figure& figure) {
-        return fmt::format("the poses do not fit the scans: {} disagree by {:.2f} m", which, figure.errorM);
-    };
-    if (agreement.neighbours.provenM > mostM)
-        return Misfit{text("neighbouring scans", agreement.neighbours),
-                      "They may be noisy, those of a body on which the LiDAR is turned or shifted "
-                      "(ScanOptions::extrinsic), "
-                      "or of other scans or another clock"};
-    if (agreement.revisits.provenM > mostM)
-        return Misfit{text("two passes by one place", agreement.revisits),
-                      "They have probably drifted, with no loop closed"};
-    if (agreement.jump.provenM > mostM)
-        return Misfit{text("the scans before and after " + scans.scanNames[agreement.jumpAt], agreement.jump),
-                      "They jump there, as after a new GPS fix or a lost track"};
-    return std::nullopt;
 }
 
 } // namespace
@@ -178,31 +151,6 @@ PoseAgreement agreementOf(const ScanSource& scans, const Progress& progress)
         return scans.agreement.value_or(PoseAgreement());
     QuickCheck check(scans, progress);
     return check.agreement(scans.poses, check.neighbours(scans.poses));
-}
-
-std::vector<std::string> poseWarnings(const ScanSource& scans)
-{
-    std::vector<std::string> warnings;
-    if (scans.trustsPoses)
-        return warnings;
-    if (!scans.poseDoubt.empty())
-        warnings.push_back(scans.poseDoubt);
-    if (const auto misfit = misfitOf(scans, scans.agreement.value_or(PoseAgreement()), 0))
-        warnings.push_back(misfit->figure);
-    return warnings;
-}
-
-void requireFittingPoses(const ScanSource& scans, double marginM, const Progress& progress)
-{
-    scans.requireSettledPoses();
-    if (scans.trustsPoses)
-        return;
-    if (const auto misfit = misfitOf(scans, agreementOf(scans, progress), marginM))
-        throw FileError(scans.name, fmt::format("{}. {}. rangeloom::checkPoses shows where, and "
-                                                "rangeloom::align mends errors of up to a metre or two; a "
-                                                "larger CleanThresholds::marginM allows for them, and "
-                                                "ScanOptions::trustPoses skips this check",
-                                                misfit->figure, misfit->causes));
 }
 
 } // namespace rangeloom

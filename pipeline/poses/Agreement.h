@@ -35,11 +35,4 @@ private:
 // That which the source has, or else measured now.
 PoseAgreement agreementOf(const ScanSource& scans, const Progress& progress);
 
-// What opening the sequence found wrong with its poses, for the jobs that go on all the same.
-std::vector<std::string> poseWarnings(const ScanSource& scans);
-
-// For jobs that a wrong pose would spoil. Throws, giving the figure and the likely causes, unless the poses
-// are trusted, or were read beyond doubt and fit the scans.
-void requireFittingPoses(const ScanSource& scans, double marginM, const Progress& progress);
-
 } // namespace rangeloom

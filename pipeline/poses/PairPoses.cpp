@@ -17,35 +17,14 @@ std::int64_t posedCount(const Places& places)
     return std::ranges::count_if(places, [](const auto& place) { return place.has_value(); });
 }
 
-std::optional<Between> placeOfScan(const std::vector<double>& poseTimes, double timeS)
-{
-    constexpr double pastEndS = 0.01;  // two clocks that tick together, as KITTI's do, differ by less
-    constexpr double keyframeS = 0.05; // half a sweep: a lone pose this near is that scan's
-    if (const auto place = placeInTime(poseTimes, timeS))
-        return place;
-    const std::int64_t nearest = nearestInTime(poseTimes, timeS);
-    const double offS = std::abs(timeS - poseTimes[nearest]);
-    const bool hasNext = canInterpolateAfter(poseTimes, nearest);
-    if (!hasNext && !canInterpolateAfter(poseTimes, nearest - 1))
-        return offS < keyframeS ? std::optional(Between::just(nearest)) : std::nullopt;
-    const std::int64_t from = hasNext ? nearest : nearest - 1;
-    const double stepS = poseTimes[from + 1] - poseTimes[from];
-    return offS < std::min(pastEndS, stepS)
-               ? std::optional(Between{from, from + 1, (timeS - poseTimes[from]) / stepS})
-               : std::nullopt;
-}
-
 Places placesInTime(const std::vector<double>& scanTimes, const PoseFile& file)
 {
-    // Where the poses were made for these scans, a time that is a rounding off means that very pose.
-    const bool areSparse = typicalStep(file.timesS) > 1 / (2 * fastestScansHz);
     Places places, exact;
     for (const double timeS : scanTimes) {
         const std::int64_t nearest = nearestInTime(file.timesS, timeS);
-        const double offS = std::abs(file.timesS[nearest] - timeS);
-        exact.push_back(offS < (areSparse ? sameMomentS : 1e-6) ? std::optional(Between::just(nearest))
-                                                                : std::nullopt);
-        places.push_back(exact.back() ? exact.back() : placeOfScan(file.timesS, timeS));
+        exact.push_back(isSameMoment(file, nearest, timeS) ? std::optional(Between::just(nearest))
+                                                           : std::nullopt);
+        places.push_back(exact.back() ? exact.back() : placeInTime(file.timesS, timeS));
     }
     // The way between LIO-SAM's keyframes is not known, however near in time they are.
     return file.kind == PoseFile::Kind::LioSam &&
@@ -75,20 +54,22 @@ std::optional<Pairing> pairByTime(const ScanKeys& scans, const PoseFile& file)
     return std::nullopt;
 }
 
-// KISS-ICP writes 0, 1, 2 for the times of scans that have none. Such a column is the time only if it keeps
-// pace with the scans' own.
+// An untitled column of small whole numbers may count the scans, as KISS-ICP's times do. It is the time only
+// if it keeps pace with the scans' own: in seconds, for scans as slow as that, or in a finer unit.
 bool holdsTimes(const ScanKeys& scans, const PoseFile& file)
 {
+    constexpr double slowScansS = 0.5, likeSpan = 3;
     if (file.timesS.empty() || !file.columns.timeMayBeIndex)
         return !file.timesS.empty();
     if (scans.stamps.empty())
         return false;
     const std::vector<double> timesS = scans.timesS();
     const auto [first, last] = std::ranges::minmax(timesS);
-    const double spanS = file.timesS.back() - file.timesS.front();
-    const bool mayBeOneEach = file.timeUnitsPerSecond == 1;
-    return first <= file.timesS.back() && last >= file.timesS.front() &&
-           (!mayBeOneEach || spanS < 2 * (last - first) + 1e-9 || typicalStep(timesS) > 0.5);
+    if (first > file.timesS.back() || last < file.timesS.front())
+        return false;
+    return file.timeUnitsPerSecond == 1
+               ? scans.count == 1 || typicalStep(timesS) > slowScansS
+               : likeSpan * (file.timesS.back() - file.timesS.front()) > last - first;
 }
 
 // 0, 1, 2 or 1, 2, 3: it may only count the rows.
@@ -123,8 +104,7 @@ Pairing pairInOrder(std::int64_t count)
     return pairing;
 }
 
-// Where the rows name no scans and are not one for each, taking the row of a scan's number assumes that the
-// file has a row for every sweep, from the first on.
+// Pairing by number assumes that the file counts sweeps, and not the messages of a faster sensor.
 std::string guessInNumbers(const ScanKeys& scans, const PoseFile& file, bool isTimed, const Places& places)
 {
     const std::string sizes =
@@ -137,12 +117,23 @@ std::string guessInNumbers(const ScanKeys& scans, const PoseFile& file, bool isT
     if (rateHz > usualScansHz)
         return fmt::format("it has {} at {:.0f} Hz, and the scans have no times to pair them by", sizes,
                            rateHz);
-    if (file.numbers.empty() && posedCount(places) < scans.count)
+    const bool mayNotBeNumbers = file.numbers.empty() || (file.columns.timeMayBeIndex &&
+                                                          countsRows(file.numbers) && !scans.stamps.empty());
+    if (mayNotBeNumbers && posedCount(places) < scans.count)
         return fmt::format("it has {}, and does not say whose they are", sizes);
     return {};
 }
 
 } // namespace
+
+bool isSameMoment(const PoseFile& file, std::int64_t row, double timeS)
+{
+    constexpr double roundingS = 1e-6; // of a double that counts from 1970
+    const std::int64_t beside = row > 0 ? row - 1 : std::min<std::int64_t>(1, file.size() - 1);
+    const bool isSparse =
+        beside == row || std::abs(file.timesS[row] - file.timesS[beside]) > 1 / (2 * fastestScansHz);
+    return std::abs(file.timesS[row] - timeS) < (isSparse ? sameMomentS : roundingS);
+}
 
 Pairing pairPoses(const ScanKeys& scans, const PoseFile& file)
 {
@@ -167,7 +158,7 @@ Pairing pairPoses(const ScanKeys& scans, const PoseFile& file)
     if (posedCount(pairing.places) == 0)
         fail("it has {} poses for {} scans, and the scans' names do not say which is whose", file.size(),
              scans.count);
-    if (!namesScans)
+    if (!isOneEach)
         pairing.guess = guessInNumbers(scans, file, isTimed, pairing.places);
     return pairing;
 }

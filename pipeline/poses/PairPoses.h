@@ -23,6 +23,10 @@ inline const char* wordsOf(Pairing::By by)
                                       : "by the scans' numbers";
 }
 
+// Whether a row is the pose of that very time. Where poses were made for the scans, one to a sweep, a time
+// may be a rounding off.
+bool isSameMoment(const PoseFile& file, std::int64_t row, double timeS);
+
 // docs/poses.md has the rules. Throws where they do not settle it, or leave no scan with a pose.
 Pairing pairPoses(const ScanKeys& scans, const PoseFile& file);
 

@@ -34,9 +34,9 @@ Carriers imuCarrier(const PoseFile& oxts)
     const Path data = std::filesystem::absolute(oxts.inputs[0]).lexically_normal().parent_path();
     const Path calibration = fileNear(data.parent_path(), "calib_imu_to_velo.txt");
     if (!isThere(calibration))
-        return {{{.lack = "the poses are the IMU's, and KITTI's calib_imu_to_velo.txt is neither in the "
-                          "drive's folder nor "
-                          "beside it; put it there, or give ScanOptions::extrinsic"}}};
+        return {{{.fault = "the poses are the IMU's, and KITTI's calib_imu_to_velo.txt is neither in the "
+                           "drive's folder nor "
+                           "beside it; put it there, or give ScanOptions::extrinsic"}}};
     return {
         {{{}, readImuToLidar(calibration).inverse(), "taken to the LiDAR's frame by calib_imu_to_velo.txt"}},
         {},
@@ -62,12 +62,13 @@ Carriers lidarOrCamera(const PoseFile& file, const Path& scan, PoseFrame frame)
     if (frame == PoseFrame::Camera)
         return {{camera}, {}, {calibration}};
 
+    constexpr double turnedDeg = 25; // a Tr that turns by less keeps x forward
     const int axis = travelAxis(file);
     const bool looksLikeKitti = isCalibrated && (file.timesS.empty() || file.columns.timeMayBeIndex);
     const std::string choose = "choose PoseFrame::Lidar or PoseFrame::Camera";
     if (looksLikeKitti && !tr)
         return {{lidar, camera}, advice + ", or choose PoseFrame::Lidar", {calibration}};
-    if (looksLikeKitti && axis == 0 && toCamera.axes[0].x < 0.9)
+    if (looksLikeKitti && axis == 0 && degreesBetween(toCamera, {}) > turnedDeg)
         return {{lidar, camera},
                 "the poses travel along x, as a LiDAR's do, yet there is a calib.txt; " + choose,
                 {calibration}};
@@ -133,9 +134,9 @@ PoseReadings readingsOf(const PoseFile& file, const Path& scan, const ScanOption
         PoseCarrier turned = carriers.all[0];
         turned.lidar = turned.lidar * Pose::fromRows({-1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1, 0});
         turned.words = "with the LiDAR turned by 180°";
-        turned.lack = "the scans agree only if the LiDAR faces backwards on what these poses are of; give "
-                      "its place with "
-                      "ScanOptions::extrinsic, such as 0,0,0,0,0,180";
+        turned.fault = "the scans agree only if the LiDAR faces backwards on what these poses are of; give "
+                       "its place with "
+                       "ScanOptions::extrinsic, such as 0,0,0,0,0,180";
         readings.all.push_back({0, false, turned, true});
     }
     return readings;

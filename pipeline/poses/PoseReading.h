@@ -10,7 +10,7 @@ namespace rangeloom {
 struct PoseCarrier {
     Pose world = {}, lidar = {};
     std::string words = {}; // for the note; empty for the LiDAR itself
-    std::string lack = {};  // what is missing for the LiDAR's poses to be exact
+    std::string fault = {}; // why the LiDAR's poses cannot be exact, such as a missing calibration
 };
 
 struct PoseReading {
@@ -48,6 +48,7 @@ struct PoseOrigin {
     PoseReading reading;
     Pairing::By pairedBy;
     std::vector<Between> places;  // of each scan
+    bool isUnusual = false;       // the scans chose another reading than the likeliest
     bool hasScansInWorld = false; // which their files do not say
 };
 

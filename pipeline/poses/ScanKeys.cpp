@@ -44,8 +44,13 @@ ScanKeys ScanKeys::ofNames(const std::vector<Path>& scans)
     ScanKeys keys{std::ssize(scans)};
     std::vector<double> values;
     bool areIndices = true;
+    std::set<size_t> fractionDigits;
+    for (const Path& scan : scans)
+        fractionDigits.insert(numberInName(scan.stem().string()).value_or(NameNumber()).fractionDigits);
+    const NameFraction fraction =
+        fractionDigits.size() > 1 ? NameFraction::Nanoseconds : NameFraction::ByItsDigits;
     for (const Path& scan : scans) {
-        const std::optional<NameNumber> number = numberInName(scan.stem().string());
+        const std::optional<NameNumber> number = numberInName(scan.stem().string(), fraction);
         if (!number)
             return keys;
         values.push_back(number->value);

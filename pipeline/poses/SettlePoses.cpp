@@ -3,8 +3,6 @@
 #include "core/Text.h"
 #include "pipeline/poses/ChooseReading.h"
 
-#include <numeric>
-
 namespace rangeloom {
 namespace {
 
@@ -54,8 +52,8 @@ std::string readingNote(const PoseOrigin& origin, const char* paired, bool wasCh
 std::string doubtOf(const PoseReadings& readings, const std::string& pairingGuess,
                     const ChosenReading& chosen)
 {
-    if (const std::string& lack = readings.all[chosen.reading].carrier.lack; !lack.empty())
-        return lack;
+    if (const std::string& fault = readings.all[chosen.reading].carrier.fault; !fault.empty())
+        return fault;
     if (!readings.guess.empty() && !chosen.beatsOthers)
         return "the scans do not show how it is meant: " + readings.guess;
     if (!pairingGuess.empty() && !chosen.isConfirmed)
@@ -125,14 +123,15 @@ void settlePoses(ScanSource& source, PairedScans paired, const ScanOptions& opti
         options.trustPoses ? ChosenReading() : chooseReading(source, readings.all, poses, progress);
 
     origin.reading = readings.all[chosen.reading];
+    origin.isUnusual = chosen.reading > 0 || chosen.hasScansInWorld;
     origin.hasScansInWorld = chosen.hasScansInWorld;
     if (chosen.hasScansInWorld)
         source = takenInWorld(source, poses[chosen.reading]);
     source.poses = poses[chosen.reading];
     source.agreement = chosen.agreement;
     source.trajectory = std::make_shared<Trajectory>(trajectoryOf(source, origin));
-    const bool wasChosen = chosen.reading > 0 || chosen.hasScansInWorld ||
-                           (!readings.guess.empty() && chosen.beatsOthers && chosen.isConfirmed);
+    const bool wasChosen =
+        origin.isUnusual || (!readings.guess.empty() && chosen.beatsOthers && chosen.isConfirmed);
     source.notes.insert(source.notes.begin(), readingNote(origin, wordsOf(origin.pairedBy), wasChosen));
     if (const std::string doubt = doubtOf(readings, paired.guess, chosen);
         !doubt.empty() && !options.trustPoses)

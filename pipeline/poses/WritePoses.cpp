@@ -15,20 +15,49 @@ bool isFrom(const ScanSource& scans, PoseFile::Kind kind)
     return scans.poseOrigin && scans.poseOrigin->file.kind == kind;
 }
 
-// Paired by time, the result has a row at the time of each scan, since those between were not refined.
-// Otherwise every row keeps its place, which may be what pairs it.
-std::string inOwnLayout(const ScanSource& scans, const PoseOrigin& origin)
+// A row for each pose of the trajectory, each like the file's row that is nearest in time.
+std::vector<std::string> rowsByTime(const Trajectory& trajectory, const PoseOrigin& origin)
 {
     const PoseFile& file = origin.file;
-    const bool isByTime = origin.pairedBy == Pairing::By::Time;
-    std::vector<std::string> rows(file.rows.begin(), isByTime ? file.rows.begin() : file.rows.end());
-    for (std::int64_t scan = 0; scan < scans.size(); ++scan) {
-        const Between& place = origin.places[scan];
-        (isByTime ? rows.emplace_back() : rows[place.from]) =
-            file.rewritten(place.nearest(), origin.reading.layout, origin.reading.toStored(scans.poses[scan]),
-                           place.share != 0 ? std::optional(scans.timesS[scan]) : std::nullopt);
+    std::vector<std::string> rows(trajectory.poses().size());
+    for (size_t i = 0; i < rows.size(); ++i) {
+        const double timeS = trajectory.timesS()[i];
+        const std::int64_t like = nearestInTime(file.timesS, timeS);
+        rows[i] = file.rewritten(like, origin.reading.layout, origin.reading.toStored(trajectory.poses()[i]),
+                                 isSameMoment(file, like, timeS) ? std::nullopt : std::optional(timeS));
     }
-    return std::string(file.head) + joined(rows, "\n") + "\n";
+    return rows;
+}
+
+// Every row keeps its place, which may be what pairs it.
+std::vector<std::string> rowsInPlace(const ScanSource& scans, const PoseOrigin& origin)
+{
+    std::vector<std::string> rows(origin.file.rows.begin(), origin.file.rows.end());
+    for (std::int64_t scan = 0; scan < scans.size(); ++scan) {
+        const std::int64_t row = origin.places[scan].from;
+        rows[row] =
+            origin.file.rewritten(row, origin.reading.layout, origin.reading.toStored(scans.poses[scan]), {});
+    }
+    return rows;
+}
+
+std::string inOwnLayout(const ScanSource& scans, const PoseOrigin& origin)
+{
+    const auto rows = origin.pairedBy == Pairing::By::Time ? rowsByTime(*scans.trajectory, origin)
+                                                           : rowsInPlace(scans, origin);
+    return std::string(origin.file.head) + joined(rows, "\n") + "\n";
+}
+
+// No pose file moves scans that are in the world's frame, so one that was meant to would be of no use.
+void refuseMovingWorldScans(const ScanSource& scans, const PoseOrigin& origin, const Path& path)
+{
+    constexpr double noiseM = 0.05;
+    const std::vector<Pose> read = origin.reading.posesAt(origin.file, origin.places);
+    const auto stays = [](const Pose& a, const Pose& b) { return motionBetweenM(a, b) < noiseM; };
+    if (origin.hasScansInWorld && !std::ranges::equal(read, scans.poses, stays))
+        throw FileError(
+            path, "not written: the scans are already in the world's frame, where new poses would not move "
+                  "them. Save them in the sensor's frame, or with their old poses as their VIEWPOINT");
 }
 
 // Where scans were left out, each row starts with what pairs it: the number in the scan's name, or else its
@@ -77,6 +106,8 @@ std::vector<std::string> writePoses(const ScanSource& part, const Path& path)
 {
     checkPosesOutput(part, path);
     const ScanSource& scans = part.whole();
+    if (scans.poseOrigin)
+        refuseMovingWorldScans(scans, *scans.poseOrigin, path);
     std::vector<std::string> notes;
     if (findCloudFormat(path)) {
         writeAsLioSam(scans, *scans.poseOrigin, path);
@@ -89,8 +120,7 @@ std::vector<std::string> writePoses(const ScanSource& part, const Path& path)
     }
     if (scans.poseOrigin && scans.poseOrigin->hasScansInWorld)
         notes.emplace_back(
-            "these poses say where the sensor stood, and do not move scans that are in the world's frame; "
-            "for that, the scans must be in the sensor's frame, or have their old poses as their VIEWPOINT");
+            "the scans are in the world's frame, so these poses only say where the sensor stood");
     return notes;
 }
 

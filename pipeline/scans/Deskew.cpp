@@ -3,6 +3,7 @@
 #include "core/FieldNames.h"
 #include "core/Interpolation.h"
 #include "core/Text.h"
+#include "pipeline/poses/ScanKeys.h"
 
 namespace rangeloom {
 namespace {
@@ -41,8 +42,8 @@ std::pair<double, double> sweepSeconds(const PointTimes& times, double scanTimeS
     constexpr double longestSweepS = 2, wholeTurn = 0.9;
     const double span = times.last - times.first;
     double unitS = 1;
-    while (span * unitS > longestSweepS && unitS > 1.5e-9)
-        unitS /= 1000;
+    for (const double finer : {1e-3, 1e-6, 1e-9})
+        unitS = span * unitS > longestSweepS ? finer : unitS;
     if (times.first >= 0 && times.last <= 1 && span > wholeTurn && scanStepS < wholeTurn) // shares of a turn
         unitS = scanStepS;
     const double firstS = times.first * unitS, spanS = span * unitS;
@@ -55,15 +56,21 @@ std::pair<double, double> sweepSeconds(const PointTimes& times, double scanTimeS
     return {startS, startS + spanS};
 }
 
-// For scans that have no times: each sweep is taken to start as the one before it ends.
+// For scans that have no times: each sweep is taken to start as the one before it ends, and the numbers in
+// their names to count the sweeps.
 Trajectory sweepAfterSweep(const ScanSource& scans, std::int64_t index, double sweepS)
 {
+    const std::int64_t first = std::max<std::int64_t>(0, index - 1), end = std::min(scans.size(), index + 2);
+    const std::vector<double> numbers =
+        ScanKeys::ofNames({scans.files.begin() + first, scans.files.begin() + end}).numbers;
+    const auto sweepOf = [&](std::int64_t scan) {
+        return numbers.empty() ? double(scan) : numbers[scan - first];
+    };
     std::vector<Pose> poses;
     std::vector<double> timesS;
-    for (std::int64_t other = std::max<std::int64_t>(0, index - 1); other < std::min(scans.size(), index + 2);
-         ++other) {
+    for (std::int64_t other = first; other < end; ++other) {
         poses.push_back(scans.poses[other]);
-        timesS.push_back(double(other - index) * sweepS);
+        timesS.push_back((sweepOf(other) - sweepOf(index)) * sweepS);
     }
     return Trajectory(poses, timesS);
 }

@@ -1,5 +1,6 @@
 #include "pipeline/scans/ScanSource.h"
 
+#include "core/Interpolation.h"
 #include "core/NoteList.h"
 #include "core/Text.h"
 #include "io/clouds/Labels.h"
@@ -9,6 +10,35 @@
 #include <map>
 
 namespace rangeloom {
+namespace {
+
+// Poses that come faster than the scans have the motion within each sweep. They stay, and move as the scans
+// around them do.
+Trajectory movedTrajectory(const ScanSource& scans, std::vector<Pose> poses)
+{
+    constexpr double fasterBy = 1.5;
+    const Trajectory& old = *scans.trajectory;
+    std::vector<double> timesS = scans.timesS;
+    if (old.timesS().size() < 2 || scans.poses.empty() ||
+        fasterBy * typicalStep(old.timesS()) > typicalStep(timesS))
+        return Trajectory(poses, timesS);
+    std::vector<Pose> changes(poses.size());
+    for (size_t i = 0; i < poses.size(); ++i)
+        changes[i] = scans.poses[i].inverse() * poses[i];
+    const Trajectory change(changes, timesS);
+    const std::vector<double>& scanTimes = change.timesS();
+    for (size_t i = 0; i < old.poses().size(); ++i) {
+        const double timeS = old.timesS()[i];
+        if (std::abs(scanTimes[nearestInTime(scanTimes, timeS)] - timeS) < sameMomentS)
+            continue;
+        poses.push_back(old.poses()[i] *
+                        change.extrapolated(std::clamp(timeS, scanTimes.front(), scanTimes.back())));
+        timesS.push_back(timeS);
+    }
+    return Trajectory(poses, timesS);
+}
+
+} // namespace
 
 ScanSource ScanSource::frames(std::int64_t first, std::int64_t end) const
 {
@@ -43,7 +73,7 @@ ScanSource ScanSource::withPoses(const std::vector<Pose>& newPoses) const
     ScanSource all = whole();
     all.poses.resize(all.size());
     std::copy(newPoses.begin(), newPoses.end(), all.poses.begin() + firstInWhole);
-    all.trajectory = std::make_shared<Trajectory>(all.poses, all.timesS);
+    all.trajectory = std::make_shared<Trajectory>(movedTrajectory(whole(), all.poses));
     all.trustsPoses = trustsPoses;
     all.agreement.reset();
     return cutFrom ? all.frames(firstInWhole, firstInWhole + size()) : all;

@@ -66,7 +66,7 @@ struct ScanSource {
     // From place `first` up to but not including `end`. Throws UsageError if that leaves none.
     ScanSource frames(std::int64_t first, std::int64_t end) const;
 
-    // With other poses, which are taken to be all that is known of the motion. Throws UsageError.
+    // With other poses, which its trajectory follows. Throws UsageError.
     ScanSource withPoses(const std::vector<Pose>& newPoses) const;
 
     PointCloud read(std::int64_t index, Labels labels = Labels::Read, const Progress& progress = {}) const;

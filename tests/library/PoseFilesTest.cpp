@@ -162,6 +162,39 @@ private slots:
         QCOMPARE(PointDrive({"000000", "000003"}, posesAtRate(10)).mergedX(), (QList<double>{1, 4}));
     }
 
+    void aColumnOfCountsDoesNotHideTheRate()
+    {
+        std::string text = "index,stamp,x,y,z,qx,qy,qz,qw\n";
+        for (const int row : {0, 1, 2, 4, 5})
+            text += fmt::format("{},{:.3f},{},0,0,0,0,0,1\n", row, epochS + row / 200.0, row / 20.0);
+        VERIFY_REFUSED(PointDrive({"0", "1"}, text).merged(), "200 Hz");
+    }
+
+    void keyframeNumbersAreNotTakenForMilliseconds()
+    {
+        const PointDrive drive({"0", "5", "10"}, "0 0 0 0 0 0 0 1\n10 4 0 0 0 0 0 1\n");
+        drive.folder.write("times.txt", "0\n0.5\n1\n");
+        QCOMPARE(drive.mergedX(), (QList<double>{1, 5}));
+    }
+
+    void nanosecondsInNamesNeedNotBePadded()
+    {
+        QCOMPARE(PointDrive({"1650000000_500000000", "1650000001_500000"}, posesAtRate(200)).mergedX(),
+                 (QList<double>{6, 11.005}));
+    }
+
+    void posesBetweenTheScansMoveWithThem()
+    {
+        const PointDrive drive({"1650000000.5025", "1650000001.5025"}, posesAtRate(100));
+        std::vector<Pose> poses = drive.open().poses();
+        poses[1].position.y = 1;
+        drive.open().withPoses(poses).writePoses(drive.folder / "new.txt");
+        const Sequence again = drive.open({drive.folder / "new.txt"});
+        VERIFY_NEAR(motionBetweenM(again.poses().at(1), poses[1]), 0, 1e-4);
+        QCOMPARE(again.trajectory().poses().size(), 201U + 2);
+        VERIFY_NEAR(again.trajectory().at(epochS + 1.0025).value().position.y, 0.5, 1e-4);
+    }
+
     void scansWithNoPoseAreNamedAndLeftOut()
     {
         for (const char* text : {"index,x,y,z,qx,qy,qz,qw\n0,0,0,0,0,0,0,1\n2,5,0,0,0,0,0,1\n",
