@@ -96,9 +96,16 @@ void runCheck(const Arguments& arguments)
                               scans.scanNames[score.against.value_or(scan)],
                               score.revisitM > score.neighboursM ? ", a revisit" : ""));
     }
-    if (const auto unscored = scans.size() - std::ssize(scores.worst(scans.size()));
-        unscored > 0 && unscored < scans.size())
-        printLine(fmt::format("no score for {}, which no other overlaps enough", counted(unscored, "scan")));
+    std::vector<std::string> unscored;
+    for (std::int64_t scan = 0; scan < scans.size(); ++scan) {
+        if (!scores.scans[scan].errorM())
+            unscored.push_back(scans.scanNames[scan]);
+    }
+    if (!unscored.empty() && std::ssize(unscored) < scans.size())
+        printLine(fmt::format("no score for {}, which no other overlaps enough: {}{}",
+                              counted(std::ssize(unscored), "scan"),
+                              joined(std::span(unscored).first(std::min(worstNamed, unscored.size()))),
+                              unscored.size() > worstNamed ? " and more" : ""));
     if (!arguments.output.empty())
         printLine("wrote every scan's score to " + arguments.output.string());
 }

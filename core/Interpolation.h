@@ -9,6 +9,7 @@ namespace rangeloom {
 
 // Times are often printed to the millisecond.
 constexpr double sameMomentS = 1e-3;
+constexpr double widestInterpolatedS = 0.55; // poses at 2 Hz are still interpolated
 
 // `share` of the way from one pose to another.
 struct Between {

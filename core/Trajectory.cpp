@@ -25,8 +25,19 @@ std::int64_t lastUpTo(const std::vector<double>& timesS, double timeS)
 // Whether a pose and the next are near enough in time to interpolate. False if either does not exist.
 bool canInterpolateAfter(const std::vector<double>& timesS, std::int64_t pose)
 {
-    constexpr double widestGapS = 0.55; // poses at 2 Hz are still interpolated
-    return pose >= 0 && pose + 1 < std::ssize(timesS) && timesS[pose + 1] - timesS[pose] < widestGapS;
+    return pose >= 0 && pose + 1 < std::ssize(timesS) &&
+           timesS[pose + 1] - timesS[pose] < widestInterpolatedS;
+}
+
+// The two poses around the moment; or, if those are far apart, the two that end nearest to it. There are at
+// least two.
+Between nearestMotion(const std::vector<double>& timesS, double timeS)
+{
+    const std::int64_t from = std::clamp<std::int64_t>(lastUpTo(timesS, timeS), 0, std::ssize(timesS) - 2);
+    const std::int64_t beside = nearestInTime(timesS, timeS) == from ? from - 1 : from + 1;
+    return betweenNext(
+        timesS, !canInterpolateAfter(timesS, from) && canInterpolateAfter(timesS, beside) ? beside : from,
+        timeS);
 }
 
 } // namespace
@@ -47,12 +58,14 @@ std::optional<Between> placeInTime(const std::vector<double>& timesS, double tim
         return betweenNext(timesS, before, timeS);
     const std::int64_t nearest = nearestInTime(timesS, timeS);
     const double offS = std::abs(timeS - timesS[nearest]);
-    const std::int64_t from = canInterpolateAfter(timesS, nearest) ? nearest : nearest - 1;
-    if (offS == 0 || (!canInterpolateAfter(timesS, from) && offS < keyframeS))
+    if (offS == 0 || (timesS.size() == 1 && offS < keyframeS))
         return Between::just(nearest);
-    if (canInterpolateAfter(timesS, from) && offS < std::min(pastEndS, timesS[from + 1] - timesS[from]))
-        return betweenNext(timesS, from, timeS);
-    return std::nullopt;
+    if (timesS.size() == 1)
+        return std::nullopt;
+    const bool isLone = !canInterpolateAfter(timesS, nearest) && !canInterpolateAfter(timesS, nearest - 1);
+    const Between place = nearestMotion(timesS, timeS);
+    const double reachS = isLone ? keyframeS : std::min(pastEndS, timesS[place.to] - timesS[place.from]);
+    return offS < reachS ? std::optional(place) : std::nullopt;
 }
 
 double typicalStep(const std::vector<double>& times)
@@ -101,11 +114,8 @@ Pose Trajectory::extrapolated(double timeS) const
         fail<UsageError>("the trajectory has no times");
     if (m_poses.size() == 1)
         return m_poses[0];
-    std::int64_t from = std::clamp<std::int64_t>(lastUpTo(m_timesS, timeS), 0, std::ssize(m_poses) - 2);
-    if (const std::int64_t beside = nearestInTime(m_timesS, timeS) == from ? from - 1 : from + 1;
-        !canInterpolateAfter(m_timesS, from) && canInterpolateAfter(m_timesS, beside))
-        from = beside;
-    return interpolated(m_poses[from], m_poses[from + 1], betweenNext(m_timesS, from, timeS).share);
+    const Between place = nearestMotion(m_timesS, timeS);
+    return interpolated(m_poses[place.from], m_poses[place.to], place.share);
 }
 
 } // namespace rangeloom

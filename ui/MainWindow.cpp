@@ -159,7 +159,7 @@ void MainWindow::addAlignment()
         setWindowModified(m_poses.hasUnsavedPoses());
     });
     connect(&m_poses, &PoseEditor::scanWanted, m_timeline, &Timeline::goTo);
-    connect(&m_poses, &PoseEditor::told, m_banner, &Banner::showNote);
+    connect(&m_poses, &PoseEditor::told, &m_session, &Session::told);
     m_session.askBeforeReplacing([this](const auto& goOn) { afterUnsavedPoses(goOn); });
 }
 

@@ -55,6 +55,7 @@ void PoseEditor::score()
 void PoseEditor::show(const PoseEdits& edits)
 {
     m_session.tasks().cancel("clean");
+    emit told({});
     m_session.change([&](LiveRequest& request) {
         request.poseEdits = edits;
         request.options.pose.reset();
@@ -101,13 +102,18 @@ void PoseEditor::snap()
             const LiveRequest& now = m_session.request();
             if (now.document != request.document || now.poseEdits != request.poseEdits)
                 return;
+            if (!pose) {
+                emit told(tr("No pose nearby fits the map better. If this one is far off, first nudge it to "
+                             "within a metre or two."));
+                return;
+            }
             const Pose before = editedPose(*request.document->sequence, request.poseEdits, request.scan);
             m_nudging.stop();
-            edit(request.poseEdits, request.scan, pose);
+            edit(request.poseEdits, request.scan, *pose);
             score();
             emit told(qtFormat("Snapped the scan {} by {:.3f} m and {:.2f}°",
                                printable(request.document->sequence->scanNames[request.scan]),
-                               distanceBetween(before, pose), degreesBetween(before, pose)));
+                               distanceBetween(before, *pose), degreesBetween(before, *pose)));
         };
     });
 }

@@ -32,7 +32,7 @@ public:
 signals:
     void changed(); // any of the above
     void scanWanted(qint64 scan);
-    void told(const QString& text);
+    void told(const QString& text); // empty when what was told no longer holds
 
 private:
     bool hasPoses() const;

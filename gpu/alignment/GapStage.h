@@ -90,6 +90,23 @@ RL_HOST_DEVICE float gapOfFlat(const Surface& target, Vec3 point, Vec3 normal)
     return target.grid.fromEye(point).length() < around.nearestM - rangeNoiseM ? around.gapM : notInFront;
 }
 
+// Whether a patch faces the way of travel, and yet lies where it would if the sensor had not moved: a vehicle
+// that keeps pace.
+RL_HOST_DEVICE bool keepsPace(const SurfacePair& pair, const Patch& source)
+{
+    constexpr float leastTravelM = 1, paceShare = 0.3f;
+    const bool isFlat = source.shape == Patch::Flat;
+    const float travelM = pair.toTarget.position.length();
+    const float alongM = isFlat ? fabsf(source.normal.dot(pair.toTarget.position)) : travelM;
+    if (alongM < greater(leastTravelM, sameSurfaceCosine * travelM))
+        return false;
+    const Cell cell = pair.target.grid.cellOf(source.centre);
+    const float movedM =
+        isFlat ? fabsf(source.normal.dot(source.centre - pair.target.at(cell.row, cell.column).centre))
+               : pair.target.fromNearestUpright(source.centre, cell, paceShare * alongM).length();
+    return movedM < paceShare * alongM;
+}
+
 // Such a patch is placed no better than to its cell, so only the distance beyond that counts.
 RL_HOST_DEVICE float gapOfUpright(const Surface& target, Vec3 point)
 {
@@ -125,7 +142,7 @@ void execute(System& system, const MeasureGaps& stage)
                 const Vec3 point = pair.toTarget(source.centre), normal = pair.turned(source.normal);
                 const float gapM =
                     isFlat ? gapOfFlat(pair.target, point, normal) : gapOfUpright(pair.target, point);
-                if (gapM == notInFront)
+                if (gapM == notInFront || (gapM > rangeNoiseM && keepsPace(pair, source)))
                     continue;
                 const int facing = isFlat ? GapHistograms::facingOf(index % 2 == 0 ? source.normal : normal)
                                           : GapHistograms::upright;

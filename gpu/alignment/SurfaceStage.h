@@ -95,15 +95,20 @@ RL_HOST_DEVICE Patch withPlane(const Surface& means, Cell cell, float planeReach
     return patch;
 }
 
-// Whether a cell is well nearer than a plane through the two beside it would be. Along a row, a plane's
-// inverse range changes evenly.
+// Whether a cell is well nearer than a wall through the two beside it would be, and well off that wall: on
+// one that is seen at a grazing angle, the range alone jumps with where the points happen to fall.
 RL_HOST_DEVICE bool standsOut(const Surface& means, int row, int column)
 {
-    constexpr float leastM = 0.1f, leastShare = 0.02f;
-    const float rangeM = means.at(row, column).nearestM;
-    const float leftM = means.at(row, column - 1).nearestM, rightM = means.at(row, column + 1).nearestM;
-    return leftM + rightM < infinity &&
-           2 * leftM * rightM / (leftM + rightM) > fmaf(rangeM, 1 + leastShare, leastM);
+    constexpr float leastM = 0.1f, leastShare = 0.02f; // along the ray
+    constexpr float leastOffM = 0.04f, leastOffCells = 0.3f;
+    const Patch patch = means.at(row, column), left = means.at(row, column - 1),
+                right = means.at(row, column + 1);
+    const float wallRangeM = 2 / (1 / left.nearestM + 1 / right.nearestM);
+    const Vec3 wall = right.centre - left.centre; // NaN beside an empty cell
+    const float offM =
+        fabsf(wall.cross(patch.centre - left.centre).z) / sqrtf(fmaf(wall.x, wall.x, wall.y * wall.y));
+    return wallRangeM > fmaf(patch.nearestM, 1 + leastShare, leastM) &&
+           offM > greater(leastOffM, leastOffCells * patch.nearestM * means.grid.cellRad());
 }
 
 // A level edge, such as a rail's, stands out wherever a beam happens to cross it, and so travels with the

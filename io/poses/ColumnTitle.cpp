@@ -103,6 +103,8 @@ std::optional<ColumnTitle> asAxis(Terms terms)
         {"m", 1},         {"cm", 0.01},  {"mm", 0.001}, {"km", 1000},           {"ft", 0.3048},
         {"feet", 0.3048}, {"metres", 1}, {"meters", 1}, {"millimetres", 0.001}, {"millimeters", 0.001}};
     const auto scale = takeUnit(terms, units);
+    if (takeWords(terms, " deg degrees rad radians "))
+        return std::nullopt;
     auto part = takePart(terms, {" x ", " y ", " z ", " w "});
     const bool isLetter = part.has_value();
     if (!part)
@@ -159,8 +161,11 @@ std::optional<ColumnTitle> asTime(Terms terms, std::string_view text)
     const bool isTime = takeWords(terms, " t ts time times utime datetime ") || isStamp;
     if (!isTime && !(scale && terms.empty()))
         return std::nullopt;
-    // rostopic's "%time" is when a message was stored, and its stamp when it was measured.
-    const int rank = text.starts_with("%time") || !terms.empty() ? 0 : isStamp ? 2 : 1;
+    // rostopic's "%time" and PlotJuggler's "__time" are when a message was stored; its header's stamp is when
+    // it was measured.
+    const bool isOfRecorder = text.starts_with("%time") || text.starts_with("__time");
+    const bool isOfHeader = isStamp && lowered(text).find("header") != std::string::npos;
+    const int rank = isOfRecorder ? 0 : isOfHeader ? 4 : !terms.empty() ? 1 : isStamp ? 3 : 2;
     return ColumnTitle{scale == 1e-9 ? ColumnTitle::Nanoseconds : ColumnTitle::Time, 0, rank, false, scale};
 }
 
@@ -179,6 +184,8 @@ ColumnTitle titleOf(std::string_view text)
 {
     Terms terms = termsOf(text);
     takeWords(terms, fillerWords);
+    if (takeWords(terms, " child "))
+        return {ColumnTitle::Body};
     if (takeWords(terms, otherQuantities))
         return {};
     for (const auto& title :

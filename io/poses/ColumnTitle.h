@@ -17,6 +17,7 @@ struct ColumnTitle {
         Time,
         Nanoseconds,
         Index,
+        Body, // ROS's child frame
     };
 
     Role role = Other;

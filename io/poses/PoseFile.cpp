@@ -45,7 +45,7 @@ void joinMatrixLines(PoseFile& file)
 
 void findColumns(PoseFile& file, const std::vector<std::string_view>& head)
 {
-    constexpr size_t rowsLookedAt = 100;
+    constexpr size_t rowsLookedAt = 100, mostUntitledCells = 17;
     std::optional<PoseColumns> titled;
     if (!head.empty())
         atRow(file.path, *file.text, file.rows[0], [&] { titled = columnsOfTitles(head, file.rows[0]); });
@@ -60,6 +60,10 @@ void findColumns(PoseFile& file, const std::vector<std::string_view>& head)
     for (size_t i = 0; i < std::min(rowsLookedAt, file.rows.size()); ++i) {
         atRow(file.path, *file.text, file.rows[i], [&] {
             sample.push_back(cellsUnder({sample.empty() ? 0 : sample[0].size()}, file.rows[i]));
+            if (i == 0 && sample[0].size() > mostUntitledCells)
+                fail("it has {} columns; give it a row of titles that name its time, x, y, z, qx, qy, qz and "
+                     "qw",
+                     sample[0].size());
             std::for_each(sample.back().begin(), sample.back().end(), numberIn);
         });
     }
@@ -81,6 +85,7 @@ void readKeys(PoseFile& file)
     constexpr double fullTurnRad = 6.3;
     PoseColumns& columns = file.columns;
     double greatestAngle = 0;
+    std::optional<std::string_view> body;
     for (const std::string_view row : file.rows) {
         atRow(file.path, *file.text, row, [&] {
             const Cells cells = cellsUnder(columns, row);
@@ -89,6 +94,11 @@ void readKeys(PoseFile& file)
             columns.layouts[0].poseIn(cells);
             for (const PoseLayout::Column& part : columns.layouts[0].rotation)
                 greatestAngle = std::max(greatestAngle, std::abs(numberIn(cells[part.cell])));
+            if (columns.body && cells[*columns.body] != body.value_or(cells[*columns.body]))
+                fail("it is a pose of {}, and those before it of {}; keep the rows of one",
+                     excerpt(cells[*columns.body]), excerpt(body.value_or("")));
+            if (columns.body)
+                body = cells[*columns.body];
             if (columns.time)
                 file.timesS.push_back(
                     timeIn(cells[*columns.time]) +

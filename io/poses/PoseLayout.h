@@ -33,12 +33,13 @@ struct PoseColumns {
     size_t count = 0;
     std::vector<PoseLayout> layouts = {}; // the usual one first; several where the table leaves it open
     bool hasUsualLayout = true;           // false where only the scans can choose among them
-    bool isTitled = false;
+    bool isTitled = false, namesPositionUnit = false;
 
     std::optional<size_t> time = {}, nanoseconds = {}; // the second is added to the first
     std::optional<double> timeUnitsPerSecond = {};     // where a title gives it
     bool timeMayBeIndex = false;                       // it has no title that says which
     std::optional<size_t> index = {};                  // a scan's number or name
+    std::optional<size_t> body = {};                   // the name of what the poses are of
     std::optional<size_t> lastMatrixRow = {};          // the first of four cells that must be 0 0 0 1
 
     void setQuaternion(const PoseLayout& placed, const std::array<size_t, 4>& cells); // in either order

@@ -1,5 +1,6 @@
 // From a row of titles to the columns of a table. Titles are understood in full, or refused.
 #include "core/Text.h"
+#include "io/clouds/CloudFormats.h"
 #include "io/poses/ColumnTitle.h"
 #include "io/poses/PoseLayout.h"
 
@@ -39,10 +40,10 @@ public:
         PoseColumns columns{.count = size(), .isTitled = true};
         setLayouts(columns);
         setTime(columns, firstRow);
-        for (size_t i = 0; i < size(); ++i) { // ROS's "frame_id" holds a word, such as "map"
-            if (m_titles[i].role == ColumnTitle::Index && numberInName(firstRow[i]) &&
-                (!columns.index || m_titles[i].rank > m_titles[*columns.index].rank))
-                columns.index = i;
+        setIndex(columns, firstRow);
+        if (!columns.time && !columns.index && m_texts[0].empty()) { // pandas leaves its index untitled
+            columns.time = 0;
+            columns.timeMayBeIndex = true;
         }
         return columns;
     }
@@ -136,6 +137,7 @@ private:
         const auto position = matrixHasPosition ? findAll(MatrixEntry, {corner + 3, corner + 13, corner + 23})
                                                 : findAll(Position, {0, 1, 2});
         PoseLayout layout{{position[0], position[1], position[2]}};
+        columns.namesPositionUnit = m_titles[position[0].cell].scale.has_value();
         if (hasMatrix) {
             for (const int row : {corner, corner + 10, corner + 20})
                 std::ranges::copy(findAll(MatrixEntry, {row, row + 1, row + 2}),
@@ -177,17 +179,37 @@ private:
             columns.timeUnitsPerSecond = std::round(1 / *scale);
     }
 
+    void setIndex(PoseColumns& columns, const Cells& firstRow) const
+    {
+        for (size_t i = 0; i < size(); ++i) {
+            if (m_titles[i].role == ColumnTitle::Body)
+                columns.body = i;
+            if (m_titles[i].role != ColumnTitle::Index)
+                continue;
+            const bool hasNumber =
+                numberInName(firstRow[i]).has_value(); // ROS's "frame_id" holds a word, such as "map"
+            if (!hasNumber && findCloudFormat(Path(firstRow[i])) && !columns.time)
+                fail("its column {} names scans that have no numbers, by which poses are paired",
+                     excerpt(m_texts[i]));
+            if (hasNumber && (!columns.index || m_titles[i].rank > m_titles[*columns.index].rank))
+                columns.index = i;
+        }
+    }
+
     std::vector<std::string> m_texts;
     std::vector<ColumnTitle> m_titles;
 };
 
-// A unit in brackets belongs to the title before it, and a lone '#' to none.
+// What is in brackets belongs to the title before it, and a lone '#' to none.
 Titles titlesOf(const Cells& cells)
 {
     std::vector<std::string> texts;
+    const auto isOpen = [](const std::string& text) {
+        return text.find_last_of("[(") + 1 > text.find_last_of("])") + 1;
+    };
     for (const std::string_view cell : cells) {
-        if (!texts.empty() && (cell.starts_with('[') || cell.starts_with('(')))
-            texts.back() += cell;
+        if (!texts.empty() && (cell.starts_with('[') || cell.starts_with('(') || isOpen(texts.back())))
+            texts.back().append(" ").append(cell);
         else if (cell != "#" && cell != "%")
             texts.emplace_back(cell);
     }

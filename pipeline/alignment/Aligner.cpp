@@ -160,12 +160,16 @@ std::vector<Pose> Aligner::measureGraph(PoseGraph& graph, const std::vector<Pose
     return solve(graph);
 }
 
+void Aligner::readFrom(const ScanSource& scans)
+{
+    m_comparer.replaceScans(readerOf(scans, m_progress));
+    m_scorer.forget();
+}
+
 void Aligner::deskewBy(const std::vector<Pose>& poses)
 {
-    if (m_scans.deskews) {
-        m_comparer.replaceScans(readerOf(m_scans.withPoses(poses), m_progress));
-        m_scorer.forget();
-    }
+    if (m_scans.deskews)
+        readFrom(m_scans.withPoses(poses));
 }
 
 std::vector<ScoreDetail> Aligner::undoHarm(PoseGraph& graph, std::vector<Pose>& poses,
@@ -196,6 +200,11 @@ Aligner::Result Aligner::alignAll()
     constexpr int deskewRounds = 2; // sweeps are corrected by their poses, so better poses give better sweeps
     const std::vector<ScoreDetail> before = m_scorer.scoreAll(m_scans.poses);
     PoseGraph graph{m_scans.poses, std::vector<std::optional<Pose>>(m_scans.size())};
+    if (m_scans.deskews && !m_scans.hasFasterPoses()) { // the noise in the given poses would bend every sweep
+        ScanSource asStored = m_scans;
+        asStored.deskews = false;
+        readFrom(asStored);
+    }
     std::vector<Pose> poses = measureGraph(graph, m_scans.poses);
     for (int round = 0; m_scans.deskews && round < deskewRounds; ++round) {
         deskewBy(poses);
@@ -204,6 +213,9 @@ Aligner::Result Aligner::alignAll()
     const std::vector<ScoreDetail> after = undoHarm(graph, poses, before);
 
     Result result{poses, scoresIn(before), scoresIn(after), {}};
+    if (poses == m_scans.poses)
+        result.notes.emplace_back(
+            "the poses stay as given, since no others were found under which no scan scores worse");
     const auto unmatched = std::ranges::count(m_fixedDirections, 0);
     const auto loose = m_scans.size() - unmatched - std::ranges::count(m_fixedDirections, 6);
     if (unmatched > 0)

@@ -39,6 +39,7 @@ private:
     std::vector<ScoreDetail> undoHarm(PoseGraph& graph, std::vector<Pose>& poses,
                                       const std::vector<ScoreDetail>& before);
     std::vector<Pose> solve(const PoseGraph& graph);
+    void readFrom(const ScanSource& scans);
     void deskewBy(const std::vector<Pose>& poses);
 
     const ScanSource& m_scans;

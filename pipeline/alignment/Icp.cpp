@@ -58,8 +58,8 @@ struct Support {
 
 } // namespace
 
-Icp::Icp(const Pose& motion, double scaleM, double typicalRangeM)
-    : m_given(motion), m_result{motion}, m_leverM(typicalRangeM)
+Icp::Icp(const Pose& motion, Travel travel, double scaleM, double typicalRangeM)
+    : m_given(motion), m_result{motion}, m_travel(travel), m_leverM(typicalRangeM)
 {
     constexpr double streetRangeM = 8;                      // in a smaller scene, the scales shrink with it
     constexpr double finestM = 0.06, finestIndoorsM = 0.03; // a few times a sensor's noise
@@ -109,12 +109,18 @@ double Icp::move(const MatchSums& sums)
     constexpr double independentPartners = 200, partnerErrorM = 0.02;
     Matrix6 free = Matrix6::Zero(); // projects onto what the scene does not fix
     m_result.fixedDirections = 6;
-    for (size_t weak = 0; weak < m_weak.size(); ++weak) {
-        if (isFree(weak, sums)) {
-            const Vector6 motion(m_weak[weak].motion.data());
-            free += motion * motion.transpose();
+    const auto setFree = [&](const Vector6& motion) {
+        constexpr double newShare = 0.5; // of its length, that is not free already
+        if (const Vector6 rest = motion - free * motion; rest.norm() > newShare) {
+            free += rest * rest.transpose() / rest.squaredNorm();
             --m_result.fixedDirections;
         }
+    };
+    if (m_keepsTravel)
+        setFree(smallMotionOf({.position = m_given.position}).normalized());
+    for (size_t weak = 0; weak < m_weak.size(); ++weak) {
+        if (isFree(weak, sums))
+            setFree(Vector6(m_weak[weak].motion.data()));
     }
     const Vector6 units = radiansPerMetre(m_leverM), perUnit = units.cwiseInverse();
     const Vector6 gradient =
@@ -138,14 +144,49 @@ double Icp::move(const MatchSums& sums)
     return change.norm();
 }
 
-// Coarse steps can be led astray by traffic. The given motion may be good all the same, which the finest
-// alone shows.
-void Icp::giveUpScale()
+void Icp::restartAt(const Pose& motion, double scaleM)
 {
-    m_result = {m_given};
-    m_phase = m_startM > m_finestM ? Phase::Survey : Phase::Done;
-    m_scaleM = m_startM = m_finestM;
+    m_result = {motion};
+    m_phase = Phase::Survey;
+    m_scaleM = m_startM = std::max(m_finestM, scaleM);
     m_stepsAtScale = 0;
+}
+
+// Coarse steps can lose their way. The given motion may be good all the same, which the finest alone shows.
+void Icp::giveUp()
+{
+    if (m_startM > m_finestM)
+        return restartAt(m_given, m_finestM);
+    m_result = {m_given};
+    m_phase = Phase::Done;
+}
+
+// Traffic that keeps pace fits best if the sensor stands still, and may be all that faces the way of travel.
+// That is likelier than poses that drive on steadily while the sensor stands.
+bool Icp::followsTraffic() const
+{
+    constexpr double leastTravelM = 0.5, standingShare = 0.3;
+    constexpr double trafficM2 = 60; // the ends of several lorries
+    const double travelM = distanceBetween(m_given, {});
+    return m_travel == Travel::Steady && travelM > leastTravelM && m_result.gainedM2 < trafficM2 &&
+           std::abs(glm::dot(positionOf(m_result.motion), positionOf(m_given))) <
+               standingShare * travelM * travelM;
+}
+
+void Icp::finish()
+{
+    m_phase = Phase::Done;
+    if (m_keepsTravel)
+        return;
+    if (followsTraffic()) {
+        const glm::dvec3 way = glm::normalize(positionOf(m_given)), found = positionOf(m_result.motion);
+        m_keepsTravel = true;
+        restartAt(
+            poseOf(rotationOf(m_result.motion), found + way * glm::dot(positionOf(m_given) - found, way)),
+            fineScaleM);
+    } else if (m_result.gainedM2 < 0 && m_result.correctionM > m_finestM) {
+        giveUp();
+    }
 }
 
 void Icp::step(const MatchSums& sums)
@@ -160,18 +201,17 @@ void Icp::step(const MatchSums& sums)
         return;
     }
     if (!(sums.values[MatchSums::countAt] * m_every >= fewestPartners))
-        return giveUpScale();
+        return giveUp();
     const double movedM = m_phase == Phase::Narrowing ? move(sums) : INFINITY;
     findWeakDirections(sums);
     m_phase = Phase::Narrowing;
     if (m_result.correctionM > farthestScales * std::max(m_startM, fineScaleM))
-        return giveUpScale();
+        return giveUp();
     if (++m_stepsAtScale < mostStepsAtScale &&
         movedM > (isFinest() ? finallySettledShare : settledShare) * m_scaleM)
         return;
-    if (isFinest() && m_result.gainedM2 < 0 && m_result.correctionM > m_finestM)
-        return giveUpScale();
-    m_phase = isFinest() ? Phase::Done : m_phase;
+    if (isFinest())
+        return finish();
     m_scaleM = std::max(m_finestM, narrowing * m_scaleM);
     m_stepsAtScale = 0;
 }

@@ -26,9 +26,12 @@ struct IcpResult {
 // How far off a given motion may be, for ICP to start from; and how far once it has been aligned roughly.
 constexpr double coarseScaleM = 1.5, fineScaleM = 0.2;
 
+// What the poses around a pair say of the sensor's way.
+enum class Travel { Unsteady, Steady };
+
 class Icp {
 public:
-    Icp(const Pose& motion, double scaleM, double typicalRangeM);
+    Icp(const Pose& motion, Travel travel, double scaleM, double typicalRangeM);
 
     bool isDone() const { return m_phase == Phase::Done; }
     const IcpResult& result() const { return m_result; }
@@ -54,11 +57,16 @@ private:
     bool isFree(size_t weak, const MatchSums& sums) const;
     double move(const MatchSums& sums); // returns how far
     void findWeakDirections(const MatchSums& sums);
-    void giveUpScale();
+    void restartAt(const Pose& motion, double scaleM);
+    void giveUp();
+    bool followsTraffic() const;
+    void finish();
 
     Pose m_given;
     IcpResult m_result;
-    double m_leverM; // makes a turn comparable with a shift
+    Travel m_travel;
+    bool m_keepsTravel = false; // the way along the given motion is left as it is
+    double m_leverM;            // makes a turn comparable with a shift
     double m_finestM, m_startM, m_scaleM;
     Phase m_phase = Phase::Baseline;
     std::array<WeakDirection, mostFreeDirections> m_weak{};

@@ -21,6 +21,21 @@ size_t affordableSurfaces(const Backend& backend)
 
 } // namespace
 
+ScanPair pairUnder(const std::vector<Pose>& poses, std::int64_t first, std::int64_t second)
+{
+    // The steps just before and after the pair go the same way, at least this share as fast.
+    constexpr double steadyShare = 0.3;
+    const auto [low, high] = std::minmax(first, second);
+    const glm::dvec3 step = (positionOf(poses[high]) - positionOf(poses[low])) / double(high - low);
+    const auto goesOn = [&](std::int64_t from) {
+        return from < 0 || from + 1 >= std::ssize(poses) ||
+               glm::dot(positionOf(poses[from + 1]) - positionOf(poses[from]), step) >
+                   steadyShare * glm::dot(step, step);
+    };
+    return {first, second, poses[first].inverse() * poses[second],
+            goesOn(low - 1) && goesOn(high) ? Travel::Steady : Travel::Unsteady};
+}
+
 ScanComparer::ScanComparer(Backend& backend, ReadScan read, const Progress& progress)
     : m_backend(backend), m_read(std::move(read)), m_progress(progress), m_builder(backend),
       m_mostSurfaces(affordableSurfaces(backend)), m_pairs(backend), m_histograms(backend), m_jobs(backend),
@@ -113,7 +128,8 @@ std::vector<IcpResult> ScanComparer::alignBatch(std::span<const ScanPair> batch,
     constexpr std::int64_t stepsPerTask = 16;
     std::vector<Icp> icps;
     for (const ScanPair& pair : batch)
-        icps.emplace_back(pair.motion, scaleM, m_held.at(pair.first).surface.layout.typicalRangeM);
+        icps.emplace_back(pair.motion, pair.travel, scaleM,
+                          m_held.at(pair.first).surface.layout.typicalRangeM);
     while (!std::ranges::all_of(icps, &Icp::isDone)) {
         std::vector<Icp*> going;
         std::vector<MatchJob> jobs;

@@ -14,14 +14,12 @@ namespace rangeloom {
 struct ScanPair {
     std::int64_t first, second;
     Pose motion; // of the second sensor, in the frame of the first
+    Travel travel = Travel::Unsteady;
 
     bool operator==(const ScanPair&) const = default;
 };
 
-inline ScanPair pairUnder(const std::vector<Pose>& poses, std::int64_t first, std::int64_t second)
-{
-    return {first, second, poses[first].inverse() * poses[second]};
-}
+ScanPair pairUnder(const std::vector<Pose>& poses, std::int64_t first, std::int64_t second);
 
 class ScanComparer {
 public:

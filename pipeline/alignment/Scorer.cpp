@@ -24,14 +24,13 @@ std::vector<ScoreDetail> Scorer::score(const std::vector<Pose>& poses, const std
             const Ends ends = std::minmax(scan, partner.scan);
             const ScanPair pair = pairUnder(poses, ends.first, ends.second);
             const auto known = m_measured.find(ends);
-            if (seen.insert(ends).second &&
-                (known == m_measured.end() || known->second.motion != pair.motion))
+            if (seen.insert(ends).second && (known == m_measured.end() || known->second.pair != pair))
                 pairs.push_back(pair);
         }
     }
     const auto measured = m_comparer.judge(pairs, "Comparing scans");
     for (size_t i = 0; i < pairs.size(); ++i)
-        m_measured[{pairs[i].first, pairs[i].second}] = {pairs[i].motion, measured[i]};
+        m_measured[{pairs[i].first, pairs[i].second}] = {pairs[i], measured[i]};
 
     std::vector<ScoreDetail> details(scans.size());
     for (size_t i = 0; i < scans.size(); ++i) {

@@ -33,7 +33,7 @@ public:
 
 private:
     struct Measured {
-        Pose motion;
+        ScanPair pair;
         ScanComparer::Judgement judgement;
     };
     using Ends = std::pair<std::int64_t, std::int64_t>; // the lower first

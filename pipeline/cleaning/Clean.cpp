@@ -102,7 +102,8 @@ CleanResult cleanScans(const ScanSource& scans, const CleanOptions& options, std
         fail<UsageError>("cleaning asks only for the nearest point in each direction, so it goes with "
                          "neither ImageOptions::lossless nor ImageOptions::layers");
     Pose{.position = options.origin}.validate();
-    requireFittingPoses(scans, options.thresholds.marginM, progress);
+    const std::vector<std::string> poseNotes =
+        requireFittingPoses(scans, options.thresholds.marginM, progress);
     Stopwatch watch;
     const ChosenBackend chosen = chooseBackend(options.backend, coreSecondsToClean(scans.size()));
     Backend& backend = *chosen.backend;
@@ -153,7 +154,8 @@ CleanResult cleanScans(const ScanSource& scans, const CleanOptions& options, std
     summary.staticPoints = result.partition.count(std::uint8_t(PointLabel::Static));
     summary.movingPoints = result.partition.count(std::uint8_t(PointLabel::Moving));
     summary.invalidPoints = result.partition.count(std::uint8_t(PointLabel::Invalid));
-    summary.notes = sensor.notes;
+    summary.notes = poseNotes;
+    append(summary.notes, sensor.notes);
     append(summary.notes, notes.lines());
     append(summary.notes, result.partition.notes());
     summary.workingBytes = backend.allocatedBytes();

@@ -4,19 +4,14 @@
 
 namespace rangeloom {
 
-Pose snappedPose(const LiveRequest& request, const Progress& progress)
+std::optional<Pose> snappedPose(const LiveRequest& request, const Progress& progress)
 {
     const ScanSource scans = request.editedSequence();
     const auto cpu = makeCpuBackend(); // it is done before CUDA would have started
-    const std::optional<Pose> pose =
-        request.document->mapIsOfScans()
-            ? Aligner(*cpu, scans, progress).alignOne(request.scan)
-            : alignToMap(*cpu, scans.read(request.scan, Labels::Skip), request.document->map.cloud,
-                         scans.poses[request.scan], progress);
-    if (!pose)
-        fail("no pose nearby fits the map better; if this one is far off, nudge it to within a metre or two "
-             "first");
-    return *pose;
+    return request.document->mapIsOfScans()
+               ? Aligner(*cpu, scans, progress).alignOne(request.scan)
+               : alignToMap(*cpu, scans.read(request.scan, Labels::Skip), request.document->map.cloud,
+                            scans.poses[request.scan], progress);
 }
 
 PoseScores currentScores(const LiveRequest& request, const PoseScores& known, const PoseEdits& knownFor,

@@ -22,7 +22,7 @@ MergeSummary merge(const Sequence& sequence, const Path& output, const MergeOpti
     scans.requirePoses();
     scans.checkCloudOutput(output);
     OutputFile::checkWritable(output);
-    requireFittingPoses(scans, options.marginM, progress);
+    const std::vector<std::string> poseNotes = requireFittingPoses(scans, options.marginM, progress);
     constexpr double coreSecondsPerScan = 0.02;
     const ChosenBackend chosen =
         chooseBackend(options.backend, downsamples ? coreSecondsPerScan * double(scans.size()) : 0);
@@ -48,7 +48,8 @@ MergeSummary merge(const Sequence& sequence, const Path& output, const MergeOpti
         notes.add(scan.notes, scans.pathOf(i));
     });
     summary.written = partition.count(0);
-    summary.notes = notes.lines();
+    summary.notes = poseNotes;
+    append(summary.notes, notes.lines());
     append(summary.notes, CloudWriter::losses(output, partition.fields.conform({}).fields));
     append(summary.notes, partition.notes());
     writePartition(scans, partition, {output}, progress);

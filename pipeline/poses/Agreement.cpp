@@ -50,7 +50,7 @@ PoseAgreement::Figure figureOf(std::vector<Disagreement> measured)
     if (measured.empty())
         return {};
     const Disagreement& telling = measured[measured.size() / 3];
-    return {telling.errorM.value_or(0), telling.provenM};
+    return {telling.errorM.value_or(0), telling.provenM, true};
 }
 
 } // namespace

@@ -105,7 +105,7 @@ Pairing pairInOrder(std::int64_t count)
 }
 
 // Pairing by number assumes that the file counts sweeps, and not the messages of a faster sensor.
-std::string guessInNumbers(const ScanKeys& scans, const PoseFile& file, bool isTimed, const Places& places)
+void noteGuess(Pairing& pairing, const ScanKeys& scans, const PoseFile& file, bool isTimed)
 {
     const std::string sizes =
         fmt::format("{} for {}", counted(file.size(), "pose"), counted(scans.count, "scan"));
@@ -114,14 +114,21 @@ std::string guessInNumbers(const ScanKeys& scans, const PoseFile& file, bool isT
         fail("it has {} at {:.0f} Hz, and the scans have no times to pair them by; put a times.txt beside "
              "the scans",
              sizes, rateHz);
-    if (rateHz > usualScansHz)
-        return fmt::format("it has {} at {:.0f} Hz, and the scans have no times to pair them by", sizes,
-                           rateHz);
-    const bool mayNotBeNumbers = file.numbers.empty() || (file.columns.timeMayBeIndex &&
-                                                          countsRows(file.numbers) && !scans.stamps.empty());
-    if (mayNotBeNumbers && posedCount(places) < scans.count)
-        return fmt::format("it has {}, and does not say whose they are", sizes);
-    return {};
+    const bool mayNotBeNumbers =
+        file.numbers.empty() || (file.columns.timeMayBeIndex && countsRows(file.numbers));
+    if (mayNotBeNumbers && posedCount(pairing.places) < scans.count) {
+        // On a smooth drive, each scan would agree nearly as well under the pose of the next.
+        pairing.guess = fmt::format(
+            "it has {}, and does not say which scans lack theirs; give it a column of times or of "
+            "the scans' numbers, titled index",
+            sizes);
+    } else if (rateHz > usualScansHz) {
+        pairing.guess =
+            fmt::format("it has {} at {:.0f} Hz, and the scans neither have times nor confirm a pairing by "
+                        "their numbers; put a times.txt beside them",
+                        sizes, rateHz);
+        pairing.scansCanConfirm = true;
+    }
 }
 
 } // namespace
@@ -142,6 +149,15 @@ Pairing pairPoses(const ScanKeys& scans, const PoseFile& file)
     if (isTimed && !scans.stamps.empty()) {
         if (const auto pairing = pairByTime(scans, file))
             return *pairing;
+        const std::vector<double> timesS = scans.timesS();
+        const auto isWithin = [&](double timeS) {
+            return timeS > file.timesS.front() && timeS < file.timesS.back();
+        };
+        if (!namesScans && 2 * std::ranges::count_if(timesS, isWithin) >= scans.count)
+            fail("it has no pose at the time of any scan, and its poses are too far apart to interpolate: "
+                 "{:.3g} s, where "
+                 "the limit is {} s",
+                 typicalStep(file.timesS), widestInterpolatedS);
         if (!isOneEach && !namesScans)
             fail("it has {} poses for {} scans, and its times, from {} s, are not theirs, from {}",
                  file.size(), scans.count, file.timesS.front(), scans.stamps.front());
@@ -159,7 +175,7 @@ Pairing pairPoses(const ScanKeys& scans, const PoseFile& file)
         fail("it has {} poses for {} scans, and the scans' names do not say which is whose", file.size(),
              scans.count);
     if (!isOneEach)
-        pairing.guess = guessInNumbers(scans, file, isTimed, pairing.places);
+        noteGuess(pairing, scans, file, isTimed);
     return pairing;
 }
 

@@ -13,7 +13,8 @@ struct Pairing {
     By by;
     std::vector<std::optional<Between>> places; // for each scan; unset where it has no pose
     std::vector<double> timesS = {};            // if by time: the scans', on the file's clock
-    std::string guess = {}; // why it may be wrong, where only the scans' agreement can confirm it
+    std::string guess = {};                     // why it may be wrong, if it may
+    bool scansCanConfirm = false; // a wrong guess would then be off by whole sweeps from one scan to the next
 };
 
 inline const char* wordsOf(Pairing::By by)

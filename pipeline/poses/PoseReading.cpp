@@ -1,5 +1,6 @@
 #include "pipeline/poses/PoseReading.h"
 
+#include "core/Median.h"
 #include "io/files/Folder.h"
 #include "io/poses/Kitti.h"
 
@@ -11,6 +12,22 @@ struct Carriers {
     std::string guess = {};
     std::vector<Path> inputs = {};
 };
+
+Pose scaled(const Pose& pose, double factor)
+{
+    return {pose.axes, positionOf(pose) * factor};
+}
+
+// Whether the rows are so far apart, in metres, that scans at their poses could hardly overlap.
+bool takesGiantSteps(const PoseFile& file)
+{
+    constexpr double giantM = 10;
+    constexpr std::int64_t tried = 16;
+    std::vector<double> stepsM;
+    for (std::int64_t row = 1; row < file.size(); row += file.size() / tried + 1)
+        stepsM.push_back(distanceBetween(file.pose(row - 1, 0), file.pose(row, 0)));
+    return median(stepsM) > giantM;
+}
 
 // The axis of its own frame along which the carrier nearly always travels, or -1.
 int travelAxis(const PoseFile& file)
@@ -98,15 +115,25 @@ Carriers carriersOf(const PoseFile& file, const Path& scan, const ScanOptions& o
 
 std::vector<Pose> PoseReading::posesAt(const PoseFile& file, const std::vector<Between>& places) const
 {
+    const auto carrierAt = [&](std::int64_t row) {
+        const Pose stored = scaled(file.pose(row, layout), metresPerUnit);
+        return isInverse ? stored.inverse() : stored;
+    };
     std::vector<Pose> poses;
     poses.reserve(places.size());
     for (const Between& place : places) {
-        Pose pose = upright(file.pose(place.from, layout));
+        Pose pose = carrierAt(place.from);
         if (place.share != 0)
-            pose = interpolated(pose, upright(file.pose(place.to, layout)), place.share);
+            pose = interpolated(pose, carrierAt(place.to), place.share);
         poses.push_back(carrier.world * pose * carrier.lidar);
     }
     return poses;
+}
+
+Pose PoseReading::toStored(const Pose& lidar) const
+{
+    const Pose ofCarrier = carrier.world.inverse() * lidar * carrier.lidar.inverse();
+    return scaled(isInverse ? ofCarrier.inverse() : ofCarrier, 1 / metresPerUnit);
 }
 
 PoseReadings readingsOf(const PoseFile& file, const Path& scan, const ScanOptions& options)
@@ -127,6 +154,10 @@ PoseReadings readingsOf(const PoseFile& file, const Path& scan, const ScanOption
                     readings.all.push_back({layout, isInverse, carrier});
             }
         }
+    }
+    if (!file.columns.namesPositionUnit && file.kind == PoseFile::Kind::Text && takesGiantSteps(file)) {
+        for (const double metresPerUnit : {0.01, 0.001})
+            readings.all.push_back({0, false, carriers.all[0], false, metresPerUnit});
     }
     if (!options.extrinsic && options.poseFrame == PoseFrame::Auto) {
         // Along a street, walls and ground agree under such poses, and too little else may be left to refuse

@@ -19,18 +19,13 @@ struct PoseReading {
     PoseCarrier carrier = {};
     bool isLastResort = false; // no way to read the file, but a fault that it often has
 
-    // Between a pose as the file has it, and the LiDAR's.
-    Pose toLidar(const Pose& stored) const { return carrier.world * upright(stored) * carrier.lidar; }
-    Pose toStored(const Pose& lidar) const
-    {
-        return upright(carrier.world.inverse() * lidar * carrier.lidar.inverse());
-    }
+    double metresPerUnit = 1;
 
     // The LiDAR's pose at each place.
     std::vector<Pose> posesAt(const PoseFile& file, const std::vector<Between>& places) const;
 
-private:
-    Pose upright(const Pose& pose) const { return isInverse ? pose.inverse() : pose; }
+    // A pose of the LiDAR, as the file would have it.
+    Pose toStored(const Pose& lidar) const;
 };
 
 struct PoseReadings {

@@ -20,10 +20,12 @@ std::optional<Misfit> misfitOf(const ScanSource& scans, const PoseAgreement& agr
         return fmt::format("the poses do not fit the scans: {} disagree by {:.2f} m", which, figure.errorM);
     };
     if (agreement.neighbours.provenM > mostM)
-        return Misfit{text("neighbouring scans", agreement.neighbours),
-                      "They may be noisy, those of a body on which the LiDAR is turned or shifted "
-                      "(ScanOptions::extrinsic), "
-                      "or of other scans or another clock"};
+        return Misfit{
+            text("neighbouring scans", agreement.neighbours),
+            fmt::format("They may be noisy, those of a body on which the LiDAR is turned or shifted "
+                        "(ScanOptions::extrinsic), or of other scans or another clock{}",
+                        scans.deskews ? ""
+                                      : "; or the sweeps may be bent by fast motion (ScanOptions::deskew)")};
     if (agreement.revisits.provenM > mostM)
         return Misfit{text("two passes by one place", agreement.revisits),
                       "They have probably drifted, with no loop closed"};
@@ -47,13 +49,18 @@ std::vector<std::string> poseWarnings(const ScanSource& scans, const Progress& p
     return warnings;
 }
 
-void requireFittingPoses(const ScanSource& scans, double marginM, const Progress& progress)
+std::vector<std::string> requireFittingPoses(const ScanSource& scans, double marginM,
+                                             const Progress& progress)
 {
     scans.requireSettledPoses();
-    const auto misfit =
-        scans.trustsPoses ? std::nullopt : misfitOf(scans, agreementOf(scans, progress), marginM);
+    if (scans.trustsPoses)
+        return {};
+    const PoseAgreement agreement = agreementOf(scans, progress);
+    const auto misfit = misfitOf(scans, agreement, marginM);
+    if (!misfit && scans.size() > 1 && !agreement.neighbours.hasEvidence)
+        return {"the poses could not be checked: under them, neighbouring scans share too little"};
     if (!misfit)
-        return;
+        return {};
     const bool restsOnCheck = scans.poseOrigin && scans.poseOrigin->isUnusual;
     throw FileError(
         scans.name,

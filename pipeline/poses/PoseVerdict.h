@@ -10,6 +10,8 @@ std::vector<std::string> poseWarnings(const ScanSource& scans, const Progress& p
 
 // For jobs that a wrong pose would spoil. Throws, giving the figure and the likely causes, unless the poses
 // are trusted, or were read beyond doubt and fit the scans.
-void requireFittingPoses(const ScanSource& scans, double marginM, const Progress& progress);
+// Returns a note if there was no evidence either way.
+std::vector<std::string> requireFittingPoses(const ScanSource& scans, double marginM,
+                                             const Progress& progress);
 
 } // namespace rangeloom

@@ -41,25 +41,24 @@ std::string readingNote(const PoseOrigin& origin, const char* paired, bool wasCh
         columns.layouts[0].kind == PoseLayout::Rotation::Angles)
         parts.push_back(columns.layouts[reading.layout].words);
     parts.emplace_back(reading.isInverse ? "inverted (they take the world to the sensor)" : "");
+    parts.emplace_back(reading.metresPerUnit == 1      ? ""
+                       : reading.metresPerUnit == 0.01 ? "positions in centimetres"
+                                                       : "positions in millimetres");
     parts.push_back(reading.carrier.words);
     parts.emplace_back(origin.hasScansInWorld
                            ? "for scans that are already in the world's frame, and are not moved again"
                            : "");
     std::erase(parts, "");
-    return joined(parts) + (wasChosen ? ": that is how the scans agree" : "");
+    return joined(parts) + (wasChosen && parts.size() > 2 ? ": that is how the scans agree" : "");
 }
 
-std::string doubtOf(const PoseReadings& readings, const std::string& pairingGuess,
-                    const ChosenReading& chosen)
+std::string doubtOf(const PoseReadings& readings, const Pairing& pairing, const ChosenReading& chosen)
 {
     if (const std::string& fault = readings.all[chosen.reading].carrier.fault; !fault.empty())
         return fault;
     if (!readings.guess.empty() && !chosen.beatsOthers)
         return "the scans do not show how it is meant: " + readings.guess;
-    if (!pairingGuess.empty() && !chosen.isConfirmed)
-        return pairingGuess + ", nor do the scans confirm a pairing by their numbers; give the scans a "
-                              "times.txt, and the poses a time or an index";
-    return {};
+    return pairing.scansCanConfirm && chosen.isConfirmed ? "" : pairing.guess;
 }
 
 // Every row of the file, where it shares the scans' clock and so has the motion between them.
@@ -107,7 +106,7 @@ PairedScans pairScans(ScanSource& source, const ScanKeys& keys, const Path& pose
         for (const Between& place : places)
             source.timesS.push_back(file.timesS[place.from]);
     }
-    return {{std::move(file), {}, pairing.by, places}, pairing.guess};
+    return {{std::move(file), {}, pairing.by, places}, pairing};
 }
 
 void settlePoses(ScanSource& source, PairedScans paired, const ScanOptions& options, const Progress& progress)
@@ -133,7 +132,7 @@ void settlePoses(ScanSource& source, PairedScans paired, const ScanOptions& opti
     const bool wasChosen =
         origin.isUnusual || (!readings.guess.empty() && chosen.beatsOthers && chosen.isConfirmed);
     source.notes.insert(source.notes.begin(), readingNote(origin, wordsOf(origin.pairedBy), wasChosen));
-    if (const std::string doubt = doubtOf(readings, paired.guess, chosen);
+    if (const std::string doubt = doubtOf(readings, paired.pairing, chosen);
         !doubt.empty() && !options.trustPoses)
         source.poseDoubt = origin.file.path.string() + ": " + doubt;
     source.poseOrigin = std::make_shared<PoseOrigin>(std::move(origin));

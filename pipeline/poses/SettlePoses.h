@@ -6,12 +6,12 @@
 
 namespace rangeloom {
 
-// Pairs the scans with the file's rows. Those that have no pose are taken out, and named in a note. The
-// result's reading is not yet chosen.
 struct PairedScans {
-    PoseOrigin origin;
-    std::string guess; // that of the pairing
+    PoseOrigin origin; // whose reading is not yet chosen
+    Pairing pairing;
 };
+
+// Pairs the scans with the file's rows. Those that have no pose are taken out, and named in a note.
 PairedScans pairScans(ScanSource& source, const ScanKeys& keys, const Path& poseFile);
 
 // Reads the poses in the way under which the scans agree, and says so in a note.

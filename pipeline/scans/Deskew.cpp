@@ -17,16 +17,22 @@ struct PointTimes {
 PointTimes pointTimesOf(const PointCloud& scan)
 {
     constexpr double floatSteps = 1e-5; // of its size: float32 has about a hundred steps in this much
+    constexpr double leastDate = 1.1e9; // more than any sweep lasts, even in nanoseconds
     const Field* field = pointTimeField(scan.fields);
     if (!field)
         fail("ScanOptions::deskew needs the time of each point, in a field such as time, t or timestamp; it "
              "has {}",
              scan.fields.empty() ? "only x, y and z" : joined(namesOf(scan.fields)));
     PointTimes times{field->converted(Scalar::of<double>())};
+    const std::span values(times.values.data<double>(), size_t(scan.size));
+    // Among times since 1970, a 0 was never filled in.
+    const bool areDates =
+        std::ranges::any_of(values, [](double time) { return time > leastDate && time < INFINITY; }) &&
+        field->type.bytes == sizeof(double);
     for (std::int64_t i = 0; i < scan.size; ++i) {
-        if (const double time = times.values.data<double>()[i]; scan.isValid(i) && std::isfinite(time)) {
-            times.first = std::min(times.first, time);
-            times.last = std::max(times.last, time);
+        if (scan.isValid(i) && std::isfinite(values[i]) && (!areDates || values[i] != 0)) {
+            times.first = std::min(times.first, values[i]);
+            times.last = std::max(times.last, values[i]);
         }
     }
     const double leastSpan = field->type == Scalar::of<float>() ? floatSteps * std::abs(times.last) : 0;

@@ -16,11 +16,9 @@ namespace {
 // around them do.
 Trajectory movedTrajectory(const ScanSource& scans, std::vector<Pose> poses)
 {
-    constexpr double fasterBy = 1.5;
     const Trajectory& old = *scans.trajectory;
     std::vector<double> timesS = scans.timesS;
-    if (old.timesS().size() < 2 || scans.poses.empty() ||
-        fasterBy * typicalStep(old.timesS()) > typicalStep(timesS))
+    if (!scans.hasFasterPoses())
         return Trajectory(poses, timesS);
     std::vector<Pose> changes(poses.size());
     for (size_t i = 0; i < poses.size(); ++i)
@@ -63,6 +61,13 @@ ScanSource ScanSource::frames(std::int64_t first, std::int64_t end) const
         return all->readPoints(offset + index, progress);
     };
     return part;
+}
+
+bool ScanSource::hasFasterPoses() const
+{
+    constexpr double fasterBy = 1.5;
+    return trajectory->timesS().size() > 1 &&
+           fasterBy * typicalStep(trajectory->timesS()) < typicalStep(whole().timesS);
 }
 
 ScanSource ScanSource::withPoses(const std::vector<Pose>& newPoses) const

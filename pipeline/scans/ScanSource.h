@@ -12,10 +12,11 @@ namespace rangeloom {
 
 enum class Labels { Read, Skip };
 
-// What the quick check found (pipeline/poses/Agreement.h). All 0 where the scans gave no evidence.
+// What the quick check found (pipeline/poses/Agreement.h).
 struct PoseAgreement {
     struct Figure {
         double errorM = 0, provenM = 0; // as in Disagreement
+        bool hasEvidence = false;
     };
 
     Figure neighbours, revisits, jump;
@@ -65,6 +66,8 @@ struct ScanSource {
 
     // From place `first` up to but not including `end`. Throws UsageError if that leaves none.
     ScanSource frames(std::int64_t first, std::int64_t end) const;
+
+    bool hasFasterPoses() const; // than scans, in its trajectory
 
     // With other poses, which its trajectory follows. Throws UsageError.
     ScanSource withPoses(const std::vector<Pose>& newPoses) const;

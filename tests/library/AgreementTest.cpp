@@ -66,6 +66,13 @@ private slots:
                  {kittiRows(
                       eachChanged(m_poses, [&](const Pose& p) { return tr * p.inverse() * tr.inverse(); })),
                   "inverted"},
+                 {kittiRows(eachChanged(m_poses,
+                                        [&](const Pose& p) {
+                                            Pose ofCamera = tr * p * tr.inverse();
+                                            ofCamera.position = 100.0 * positionOf(ofCamera);
+                                            return ofCamera;
+                                        })),
+                  "centimetres"},
                  {rowsAs(m_poses, "{0} {1} {2} {4} {5} {6} {3}"), "x y z w"},
                  {rowsAs(m_poses, "{0} {1} {2} {3} {4} {5} {6}"), "w x y z"},
                  {rowsAs(m_poses, "1{10:02}.5 {0} {1} {2} {3} {4} {5} {6}"), "w x y z"},

@@ -83,6 +83,23 @@ private slots:
         }
     }
 
+    void trafficThatKeepsPaceIsNotTakenForTheScene()
+    {
+        std::vector<PointCloud> scans;
+        const std::vector<Pose> path = weavingPath(6);
+        for (const Pose& pose : path) {
+            BoxWorld road = BoxWorld::field();
+            for (const glm::dvec3& at :
+                 PointList{{6, -1.2, 0.3}, {-18, -1.2, 0.3}, {-5, 2.5, 0.3}, {2, -5, 0.3}})
+                road.boxes.push_back({at + glm::dvec3(pose.position.x, 0, 0),
+                                      at + glm::dvec3(pose.position.x + 12, 2.5, 3.2)});
+            scans.push_back(road.sweeps({pose})[0]);
+        }
+        const AlignedSequence aligned = align(inMemory(scans, path), m_options);
+        QVERIFY(aligned.before.medianM() < 0.05);
+        VERIFY_NEAR(neighbourError(path, aligned.scans.poses()).metres, 0, 0.02);
+    }
+
     void goodPosesGetNoWorse()
     {
         const AlignedSequence aligned = align(inMemory(m_scans, withNoise(m_path, 0.001, 0.003)), m_options);
@@ -141,6 +158,11 @@ private slots:
         for (std::int64_t i = 0; i < map.size(); ++i)
             worstM = std::max(worstM, glm::distance(toGlm(map.point(i)), truth[i]));
         VERIFY_NEAR(worstM, 0, 1e-3);
+
+        // Noisy poses bend the sweeps that they correct, and are mended all the same.
+        const Sequence noisy =
+            openScans(folder.path(), {.deskew = true}).withPoses(withNoise(poses, 0.1, 0.5));
+        VERIFY_NEAR(neighbourError(poses, align(noisy, m_options).scans.poses()).metres, 0, 0.02);
     }
 
     void sweepsWithNoTimesCannotBeCorrected()

@@ -81,6 +81,7 @@ private slots:
         row("r11 r12 r13 r21 r22 r23 r31 r32 r33 tx ty tz\n0 -1 0 1 0 0 0 0 1 5 6 7", 5, 7);
         row("0,1,2,3,4,5,6,7,8,9,10,11\n1,0,0,5,0,1,0,6,0,0,1,7");
         row("# x forward, y left, z up\n1 5 6 7 0 0 0 1");
+        row("# time x y z quaternion (x y z w)\n1 5 6 7 0 0 0 1");
         row("0 1 0 0 5 0 1 0 6 0 0 1 7");
         row("1650000000123456789,1,0,0,5,0,1,0,6,0,0,1,7");
         row("1,0,0,5,\n0,1,0,6,\n0,0,1,7,\n0,0,0,1,\n");
@@ -112,6 +113,8 @@ private slots:
         VERIFY_REFUSED(merged("x,y,z,tx,ty,tz,qx,qy,qz,qw\n1,1,1,5,6,7,0,0,0,1"), "may mean the same");
         VERIFY_REFUSED(merged("# x y z qx qy qz qw\n1 5 6 7 0 0 0 1"), "8 values under 7 titles");
         VERIFY_REFUSED(merged("t;x;y;z;qx;qy;qz;qw\n1,5;5;6;7;0;0;0;1"), "decimal commas");
+        VERIFY_REFUSED(merged("child_frame_id,x,y,z,qx,qy,qz,qw\nbase,0,0,0,0,0,0,1\nodom,1,0,0,0,0,0,1"),
+                       "rows of one");
         VERIFY_REFUSED(merged("5 6 7 0 0 0 1"), "x y z w or quaternions as w x y z");
     }
 
@@ -154,11 +157,27 @@ private slots:
         QCOMPARE(PointDrive({"1650000000.2"}, text).mergedX(), QList<double>{3});
     }
 
+    void aHeadersStampWinsOverTheRecordersTime()
+    {
+        for (const char* titles : {"__time,/odom/header/stamp", "%time,field.transforms0.header.stamp"}) {
+            const std::string rows = "9.0,1650000000.0,0,0,0,0,0,0,1\n9.4,1650000000.4,4,0,0,0,0,0,1\n";
+            QCOMPARE(
+                PointDrive({"1650000000.2"}, std::string(titles) + ",x,y,z,qx,qy,qz,qw\n" + rows).mergedX(),
+                QList<double>{3});
+        }
+    }
+
+    void slowPosesServeOnlyScansNearThem()
+    {
+        QCOMPARE(PointDrive({"1650000000.04", "1650000000.5"}, posesAtRate(1)).mergedX(), QList<double>{1.4});
+        VERIFY_REFUSED(PointDrive({"1650000000.4", "1650000001.4", "1650000002.4"}, posesAtRate(1)).merged(),
+                       "too far apart");
+    }
+
     void aPairingThatIsAGuessIsRefused()
     {
         VERIFY_REFUSED(PointDrive({"000000", "000001"}, posesAtRate(200)).merged(), "put a times.txt");
-        VERIFY_REFUSED(PointDrive({"000000", "000001"}, posesAtRate(20)).merged(),
-                       "nor do the scans confirm");
+        VERIFY_REFUSED(PointDrive({"000000", "000001"}, posesAtRate(20)).merged(), "nor confirm");
         QCOMPARE(PointDrive({"000000", "000003"}, posesAtRate(10)).mergedX(), (QList<double>{1, 4}));
     }
 

@@ -31,7 +31,7 @@ BoxWorld BoxWorld::corridor()
     BoxWorld world = field();
     world.boxes.insert(
         world.boxes.end(),
-        {{{-900, 2, 0}, {900, 3, 3}}, {{-900, -3, 0}, {900, -2, 3}}, {{-900, -3, 3}, {900, 3, 4}}});
+        {{{-900, 1.2, 0}, {900, 3, 3}}, {{-900, -3, 0}, {900, -1.2, 3}}, {{-900, -3, 2.6}, {900, 3, 4}}});
     return world;
 }
 

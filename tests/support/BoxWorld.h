@@ -9,7 +9,7 @@ struct BoxWorld {
     std::vector<Box> boxes;
 
     static BoxWorld field();
-    static BoxWorld corridor(); // 4 m wide, along x, with no ends
+    static BoxWorld corridor(); // 2.4 m wide, along x, with no ends
     static BoxWorld street();   // along x, with houses at both ends, parked cars and poles
 
     // A VLP-16's sweep of 600 firings, with 1 cm of noise, in the sensor's frame. Each firing is from
