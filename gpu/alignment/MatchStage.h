@@ -38,7 +38,7 @@ struct MatchJob {
 };
 
 struct MatchSurfaces {
-    static constexpr int slices = 256;
+    static constexpr int slices = 512; // with fewer, a GPU waits for each worker's long loop
 
     const MatchJob* jobs;
     int count;
@@ -161,8 +161,14 @@ void execute(System& system, const MatchSurfaces& stage)
         [stage] RL_DEVICE(std::int64_t i) {
             const std::int64_t job = i / MatchSums::size, value = i % MatchSums::size;
             double sum = 0;
-            for (int slice = 0; slice < slices; ++slice)
-                sum += stage.sliceSums[job * slices + slice].values[value];
+            constexpr int together = 16; // loads that need not wait for each other
+            for (int first = 0; first < slices; first += together) {
+                float part = 0;
+                RL_UNROLL
+                for (int slice = 0; slice < together; ++slice)
+                    part += stage.sliceSums[job * slices + first + slice].values[value];
+                sum += part;
+            }
             stage.sums[job].values[value] = sum;
         },
         16 * MatchSums::size);

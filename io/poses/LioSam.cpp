@@ -24,6 +24,7 @@ PoseFile readLioSamPoses(const Path& path)
 {
     const Table table = readTable(path);
     std::vector<const Field*> fields;
+    fields.reserve(poseFields.size());
     for (const char* name : poseFields)
         fields.push_back(withFile(path, [&] { return &poseField(table, name); }));
     std::string text = "x y z roll_rad pitch_rad yaw_rad";
@@ -51,6 +52,7 @@ void writeLioSamPoses(const PoseFile& file, const std::vector<std::pair<std::int
     if (table.rows != file.size())
         throw FileError(file.path, "it has changed since it was read");
     std::vector<Field> values;
+    values.reserve(poseFields.size());
     for (const char* name : poseFields)
         values.push_back(poseField(table, name).converted(Scalar::of<double>()));
     for (const auto& [row, pose] : rows) {

@@ -5,6 +5,7 @@
 #include "io/files/Folder.h"
 #include "io/metadata/Metadata.h"
 #include "pipeline/dataset/ScanImager.h"
+#include "pipeline/poses/PoseReading.h"
 #include "sensor/FitSensor.h"
 
 namespace rangeloom {
@@ -99,6 +100,8 @@ ExportSettings describe(const ScanSource& scans, const DatasetOptions& options)
     addNumber("fov-right", fovRight);
     addNumber("layers", layers);
     addNumber("unit", unit);
+    if (scans.poseOrigin && scans.poseOrigin->hasScansInWorld)
+        text.add("in-world");
     if (scans.deskews)
         text.add("deskew");
     if (lossless)

@@ -106,6 +106,7 @@ ChosenReading chooseReading(const ScanSource& scans, const std::vector<PoseReadi
     QuickCheck check(scans, progress);
     const std::vector<QuickCheck::Ends> pairs = check.neighbours(poses[0]);
     std::vector<Measured> measured;
+    measured.reserve(poses.size() + 1);
     for (const std::vector<Pose>& each : poses)
         measured.push_back(check.measureGaps(each, pairs));
     const std::optional<WorldCandidate> world = worldCandidateOf(scans, poses);

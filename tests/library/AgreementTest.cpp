@@ -30,7 +30,7 @@ class AgreementTest : public QObject {
     Q_OBJECT
 
     // Two passes along a still street.
-    const Scratch m_folder;
+    Scratch m_folder;
     std::vector<Pose> m_poses = weavingPath(12, 2);
     std::vector<PointCloud> m_scans;
 

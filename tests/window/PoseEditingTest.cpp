@@ -9,7 +9,7 @@ namespace rangeloom::test {
 class PoseEditingTest : public QObject {
     Q_OBJECT
 
-    const Scratch m_folder;
+    Scratch m_folder;
     const std::vector<Pose> m_path = weavingPath(6);
 
     // Runs `work`, and presses that button of the question that it raises. False if there was none.

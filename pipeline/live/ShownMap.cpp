@@ -1,0 +1,71 @@
+// The map as the window shows it: with edited poses, and without the current scan or what a cleaning removed.
+#include "core/Parallel.h"
+#include "pipeline/live/FrameRenderer.h"
+
+namespace rangeloom {
+namespace {
+
+PointCloud without(const PointCloud& cloud, const SharedArray<std::uint8_t>& removed)
+{
+    PointCloud result = cloud;
+    result.axes = PointCloud::withSize(cloud.size).axes;
+    parallelChunks(cloud.size, 1 << 18, [&](std::int64_t begin, std::int64_t end) {
+        for (int axis = 0; axis < 3; ++axis) {
+            for (std::int64_t i = begin; i < end; ++i)
+                result.axes[axis][i] = removed[i] ? notANumber : cloud.axes[axis][i];
+        }
+    });
+    return result;
+}
+
+} // namespace
+
+void FrameRenderer::loadMap(const LiveRequest& request, const std::optional<LiveRequest>& before)
+{
+    const MergedMap& map = m_document->map;
+    const bool cleaningChanged = !before || request.cleaned != before->cleaned;
+    if (request.cleaned && cleaningChanged)
+        m_removed.share(request.cleaned->removed);
+    if (!m_document->mapIsOfScans())
+        return;
+    const bool mayHaveMoved =
+        !before || request.poseEdits != before->poseEdits || request.scan != before->scan;
+    std::vector<Pose> poses =
+        mayHaveMoved ? editedPoses(*m_document->sequence, request.poseEdits) : m_mapPoses;
+    poses[request.scan] = m_mapPoses[request.scan]; // it is not shown, so a drag need not move it
+    if (const bool hide = request.cleaned && request.hideRemoved;
+        hide != m_hidesRemoved || (hide && cleaningChanged) || poses != m_mapPoses) {
+        const PointCloud moved = movedMap(map, m_document->sequence->poses, poses);
+        m_main.load(hide ? without(moved, request.cleaned->removed) : moved);
+        m_hidesRemoved = hide;
+        m_mapPoses = poses;
+        m_pointsChanged = true;
+    }
+    if (m_pointsChanged || request.scan != before.value_or(request).scan)
+        m_main.leaveOut(map.pointsOf(request.scan));
+}
+
+// The scan's own points are no part of the map that is shown, so they are not its invalid ones.
+Counts FrameRenderer::withoutLeftOut(Counts counts) const
+{
+    const std::int64_t leftOut = m_main.cloud().device().cloud().leftOut().count;
+    const std::int64_t fromInvalid = std::min(counts.invalid, leftOut);
+    counts.invalid -= fromInvalid;
+    counts.outside -= leftOut - fromInvalid; // in blocks that were skipped as out of range
+    return counts;
+}
+
+HostImage FrameRenderer::image(const ImageParts& parts)
+{
+    if (!m_document->mapIsOfScans())
+        return m_main.image(parts);
+    CloudProjector whole(*m_backend);
+    const MergedMap& map = m_document->map;
+    const ScanSource& scans = *m_document->sequence;
+    const PointCloud moved = movedMap(map, scans.poses, editedPoses(scans, m_frame.request.poseEdits));
+    whole.load(m_hidesRemoved ? without(moved, m_frame.request.cleaned->removed) : moved);
+    whole.setView(m_main.plan());
+    return whole.image(parts);
+}
+
+} // namespace rangeloom

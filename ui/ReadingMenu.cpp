@@ -1,0 +1,49 @@
+// File > Open again with: the window's form of ScanOptions.
+#include "io/poses/PoseFile.h"
+#include "ui/Menus.h"
+#include "ui/Text.h"
+#include "ui/dialogs/Choosers.h"
+#include "ui/dialogs/PoseDialogs.h"
+
+#include <QMainWindow>
+#include <QMenu>
+
+namespace rangeloom {
+
+void Menus::addReadingMenu(QMenu* parent)
+{
+    QWidget* window = &m_parts.window;
+    Opener* opener = &m_parts.opener;
+    QMenu* menu = parent->addMenu(tr("Open &again with"));
+    connect(parent, &QMenu::aboutToShow, this, [=] { menu->setEnabled(opener->canReopen()); });
+    QMenu* layouts = menu->addMenu(tr("Floats a point"));
+    for (int floats = int(settings::binFloats.min); floats <= int(settings::binFloats.max); ++floats)
+        add(layouts, tr("%1 floats a point").arg(floats), {},
+            [=] { opener->reopen([=](Source& s) { s.options.reading.binFloats = floats; }); });
+    menu->addSeparator();
+    add(menu, tr("A label file…"), {}, [=] {
+        if (const Path path = chooseFile(window, tr("Labels"), tr("SemanticKITTI labels (*.label)"));
+            !path.empty())
+            opener->openPath(path);
+    });
+    add(menu, tr("A pose file…"), {}, [=] {
+        if (const Path path = chooseFile(window, tr("Poses"), nameFilter(tr("Poses"), poseFormats()));
+            !path.empty())
+            opener->reopen([&](Source& s) { s.options.poses = path; });
+    });
+    for (const PoseFrame frame : {PoseFrame::Camera, PoseFrame::Lidar})
+        add(menu, tr("Poses of the %1").arg(settings::poseFrame.nameOf(frame)), {}, [=] {
+            opener->reopen([=](Source& s) { s.options.poseFrame = frame, s.options.extrinsic.reset(); });
+        });
+    add(menu, tr("The LiDAR's place on the body…"), {}, [=] {
+        if (const std::optional<Pose> place = askForExtrinsic(window))
+            opener->reopen(
+                [&](Source& s) { s.options.extrinsic = place, s.options.poseFrame = PoseFrame::Auto; });
+    });
+    add(menu, tr("Poses taken on trust"), {},
+        [=] { opener->reopen([](Source& s) { s.options.trustPoses = true; }); });
+    add(menu, tr("Sweeps corrected for motion"), {},
+        [=] { opener->reopen([](Source& s) { s.options.deskew = true; }); });
+}
+
+} // namespace rangeloom
