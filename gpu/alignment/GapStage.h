@@ -94,7 +94,7 @@ RL_HOST_DEVICE float gapOfFlat(const Surface& target, Vec3 point, Vec3 normal)
 // that keeps pace.
 RL_HOST_DEVICE bool keepsPace(const SurfacePair& pair, const Patch& source)
 {
-    constexpr float leastTravelM = 1, paceShare = 0.3f;
+    constexpr float leastTravelM = 0.5f, paceShare = 0.3f;
     const bool isFlat = source.shape == Patch::Flat;
     const float travelM = pair.toTarget.position.length();
     const float alongM = isFlat ? fabsf(source.normal.dot(pair.toTarget.position)) : travelM;
