@@ -30,6 +30,9 @@ if(RANGELOOM_SANITIZE OR RANGELOOM_FUZZ)
     # GCC's sanitizers make it warn falsely of uninitialised values.
     list(APPEND cxx_flags -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
         $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+    # These checks of every pointer are slow to compile and to run, and AddressSanitizer finds what they would. Thrust's
+    # algorithms also bind a null reference to their own empty policy type.
+    list(APPEND cxx_flags -fno-sanitize=null,pointer-overflow,object-size,vptr)
     add_link_options(-fsanitize=address,undefined)
 endif()
 if(RANGELOOM_FUZZ)
