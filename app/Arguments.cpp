@@ -113,12 +113,31 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .drive();
 }
 
+DriveSpec driveOf(const PendingValues& pending, std::int64_t scans, std::uint64_t seed)
+{
+    DriveSpec drive{scans, seed, !pending.still};
+    drive.site = pending.site.value_or(drive.site);
+    drive.lidar = pending.lidar.value_or(drive.lidar);
+    drive.mountDeg = pending.mountDeg.value_or(drive.mountDeg);
+    drive.speedMps = pending.speedMps;
+    if (pending.poseNoise) {
+        drive.positionNoiseM = pending.poseNoise->positionM;
+        drive.angleNoiseDeg = pending.poseNoise->angleDeg;
+    }
+    return drive;
+}
+
 void settleSource(Arguments& arguments, PendingValues& pending)
 {
     const auto is = [&](auto... commands) { return ((arguments.command == commands) || ...); };
-    const bool generates = pending.scene || pending.seed || pending.still;
+    const bool describesDrive =
+        pending.site || pending.lidar || pending.mountDeg || pending.speedMps || pending.poseNoise;
+    if (describesDrive && (pending.points || !arguments.inputs.empty()))
+        fail<UsageError>("--site, --lidar, --mount, --speed and --pose-noise describe a simulated drive, and "
+                         "do not go with an input or --random");
+    const bool generates = pending.scene || pending.seed || pending.still || describesDrive;
     if (!pending.points && !pending.driveScans && arguments.inputs.empty()) {
-        if (is(runSimulate) || (generates && is(runMerge, runClean, runCheck, runAlign)))
+        if (is(runSimulate) || describesDrive || (generates && is(runMerge, runClean, runCheck, runAlign)))
             pending.driveScans = DriveSpec().scans;
         else if (is(runWindow))
             pending.points = SceneSpec().points;
@@ -141,7 +160,7 @@ void settleSource(Arguments& arguments, PendingValues& pending)
     if (pending.points)
         arguments.scene = {pending.scene.value_or(Scene::Street), *pending.points, seed};
     if (pending.driveScans)
-        arguments.drive = {*pending.driveScans, seed, !pending.still};
+        arguments.drive = driveOf(pending, *pending.driveScans, seed);
 }
 
 } // namespace

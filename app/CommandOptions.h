@@ -14,6 +14,11 @@ struct PendingValues {
     std::optional<Scene> scene;
     std::optional<std::uint64_t> seed;
     bool still = false;
+    std::optional<Site> site;
+    std::optional<Lidar> lidar;
+    std::optional<double> speedMps;
+    std::optional<Vector3> mountDeg;
+    std::optional<PoseNoise> poseNoise;
     std::string sensor;
     std::int64_t benchPoints = std::int64_t(rangeloom::benchPoints.initial);
 };
@@ -76,6 +81,15 @@ public:
         number(settings::drive, m_pending.driveScans);
         choice(settings::scene, m_pending.scene);
         number(settings::seed, m_pending.seed);
+        choice(settings::site, m_pending.site);
+        choice(settings::lidar, m_pending.lidar);
+        text("--mount", "roll,pitch,yaw", "How the simulated sensor is turned on its carrier, in degrees",
+             [&to = m_pending](auto& value) {
+                 to.mountDeg = Vector3(numberList(value, 3, "--mount takes three angles, roll,pitch,yaw"));
+             });
+        number(settings::speed, m_pending.speedMps);
+        text("--pose-noise", "M,DEG", "The deviation of the simulated poses on each axis (default 0.02,0.05)",
+             [&to = m_pending](auto& value) { to.poseNoise = parsePoseNoise(value); });
         return flag("--still", m_pending.still, "Nothing moves in the simulated drive");
     }
 

@@ -57,6 +57,16 @@ Vector3 parsePlace(const std::string& text, const std::string& flag)
     return placeOf(numberList(text, 3, flag + " takes three numbers, x,y,z"), flag);
 }
 
+PoseNoise parsePoseNoise(const std::string& text)
+{
+    constexpr double most = 10;
+    const std::string usage = fmt::format("--pose-noise takes metres and degrees from 0 to {}, as 0.03,0.1", most);
+    const std::vector<double> v = numberList(text, 2, usage);
+    if (std::ranges::min(v) < 0 || std::ranges::max(v) > most)
+        fail<UsageError>("{}, not {}", usage, excerpt(text));
+    return {v[0], v[1]};
+}
+
 Frames parseFrames(const std::string& text)
 {
     const size_t colon = text.find(':');

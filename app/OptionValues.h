@@ -13,6 +13,11 @@ std::vector<double> numberList(const std::string& text, size_t count, const std:
 
 Pose parsePose(const std::string& text, const std::string& flag);
 Vector3 parsePlace(const std::string& text, const std::string& flag);
+struct PoseNoise {
+    double positionM, angleDeg;
+};
+PoseNoise parsePoseNoise(const std::string& text);
+
 Frames parseFrames(const std::string& text);
 
 // A preset's name, or the path of a sensor .json.

@@ -49,6 +49,8 @@ struct Choice {
 };
 
 enum class Scene { Street, Cube };
+enum class Site { Street, Suburb, Room };
+enum class Lidar { Hdl64, Vlp16, Hdl32, Os64, Os128, Dome, Mid360, Avia };
 
 namespace settings {
 
@@ -67,6 +69,7 @@ constexpr Setting minRange{"ImageOptions::minRangeM", "Min range", "m", "Points 
 constexpr Setting maxRange{"ImageOptions::maxRangeM", "Max range", "m", "Points at or beyond this, in metres, are outside", 0, 1e6, 0, 2};
 constexpr Setting binFloats{"ReadOptions::binFloats", "Floats a point", "", "Floats a point in a .bin file, where its contents do not tell", 3, 16, 0, 0};
 constexpr Setting drive{"DriveSpec::scans", "Scans", "", "Simulate a drive of this many scans in place of a sequence", 1, 100000, 150, 0};
+constexpr Setting speed{"DriveSpec::speedMps", "Speed", "m/s", "Of the simulated carrier, in metres a second (default 10, and 0.8 in the room)", 0, 50, 0, 2};
 constexpr Setting gap{"DatasetOptions::gap", "Gap", "", "A residual image compares a scan with the one this many frames earlier (default 1)", 1, 10000, 0, 0};
 constexpr Setting voxel{"MergeOptions::voxelM", "Voxel", "m", "Keep the first point in each cube of this size, in metres", 0.001, 1000, 0, 3};
 constexpr Setting margin{"CleanThresholds::marginM", "Margin", "m", "A scan sees through a point that is nearer than its returns by this, in metres, plus 1% of the range", 0.01, 10, CleanThresholds().marginM, 2};
@@ -77,6 +80,8 @@ constexpr Setting vote{"CleanThresholds::votePercent", "Vote", "%", "An object i
 constexpr Choice<Outside, 2> outside{"ImageOptions::outside", "Outside", "Points above or below the view are dropped, or clamped into the edge rows", {"drop", "clamp"}};
 constexpr Choice<Rows, 3> rows{"ImageOptions::rows", "Rows", "One row a beam, or evenly spaced rows; auto takes beams for a single sweep", {"auto", "uniform", "beams"}};
 constexpr Choice<Scene, 2> scene{"SceneSpec::scene", "Scene", "What to generate", {"street", "cube"}};
+constexpr Choice<Site, 3> site{"DriveSpec::site", "Site", "Where the drive is; the suburb has roofs, bridges, barriers, rails, wires and slow traffic", {"street", "suburb", "room"}};
+constexpr Choice<Lidar, 8> lidar{"DriveSpec::lidar", "LiDAR", "The simulated sensor; the last two are non-repetitive", {"hdl64", "vlp16", "hdl32", "os1-64", "os1-128", "dome", "mid360", "avia"}};
 constexpr Choice<BackendChoice, 3> backend{"BackendChoice", "Backend", "Where to compute; both give the same bits", {"auto", "cuda", "cpu"}};
 constexpr Choice<Colormap, 5> colormap{"ExportOptions::colormap", "Colours", "The colour map; makes a .png an 8-bit picture", {"turbo", "viridis", "magma", "grey", "diverging"}};
 constexpr Choice<PoseFrame, 3> poseFrame{"ScanOptions::poseFrame", "Poses in", "Whose poses these are; camera poses need Tr in calib.txt", {"auto", "camera", "lidar"}};

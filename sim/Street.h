@@ -5,11 +5,15 @@
 
 namespace rangeloom {
 
-// SemanticKITTI's classes.
 namespace label {
-constexpr std::uint16_t car = 10, road = 40, sidewalk = 48, building = 50, marking = 60, vegetation = 70,
-                        trunk = 71, terrain = 72, pole = 80, sign = 81, movingCar = 252, movingPerson = 254;
-}
+// SemanticKITTI's classes.
+constexpr std::uint16_t car = 10, road = 40, sidewalk = 48, building = 50, fence = 51, otherStructure = 52,
+                        marking = 60, vegetation = 70, trunk = 71, terrain = 72, pole = 80, sign = 81,
+                        movingCar = 252, movingPerson = 254;
+// The simulator's own, so that each kind of structure can be scored apart. assets/classes.txt names them.
+constexpr std::uint16_t roof = 200, bridge = 201, barrier = 202, rail = 203, wire = 204, table = 205,
+                        chair = 206, shelf = 207, wall = 208, floor = 209, ceiling = 210;
+} // namespace label
 
 // A shape that fills a box. Heights are above the ground.
 struct Solid {

@@ -1,22 +1,11 @@
-// Lays out the buildings, poles, trees, cars and walkers of the generated street.
+// Sorts the props of a site into the cells that rays are cast through.
 #pragma once
 
-#include "sim/Street.h"
-
-#include <optional>
-#include <vector>
+#include "sim/Sites.h"
 
 namespace rangeloom {
 
-struct StreetPlan {
-    std::uint64_t seed = 0;
-    double gradeDeg = 0;                     // the steepest slope of its hills
-    std::optional<double> trafficTimeS = {}; // unset for a street in which nothing moves
-
-    double groundZ(double x) const;
-};
-
-// The stretch from `fromX` to `toX`. The same plan gives the same things, whatever the stretch.
+// The stretch from `fromX` to `toX`.
 class StreetLayout {
 public:
     StreetLayout(const StreetPlan& plan, float fromX, float toX);

@@ -50,6 +50,7 @@ ScanSource ScanSource::frames(std::int64_t first, std::int64_t end) const
     };
     cut(part.scanNames);
     cut(part.poses);
+    cut(part.truePoses);
     cut(part.timesS);
     cut(part.files);
     if (part.size() < size())

@@ -56,6 +56,7 @@ struct ScanSource {
     // For other scans: equal only if the scans are. For a simulated drive, it is a checksum of its settings.
     std::uint64_t identity = 0;
     bool isSimulated = false;
+    std::vector<Pose> truePoses; // of a simulated drive: without their noise
 
     // Where frames() cut this from a longer source.
     std::shared_ptr<const ScanSource> cutFrom;

@@ -15,10 +15,11 @@ ScanSource simulateDrive(const DriveSpec& spec)
     for (std::int64_t scan = 0; scan < spec.scans; ++scan) {
         drive.scanNames.push_back(numberedName(scan));
         drive.poses.push_back(drivePose(spec, scan));
+        drive.truePoses.push_back(trueDrivePose(spec, scan));
         drive.timesS.push_back(double(scan) * driveScanPeriodS);
     }
     drive.readPoints = [spec](std::int64_t scan, const Progress&) { return driveScan(spec, scan); };
-    drive.identity = hashBits(spec.seed, spec.traffic);
+    drive.identity = spec.checksum();
     drive.trajectory = std::make_shared<Trajectory>(drive.poses, drive.timesS);
     drive.isSimulated = drive.trustsPoses = true;
     return drive;
@@ -40,9 +41,10 @@ void saveDrive(const ScanSource& drive, const Path& folder, const Progress& prog
         progress.step("Saving the drive", double(++done), double(drive.size()));
     });
     const Pose toCamera = usualLidarToCamera(); // KITTI's poses are those of a camera
-    std::string poses, times;
+    std::string poses, truePoses, times;
     for (std::int64_t i = 0; i < drive.size(); ++i) {
         poses += kittiPoseLine(toCamera * drive.poses[i] * toCamera.inverse());
+        truePoses += kittiPoseLine(toCamera * drive.truePoses.at(i) * toCamera.inverse());
         times += fmt::format("{:.6f}\n", double(i) * driveScanPeriodS);
     }
     std::string calibration;
@@ -50,6 +52,7 @@ void saveDrive(const ScanSource& drive, const Path& folder, const Progress& prog
         calibration += fmt::format("P{}: {}", camera, kittiPoseLine({}));
     writeText(folder / "calib.txt", calibration + "Tr: " + kittiPoseLine(toCamera));
     writeText(folder / "times.txt", times);
+    writeText(folder / "true_poses.txt", truePoses);
     writeText(folder / "poses.txt", poses);
 }
 
