@@ -92,7 +92,7 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .inputs("SEQUENCE", "A folder of scans with poses", 0, 1)
         .output("The map (" + writtenClouds + ")")
         .number(settings::voxel, to.voxelM)
-        .number(settings::poseMargin, to.thresholds.marginM)
+        .number(settings::poseMargin, to.poseMarginM)
         .origin()
         .drive()
         .reading()
@@ -100,6 +100,8 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
     add("clean", "Write a map without the things that moved", runClean)
         .inputs("SEQUENCE", "A folder of scans with poses", 0, 1)
         .output("The folder for static.pcd, dynamic.pcd and labels/")
+        .flag("--scans", to.savesScans,
+              "Also write each scan without what moved to scans/, in its own frame and format")
         .number(settings::margin, to.thresholds.marginM)
         .number(settings::reach, to.thresholds.reachM)
         .number(settings::vote, to.thresholds.votePercent)
@@ -199,10 +201,17 @@ bool describesPoses(const ScanOptions& options)
     return !options.poses.empty() || options.poseFrame != PoseFrame::Auto || options.extrinsic;
 }
 
+std::string carrierText(const Arguments& arguments, std::int64_t points)
+{
+    return arguments.scans.carrier ? fmt::format(", {} on the carrier", countText(points)) : "";
+}
+
 Sequence sequenceOf(const Arguments& arguments, const Progress& progress)
 {
-    const Sequence scans = arguments.drive ? Sequence(simulateDrive(*arguments.drive))
-                                           : openScans(arguments.inputs, arguments.scans, progress);
+    Sequence scans = arguments.drive ? Sequence(simulateDrive(*arguments.drive))
+                                     : openScans(arguments.inputs, arguments.scans, progress);
+    if (arguments.drive && arguments.scans.carrier)
+        scans = scans.withoutCarrier(*arguments.scans.carrier);
     return arguments.frames ? scans.frames(arguments.frames->first, arguments.frames->second) : scans;
 }
 

@@ -31,9 +31,10 @@ struct Arguments {
     std::optional<std::int64_t> gap;
     bool skipExisting = false;
 
-    double voxelM = 0;
+    double voxelM = 0, poseMarginM = MergeOptions().marginM;
     Vector3 origin;
     CleanThresholds thresholds;
+    bool savesScans = false;
 
     BenchOptions bench;
     Path saveMap;
@@ -46,6 +47,9 @@ Arguments parseArguments(int argc, char** argv);
 
 // Whether any option says how poses are read.
 bool describesPoses(const ScanOptions& options);
+
+// ", 120 on the carrier", or nothing without --carrier.
+std::string carrierText(const Arguments& arguments, std::int64_t points);
 
 // The simulated drive, or the scans named, cut to --frames.
 Sequence sequenceOf(const Arguments& arguments, const Progress& progress);

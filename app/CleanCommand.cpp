@@ -1,8 +1,24 @@
 #include "app/Arguments.h"
 #include "app/Console.h"
 #include "core/Stopwatch.h"
+#include "pipeline/cleaning/CleanFolder.h"
 
 namespace rangeloom {
+namespace {
+
+Json classesJson(const CleanScore& score)
+{
+    Json classes = Json::array();
+    for (const ClassScore& each : score.classes)
+        classes.push_back({{"label", each.label},
+                           {"name", each.name()},
+                           {"moves", each.moves()},
+                           {"points", each.points},
+                           {"accuracy", each.accuracy()}});
+    return classes;
+}
+
+} // namespace
 
 void runClean(const Arguments& arguments)
 {
@@ -12,24 +28,31 @@ void runClean(const Arguments& arguments)
     const double openMs = opening.ms();
     std::vector<std::string> notes = sequence.notes();
     printNotes(notes);
-    const CleanSummary summary =
-        cleanInto(sequence, arguments.output,
-                  {arguments.thresholds, arguments.image, arguments.backend, arguments.origin}, progress);
+    const CleanOutput output = arguments.savesScans ? CleanOutput::MapAndScans : CleanOutput::Map;
+    const CleanSummary summary = cleanInto(
+        sequence, arguments.output,
+        {arguments.thresholds, arguments.image, arguments.backend, arguments.origin, output}, progress);
     printNotes(summary.notes);
     append(notes, summary.notes);
 
     const auto& score = summary.score;
     if (arguments.json) {
         Json json{{"scans", sequence.size()},
-                  {"points", summary.staticPoints + summary.movingPoints + summary.invalidPoints},
+                  {"points", summary.staticPoints + summary.movingPoints + summary.invalidPoints +
+                                 summary.carrierPoints},
                   {"static", summary.staticPoints},
                   {"dynamic", summary.movingPoints},
                   {"invalid", summary.invalidPoints},
-                  {"left_out", sequence.leftOut()}};
+                  {"carrier", summary.carrierPoints},
+                  {"left_out", sequence.leftOut()},
+                  {"pose_error_m", summary.poseErrorM},
+                  {"margin_m", summary.marginM},
+                  {"up", {summary.up.x, summary.up.y, summary.up.z}}};
         if (score)
             json.update({{"SA", score->staticAccuracy()},
                          {"DA", score->dynamicAccuracy()},
-                         {"AA", score->associatedAccuracy()}});
+                         {"AA", score->associatedAccuracy()},
+                         {"classes", classesJson(*score)}});
         const Json timings{{"start", openMs + summary.startMs},
                            {"read", summary.readMs},
                            {"compute", summary.computeMs},
@@ -41,12 +64,12 @@ void runClean(const Arguments& arguments)
                      {"output", arguments.output.string()}});
         return printJson(json);
     }
-    printLine(fmt::format("{}: {} static points, {} dynamic, {} invalid", counted(sequence.size(), "scan"),
+    printLine(fmt::format("{}: {} static points, {} dynamic, {} invalid{}", counted(sequence.size(), "scan"),
                           countText(summary.staticPoints), countText(summary.movingPoints),
-                          countText(summary.invalidPoints)));
+                          countText(summary.invalidPoints), carrierText(arguments, summary.carrierPoints)));
     if (score)
         printLine("against the true labels: " + score->text());
-    printLine(fmt::format("wrote static.pcd, dynamic.pcd and labels/ to {}; {:.2f} s computing on {}",
+    printLine(fmt::format("wrote {} to {}; {:.2f} s computing on {}", CleanFolder::contents(output),
                           arguments.output.string(), summary.computeMs / 1000, summary.backend));
 }
 

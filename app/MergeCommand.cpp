@@ -9,25 +9,26 @@ void runMerge(const Arguments& arguments)
     const Sequence sequence = sequenceOf(arguments, progress);
     std::vector<std::string> notes = sequence.notes();
     printNotes(notes);
-    const MergeSummary summary = merge(
-        sequence, arguments.output,
-        {arguments.voxelM, arguments.backend, arguments.thresholds.marginM, arguments.origin}, progress);
+    const MergeSummary summary =
+        merge(sequence, arguments.output,
+              {arguments.voxelM, arguments.backend, arguments.poseMarginM, arguments.origin}, progress);
     printNotes(summary.notes);
     append(notes, summary.notes);
     if (arguments.json) {
         return printJson({{"scans", sequence.size()},
                           {"points", summary.points},
                           {"invalid", summary.invalid},
+                          {"carrier", summary.carrier},
                           {"written", summary.written},
                           {"left_out", sequence.leftOut()},
                           {"backend", summary.backend},
                           {"notes", notesJson(notes)},
                           {"output", arguments.output.string()}});
     }
-    printLine(fmt::format("wrote {} points to {}, from {} of {} points ({} invalid)",
+    printLine(fmt::format("wrote {} points to {}, from {} of {} points ({} invalid{})",
                           countText(summary.written), arguments.output.string(),
                           counted(sequence.size(), "scan"), countText(summary.points),
-                          countText(summary.invalid)));
+                          countText(summary.invalid), carrierText(arguments, summary.carrier)));
 }
 
 } // namespace rangeloom

@@ -57,10 +57,18 @@ Vector3 parsePlace(const std::string& text, const std::string& flag)
     return placeOf(numberList(text, 3, flag + " takes three numbers, x,y,z"), flag);
 }
 
+CarrierBox parseCarrier(const std::string& text)
+{
+    const std::vector<double> v =
+        numberList(text, 6, "--carrier takes six numbers: the lowest x,y,z of a box, then its highest");
+    return {{v[0], v[1], v[2]}, {v[3], v[4], v[5]}};
+}
+
 PoseNoise parsePoseNoise(const std::string& text)
 {
     constexpr double most = 10;
-    const std::string usage = fmt::format("--pose-noise takes metres and degrees from 0 to {}, as 0.03,0.1", most);
+    const std::string usage =
+        fmt::format("--pose-noise takes metres and degrees from 0 to {}, as 0.03,0.1", most);
     const std::vector<double> v = numberList(text, 2, usage);
     if (std::ranges::min(v) < 0 || std::ranges::max(v) > most)
         fail<UsageError>("{}, not {}", usage, excerpt(text));

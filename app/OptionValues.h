@@ -13,6 +13,8 @@ std::vector<double> numberList(const std::string& text, size_t count, const std:
 
 Pose parsePose(const std::string& text, const std::string& flag);
 Vector3 parsePlace(const std::string& text, const std::string& flag);
+CarrierBox parseCarrier(const std::string& text);
+
 struct PoseNoise {
     double positionM, angleDeg;
 };

@@ -148,6 +148,7 @@ void runProject(const Arguments& arguments)
             "--poses, --poses-in and --extrinsic go with --deskew, or --view map, difference or residual");
     const bool several = arguments.inputs.size() > 1 || arguments.drive || arguments.view ||
                          arguments.frames || !arguments.map.empty() || arguments.scans.deskew ||
+                         arguments.scans.carrier ||
                          (!arguments.scene && fs::is_directory(arguments.inputs[0]));
     const bool toFolder = fs::is_directory(arguments.output) || !arguments.output.has_filename() ||
                           (!findImageFormat(extensionOf(arguments.output)) && (several || arguments.format));

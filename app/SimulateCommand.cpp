@@ -12,8 +12,8 @@ void runSimulate(const Arguments& arguments)
     if (arguments.json)
         printJson({{"scans", drive.size()}, {"output", arguments.output.string()}});
     else
-        printLine(fmt::format("wrote {} with true labels, and noisy and true poses, to {}", counted(drive.size(), "scan"),
-                              arguments.output.string()));
+        printLine(fmt::format("wrote {} with true labels, and noisy and true poses, to {}",
+                              counted(drive.size(), "scan"), arguments.output.string()));
 }
 
 } // namespace rangeloom

@@ -78,6 +78,15 @@ std::uint32_t classColour(int label)
     return colours[unsigned(label) % colours.size()];
 }
 
+std::string className(int label)
+{
+    for (std::string_view text = asset("classes.txt"); !text.empty();) {
+        if (const auto row = words(takeLine(text)); parseNumber<int>(row.at(0)) == label)
+            return std::string(row.at(2));
+    }
+    return fmt::format("class {}", label);
+}
+
 bool isClassLabel(const Field& field)
 {
     return lowered(field.name) == "label" && field.count == 1 && field.type.kind != 'F';

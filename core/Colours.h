@@ -18,6 +18,8 @@ const ColourTable& colourTable(Colormap colormap);
 
 // The colour of a SemanticKITTI class.
 std::uint32_t classColour(int label);
+// Its name, such as "fence"; or else "class 7".
+std::string className(int label);
 
 bool isClassLabel(const Field& field);
 bool isColour(const Field& field);       // three bytes to a row, as the functions below give

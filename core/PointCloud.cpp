@@ -127,8 +127,7 @@ PointCloud PointCloud::withSize(std::int64_t size)
 
 PointCloud PointCloud::fromTable(Table table)
 {
-    for (const Field& precise : table.preciseCoordinates)
-        table.fields[findField(table.fields, precise.name) - table.fields.data()] = precise;
+    table.usePreciseCoordinates();
     const auto columns = table.coordinates();
     const bool floats =
         std::all_of(columns.begin(), columns.end(), [](auto* c) { return c->type == Scalar::of<float>(); });

@@ -14,6 +14,7 @@ struct PointCloud {
     std::optional<Pose> viewpoint;   // where the sensor stood among the points
     std::optional<Pose> poseInWorld; // the file's viewpoint, if it is not that; only Cloud uses it
     std::int64_t gridWidth = 0;      // the points in each row of an organised cloud; else 0
+    std::int64_t carrierPoints = 0;  // of those with no return, the ones that were dropped as the carrier's
     std::string format;
     std::vector<std::string> notes;
 

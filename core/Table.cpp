@@ -24,6 +24,12 @@ std::array<const Field*, 3> Table::coordinates() const
     return found;
 }
 
+void Table::usePreciseCoordinates()
+{
+    for (const Field& precise : std::exchange(preciseCoordinates, {}))
+        fields[findField(fields, precise.name) - fields.data()] = precise;
+}
+
 Table Table::gathered(const SharedArray<std::int32_t>& indices) const
 {
     Table result = *this;

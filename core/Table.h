@@ -20,6 +20,9 @@ struct Table {
     // x, y and z as float64, where a text file has digits that the float32 which it declares would lose.
     std::vector<Field> preciseCoordinates;
 
+    // Puts those in the place of the declared ones.
+    void usePreciseCoordinates();
+
     // Throws, listing the fields, unless there are x, y and z.
     std::array<const Field*, 3> coordinates() const;
 

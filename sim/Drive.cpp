@@ -48,8 +48,9 @@ Pose handAt(const StreetPlan& plan, double walkedM)
 std::uint64_t DriveSpec::checksum() const
 {
     std::uint64_t sum = seed;
-    for (const double value : {double(traffic), double(site), double(lidar), mountDeg.x, mountDeg.y, mountDeg.z,
-                               speedMps.value_or(-1), gradeDeg, rangeNoiseM, positionNoiseM, angleNoiseDeg})
+    for (const double value :
+         {double(traffic), double(site), double(lidar), mountDeg.x, mountDeg.y, mountDeg.z,
+          speedMps.value_or(-1), gradeDeg, rangeNoiseM, positionNoiseM, angleNoiseDeg})
         sum = hashBits(sum, bitCast<std::uint64_t>(value));
     return sum;
 }
@@ -85,7 +86,7 @@ PointCloud driveScan(const DriveSpec& spec, std::int64_t scan)
         vectorised([&] {
             for (std::int64_t i = first; i < end; ++i) {
                 const Vec3 d = rayOf(spec.lidar, scan, i);
-const glm::dvec3 direction(d.x, d.y, d.z);
+                const glm::dvec3 direction(d.x, d.y, d.z);
                 const RayHit hit =
                     castRay(layout.street(), toFloat(pose.position), toFloat(rotationOf(pose) * direction),
                             rangeM, hashBits(seed, 2 * i));

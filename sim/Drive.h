@@ -1,4 +1,5 @@
-// A simulated drive: a LiDAR on a carrier, with range and pose noise, moving cars and walkers, and true labels.
+// A simulated drive: a LiDAR on a carrier, with range and pose noise, moving cars and walkers, and true
+// labels.
 #pragma once
 
 #include "core/PointCloud.h"

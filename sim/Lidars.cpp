@@ -39,19 +39,22 @@ Vec3 rayOf(Lidar lidar, std::int64_t scan, std::int64_t ray)
     const RayPattern& pattern = rayPatterns[size_t(lidar)];
     const double spanDeg = pattern.bottomDeg - pattern.topDeg;
     const double scans = double(scan) + double(ray) / pattern.firings; // the time
-    if (lidar == Lidar::Mid360) { // it nods while it turns
+    if (lidar == Lidar::Mid360) {                                      // it nods while it turns
         const double nod = (1 + sinHalfTurns(phaseAt(scans * 257 * std::sqrt(2.0)))) / 2;
-        return directionOf(phaseAt(scans * 16 * std::sqrt(3.0)), float((pattern.topDeg + spanDeg * nod) / 180));
+        return directionOf(phaseAt(scans * 16 * std::sqrt(3.0)),
+                           float((pattern.topDeg + spanDeg * nod) / 180));
     }
     if (lidar == Lidar::Avia) { // two prisms that turn against each other draw a rosette
-        const float first = phaseAt(scans * 103 * std::sqrt(2.0)), second = phaseAt(scans * 53 * std::sqrt(3.0));
+        const float first = phaseAt(scans * 103 * std::sqrt(2.0)),
+                    second = phaseAt(scans * 53 * std::sqrt(3.0));
         const auto radius = float(pattern.topDeg / 360);
         return directionOf(radius * (cosHalfTurns(first) + cosHalfTurns(second)),
                            radius * (sinHalfTurns(first) - sinHalfTurns(second)));
     }
     const std::int64_t beam = ray / pattern.firings;
     const double elevationDeg = pattern.topDeg + spanDeg * double(beam) / (pattern.beams - 1);
-    return directionOf(2 * (float(ray % pattern.firings) + 0.5f) / float(pattern.firings), float(elevationDeg / 180));
+    return directionOf(2 * (float(ray % pattern.firings) + 0.5f) / float(pattern.firings),
+                       float(elevationDeg / 180));
 }
 
 } // namespace rangeloom

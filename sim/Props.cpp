@@ -33,7 +33,8 @@ Prop onLegs(Vec3 base, Vec3 size, float legM, std::uint16_t slabLabel, std::uint
     Prop parts{box(base, size, slabLabel)};
     for (const float along : {legM - size.x, size.x - legM}) {
         for (const float across : {legM - size.y, size.y - legM})
-            parts.push_back(box({base.x + along / 2, base.y + across / 2, 0}, {legM, legM, base.z}, legLabel));
+            parts.push_back(
+                box({base.x + along / 2, base.y + across / 2, 0}, {legM, legM, base.z}, legLabel));
     }
     return parts;
 }
@@ -50,9 +51,8 @@ Prop car(float x, float y, std::uint16_t label, Random& random)
     const bool van = random.chance(0.2f);
     const float length = van ? 5.2f : random.between(3.9f, 4.7f), paint = random.between(0.25f, 0.7f);
     Prop parts{solid(Solid::Box, {x, y, 0.25f}, {length, 1.8f, 0.65f}, label, paint),
-                       solid(Solid::Box, {x - 0.25f, y, 0.9f},
-                             {length * (van ? 0.85f : 0.52f), 1.6f, van ? 1.2f : 0.58f}, label,
-                             van ? paint : 0.1f)};
+               solid(Solid::Box, {x - 0.25f, y, 0.9f},
+                     {length * (van ? 0.85f : 0.52f), 1.6f, van ? 1.2f : 0.58f}, label, van ? paint : 0.1f)};
     for (const float along : {-0.31f, 0.31f}) {
         for (const float across : {-0.82f, 0.82f})
             parts.push_back(solid(Solid::Ellipsoid, {x + along * length, y + across, 0}, {0.66f, 0.3f, 0.66f},
@@ -112,7 +112,8 @@ Prop building(float x, float side, Random& random)
 
 Prop carport(float x, float y, Random& random)
 {
-    return grouped(onLegs({x, y, random.between(2.3f, 2.8f)}, {7, 4, 0.12f}, 0.12f, label::roof, label::pole));
+    return grouped(
+        onLegs({x, y, random.between(2.3f, 2.8f)}, {7, 4, 0.12f}, 0.12f, label::roof, label::pole));
 }
 
 Prop bridge(float x, Random& random)

@@ -33,10 +33,12 @@ public:
         all.push_back(props::block({(m_fromX + m_toX) / 2, side * (Street::kerbY + width / 2), -1},
                                    {m_toX - m_fromX + 16, width, 1.12f}, label::sidewalk, 0.3f));
         add(16, 0, [&](float x, Random& random) {
-            return random.chance(0.85f) ? props::building(x, side, random) : props::tree(x, side * 16, random);
+            return random.chance(0.85f) ? props::building(x, side, random)
+                                        : props::tree(x, side * 16, random);
         });
         add(12, 0, [&](float x, Random& random) {
-            return random.chance(0.65f) ? props::tree(x + random.between(-2, 2), side * 8.3f, random) : Prop();
+            return random.chance(0.65f) ? props::tree(x + random.between(-2, 2), side * 8.3f, random)
+                                        : Prop();
         });
         add(24, 0, [&](float x, Random& random) { return props::pole(x + 6, side * 7.8f, random); });
     }
@@ -132,8 +134,8 @@ std::vector<Prop> roomProps(const StreetPlan& plan)
         constexpr double turnM = 5.5; // they walk to and fro
         for (const auto& [y, speedMps] : {std::pair(1.2f, 1.1), std::pair(-1.2f, 0.4)}) {
             const double walkedM = random.between(0, 4 * turnM) + speedMps * *plan.trafficTimeS;
-            all.push_back(props::walker(float(std::abs(std::fmod(walkedM, 4 * turnM) - 2 * turnM) - turnM), y,
-                                        random));
+            all.push_back(
+                props::walker(float(std::abs(std::fmod(walkedM, 4 * turnM) - 2 * turnM) - turnM), y, random));
         }
     }
     return all;

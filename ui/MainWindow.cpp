@@ -141,7 +141,8 @@ void MainWindow::addCleaning()
     connect(clean, &CleanPanel::runChosen, &m_saver, &Saver::clean);
     connect(clean, &CleanPanel::hideChosen, this,
             [this](bool hide) { m_session.set(&LiveRequest::hideRemoved, hide); });
-    connect(clean, &CleanPanel::saveChosen, this, [this] { m_menus->saveCleaning(); });
+    connect(clean, &CleanPanel::saveChosen, this,
+            [this](CleanOutput output) { m_menus->saveCleaning(output); });
     connect(&m_session, &Session::frameShown, clean, [=, this] { clean->show(m_session.request()); });
 }
 

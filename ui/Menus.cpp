@@ -220,10 +220,10 @@ void Menus::openSensor()
         m_parts.opener.openSensor(path);
 }
 
-void Menus::saveCleaning()
+void Menus::saveCleaning(CleanOutput output)
 {
     if (const Path folder = chooseFolder(&m_parts.window, tr("Save the cleaned map in")); !folder.empty())
-        m_parts.saver.saveCleaning(folder);
+        m_parts.saver.saveCleaning(folder, output);
 }
 
 void Menus::savePoses(const std::function<void()>& then)

@@ -32,7 +32,7 @@ public:
 
     void openCloud();
     void openSensor();
-    void saveCleaning();
+    void saveCleaning(CleanOutput output);
     void savePoses(const std::function<void()>& then = {});
 
 signals:

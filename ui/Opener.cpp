@@ -11,10 +11,13 @@ namespace {
 
 DocumentPtr load(const Source& source, const Progress& progress)
 {
-    if (!source.drive && source.map.empty() && !std::filesystem::is_directory(source.path))
+    if (!source.drive && source.map.empty() && !source.options.carrier &&
+        !std::filesystem::is_directory(source.path))
         return fileDocument(source.path, source.options.reading, progress);
     Sequence scans = source.drive ? Sequence(simulateDrive(*source.drive))
                                   : openScans(source.path, source.options, progress);
+    if (source.drive && source.options.carrier)
+        scans = scans.withoutCarrier(*source.options.carrier);
     if (source.frames)
         scans = scans.frames(source.frames->first, source.frames->second);
     return sequenceDocument(scans.source(), source.map, progress);

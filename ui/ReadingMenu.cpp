@@ -44,6 +44,10 @@ void Menus::addReadingMenu(QMenu* parent)
         [=] { opener->reopen([](Source& s) { s.options.trustPoses = true; }); });
     add(menu, tr("Sweeps corrected for motion"), {},
         [=] { opener->reopen([](Source& s) { s.options.deskew = true; }); });
+    add(menu, tr("The carrier's points dropped…"), {}, [=] {
+        if (const std::optional<CarrierBox> box = askForCarrier(window))
+            opener->reopen([&](Source& s) { s.options.carrier = box; });
+    });
 }
 
 } // namespace rangeloom

@@ -109,13 +109,14 @@ void Saver::clean(const CleanThresholds& thresholds)
     });
 }
 
-void Saver::saveCleaning(const Path& folder)
+void Saver::saveCleaning(const Path& folder, CleanOutput output)
 {
-    start([folder](const LiveFrame& frame, const Progress& progress) {
+    start([folder, output](const LiveFrame& frame, const Progress& progress) {
         if (!frame.request.cleaned)
             fail("nothing has been cleaned yet");
-        CleanFolder(frame.request.editedSequence(), folder).save(frame.request.cleaned->result, progress);
-        return "Wrote static.pcd, dynamic.pcd and labels/ to " + folder.string();
+        CleanFolder(frame.request.editedSequence(), folder, output)
+            .save(frame.request.cleaned->result, progress);
+        return fmt::format("Wrote {} to {}", CleanFolder::contents(output), folder.string());
     });
 }
 

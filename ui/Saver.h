@@ -22,7 +22,7 @@ public:
     void saveMap(const Path& path);
     void saveDrive(const Path& folder);
     void clean(const CleanThresholds& thresholds);
-    void saveCleaning(const Path& folder);
+    void saveCleaning(const Path& folder, CleanOutput output);
 
 signals:
     void done(const QString& text);

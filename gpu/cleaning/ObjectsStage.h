@@ -1,88 +1,237 @@
-// Joins the points of a scan that stand above the ground into objects: sets of voxels that touch.
+// Joins the probes of a scan into objects, gives each a verdict (Vote.h), and gives each point its object. A
+// walker who brushes a hedge is one object with it, so the part of an object that may move is then made an
+// object of its own.
 #pragma once
 
-#include "gpu/cleaning/GroundStage.h"
-#include "gpu/spatial/VoxelTable.h"
+#include "gpu/cleaning/Feet.h"
+#include "gpu/cleaning/ProbeStage.h"
+#include "gpu/cleaning/UnionFind.h"
+#include "gpu/cleaning/Vote.h"
 
 namespace rangeloom {
 
-struct Objects {
-    static constexpr float voxelM = 0.25f;     // under the usual gap between a car and its neighbour
-    static constexpr float groundBandM = 0.2f; // a kerb still counts as ground
-    static constexpr float reachM = 1e4f;      // keeps voxel indices in range
+// Probes, joined into objects. Both arrays have an entry for each probe.
+struct ObjectForest {
+    int* parents;
+    ScanObject* tallies; // an object's is at its root
 
-    VoxelTable table;
-    int* slotOfPoint; // -1 for the ground
-    int* parents;     // a union-find forest over the slots
-
-    static RL_HOST_DEVICE Voxel voxelOf(Vec3 p)
+    template <class System>
+    RL_DEVICE ScanObject& objectOf(std::int64_t probe) const
     {
-        return {int(floorf(p.x / voxelM)), int(floorf(p.y / voxelM)), int(floorf(p.z / voxelM))};
+        return tallies[rootOf<System>(parents, int(probe))];
     }
-    static RL_HOST_DEVICE bool inReach(Vec3 p) { return p.dot(p) < reachM * reachM; }
 };
 
 struct FindObjects {
-    PointArrays points; // in the sensor's frame
-    GroundGrid ground;
-    Objects objects;
+    enum Role : std::uint8_t {
+        Ground,
+        InWhole,
+        InMovingPart, // of a whole that may move
+        InLoosePart,  // that may move, though its whole does not
+    };
+
+    DepthImage scan;
+    LevelScan level;
+    ProbeVoxels voxels;
+    Probes probes;
+    const Evidence* evidence;
+    float voteShare;
+
+    Role* roles;
+    ObjectForest wholes, parts; // with tallies of zero
+    int* objectOfProbe;
+
+    ScanObject* objects; // room for two for each probe
+    int* objectCount;    // zeroed
+    int* objectOfPoint;  // -1 for none
+
+    RL_HOST_DEVICE Vec3 placeOf(std::int64_t probe) const { return level.points[probes.points[probe]]; }
+    RL_HOST_DEVICE Verdict verdictOn(const ScanObject& object) const
+    {
+        return verdictOf(object, voteShare, level.scale);
+    }
 };
 
+// Joins a probe to its neighbours of the same role. Only half of them are visited, since each pair needs
+// joining once.
 template <class System>
-RL_DEVICE int rootOf(int* parents, int slot)
+RL_DEVICE void joinNeighbours(const FindObjects& stage, const ObjectForest& forest, int probe)
 {
-    for (int parent; (parent = System::atomicLoad(parents + slot)) != slot;) {
-        const int above = System::atomicLoad(parents + parent);
-        if (above != parent)
-            System::atomicStore(parents + slot, above);
-        slot = above;
+    const auto join = [&](int other) {
+        if (other >= 0 && other != probe && stage.roles[other] == stage.roles[probe])
+            unite<System>(forest.parents, probe, other);
+    };
+    for (const int link : stage.probes.shapes[probe].links)
+        join(link);
+    constexpr float sparseFromM = 20; // beyond this, voxels join across a gap of one
+    const Vec3 place = stage.placeOf(probe);
+    const Voxel v = ProbeVoxels::voxelOf(place);
+    const int reach = Vec3{place.x, place.y, 0}.length() < sparseFromM ? 1 : 2;
+    for (int x = 0; x <= reach; ++x) {
+        for (int y = x == 0 ? 0 : -reach; y <= reach; ++y) {
+            for (int z = x == 0 && y == 0 ? 1 : -1; z <= 1; ++z)
+                join(stage.voxels.probeAt({v.x + x, v.y + y, v.z + z}));
+        }
     }
-    return slot;
 }
 
 template <class System>
-RL_DEVICE void unite(int* parents, int a, int b)
+RL_DEVICE void includeValue(ValueRange& range, float value)
 {
-    for (;;) {
-        a = rootOf<System>(parents, a);
-        b = rootOf<System>(parents, b);
-        if (a == b ||
-            System::compareAndSwap(parents + greater(a, b), greater(a, b), lesser(a, b)) == greater(a, b))
-            return;
+    System::atomicMax(&range.lowCode, ~toOrdered(value));
+    System::atomicMax(&range.highCode, toOrdered(value));
+}
+
+template <class System>
+RL_DEVICE void includePoint(ObjectBox& box, Vec3 point)
+{
+    includeValue<System>(box.axes[0], point.x);
+    includeValue<System>(box.axes[1], point.y);
+    includeValue<System>(box.axes[2], point.z);
+}
+
+template <class System>
+RL_DEVICE void castVote(const FindObjects& stage, std::int64_t probe, ScanObject& object)
+{
+    const auto add = [](int& sum, int value) {
+        if (value != 0)
+            System::atomicAdd(&sum, value);
+    };
+    const bool isUpright = stage.probes.shapes[probe].isUpright;
+    const Evidence all = stage.evidence[probe], e = withoutSkims(all, isUpright);
+    const Vec3 place = stage.placeOf(probe);
+    includePoint<System>(object.box, place);
+    includeValue<System>(object.heights, stage.level.heights[stage.probes.points[probe]]);
+    add(object.probes, 1);
+    add(object.suspect, isSuspect(e));
+    add(object.grazed, isGrazed(e));
+    add(object.confirmed, e.confirmed > 0 && !isSuspect(e) && !isGrazed(e));
+    add(object.gone, isGone(e));
+    add(object.lingering, lingered(e));
+    add(object.crossings, isSuspect(e) ? e.seenThrough : 0);
+    add(isUpright ? object.grazes : object.skims, all.grazed);
+    add(object.confirmations, e.confirmed);
+    System::atomicMax(&object.longestRun, int(all.passedSince));
+    if (isGone(e))
+        includePoint<System>(object.goneBox, place);
+    if (lingered(e))
+        includePoint<System>(object.lingeringBox, place);
+}
+
+// True if a probe that nothing confirms outright lies among others that are gone.
+RL_HOST_DEVICE bool liesAmongGone(const FindObjects& stage, std::int64_t probe)
+{
+    if (const Evidence own = stage.evidence[probe]; own.confirmed > 0 && !isSuspect(own) && !isGrazed(own))
+        return false;
+    const Voxel v = ProbeVoxels::voxelOf(stage.placeOf(probe));
+    int gone = 0, suspect = 0, observed = 0;
+    for (int i = 0; i < 27; ++i) {
+        if (const int other = stage.voxels.probeAt({v.x + i % 3 - 1, v.y + i / 3 % 3 - 1, v.z + i / 9 - 1});
+            other >= 0) {
+            const Evidence e = stage.evidence[other];
+            gone += isGone(e);
+            suspect += isSuspect(e);
+            observed += isSuspect(e) || e.confirmed > 0;
+        }
     }
+    return gone >= 2 && float(suspect) >= stage.voteShare * float(observed);
+}
+
+template <class System>
+void findWholes(System& system, const FindObjects& stage)
+{
+    system.forEach(stage.probes.count, [stage] RL_DEVICE(std::int64_t i) {
+        const Evidence e = stage.evidence[i];
+        const bool isGround = stage.level.isLow(stage.probes.points[i]) && e.grazed < 2 &&
+                              !isGrazed(e); // no ray grazes the ground
+        stage.roles[i] = isGround ? FindObjects::Ground : FindObjects::InWhole;
+        stage.wholes.parents[i] = stage.parts.parents[i] = int(i);
+    });
+    system.forEach(
+        stage.probes.count,
+        [stage] RL_DEVICE(std::int64_t i) {
+            if (stage.roles[i] == FindObjects::InWhole)
+                joinNeighbours<System>(stage, stage.wholes, int(i));
+        },
+        Probes::perTask);
+    system.forEach(stage.probes.count, [stage] RL_DEVICE(std::int64_t i) {
+        if (stage.roles[i] == FindObjects::InWhole)
+            castVote<System>(stage, i, stage.wholes.objectOf<System>(i));
+    });
+    system.forEach(stage.probes.count, [stage] RL_DEVICE(std::int64_t i) {
+        if (ScanObject& whole = stage.wholes.tallies[i]; whole.probes > 0)
+            whole.verdict = stage.verdictOn(whole);
+    });
+}
+
+template <class System>
+void findParts(System& system, const FindObjects& stage)
+{
+    system.forEach(
+        stage.probes.count,
+        [stage] RL_DEVICE(std::int64_t i) {
+            if (stage.roles[i] == FindObjects::Ground)
+                return;
+            const int root = rootOf<System>(stage.wholes.parents, int(i));
+            const ScanObject& whole = stage.wholes.tallies[root];
+            if (mayMove(whole.verdict) &&
+                !staysBehind(stage.evidence[i], stage.placeOf(i), whole, stage.level.scale)) {
+                stage.roles[i] = FindObjects::InMovingPart;
+                stage.parts.parents[i] = root;
+            } else if (!mayMove(whole.verdict) && whole.gone >= 2 && liesAmongGone(stage, i)) {
+                stage.roles[i] = FindObjects::InLoosePart;
+            }
+        },
+        Probes::perTask);
+    system.forEach(stage.probes.count, [stage] RL_DEVICE(std::int64_t i) {
+        if (stage.roles[i] == FindObjects::InLoosePart)
+            joinNeighbours<System>(stage, stage.parts, int(i));
+    });
+    system.forEach(stage.probes.count, [stage] RL_DEVICE(std::int64_t i) {
+        if (stage.roles[i] >= FindObjects::InMovingPart)
+            castVote<System>(stage, i, stage.parts.objectOf<System>(i));
+    });
+}
+
+// Lists the parts that may move, and the wholes that do not.
+template <class System>
+void listObjects(System& system, const FindObjects& stage)
+{
+    system.forEach(stage.probes.count, [stage] RL_DEVICE(std::int64_t i) {
+        ScanObject &whole = stage.wholes.tallies[i], &part = stage.parts.tallies[i];
+        if (mayMove(whole.verdict))
+            part.verdict = whole.verdict;
+        else if (part.gone >= fewestProbes && isBulky(part) && stage.verdictOn(part) == Verdict::Moving)
+            part.verdict = Verdict::Likely;
+        const auto list = [&](ScanObject& object, bool isWanted) {
+            object.number = isWanted && object.probes > 0 ? System::atomicAdd(stage.objectCount, 1) : -1;
+            if (object.number >= 0)
+                stage.objects[object.number] = object;
+        };
+        list(part, mayMove(part.verdict));
+        list(whole, !mayMove(whole.verdict));
+    });
+    system.forEach(stage.probes.count, [stage] RL_DEVICE(std::int64_t i) {
+        const int part =
+            stage.roles[i] >= FindObjects::InMovingPart ? stage.parts.objectOf<System>(i).number : -1;
+        stage.objectOfProbe[i] = part >= 0 ? part : stage.wholes.objectOf<System>(i).number;
+    });
 }
 
 template <class System>
 void execute(System& system, const FindObjects& stage)
 {
-    system.forEach(stage.objects.table.capacity, [stage] RL_DEVICE(std::int64_t slot) {
-        stage.objects.table.keys[slot] = emptyKey;
-        stage.objects.parents[slot] = int(slot);
-    });
-    system.forEach(stage.points.count, [stage] RL_DEVICE(std::int64_t i) {
-        const Vec3 p = stage.points[i];
-        const bool raised = Objects::inReach(p) && !(stage.ground.heightOf(p) < Objects::groundBandM);
-        stage.objects.slotOfPoint[i] =
-            raised ? stage.objects.table.insert<System>(Objects::voxelOf(p).key()) : -1;
-    });
-    system.forEach(stage.objects.table.capacity, [stage] RL_DEVICE(std::int64_t slot) {
-        if (stage.objects.table.keys[slot] == emptyKey)
-            return;
-        // Points are sparser at long range, so distant voxels join across wider gaps. Only half of the
-        // neighbours are visited, since each pair needs joining once.
-        const Voxel v = Voxel::fromKey(stage.objects.table.keys[slot]);
-        const float rho = Vec3{float(v.x), float(v.y), 0}.length() * Objects::voxelM;
-        constexpr float twoVoxelsFromM = 20, threeVoxelsFromM = 45;
-        const int reach = rho < twoVoxelsFromM ? 1 : rho < threeVoxelsFromM ? 2 : 3;
-        for (int x = 0; x <= reach; ++x) {
-            for (int y = x == 0 ? 0 : -reach; y <= reach; ++y) {
-                for (int z = x == 0 && y == 0 ? 1 : -reach; z <= reach; ++z) {
-                    if (const int other = stage.objects.table.find(Voxel{v.x + x, v.y + y, v.z + z}.key());
-                        other >= 0)
-                        unite<System>(stage.objects.parents, int(slot), other);
-                }
-            }
+    findWholes(system, stage);
+    findParts(system, stage);
+    listObjects(system, stage);
+    system.forEach(stage.level.points.count, [stage] RL_DEVICE(std::int64_t i) {
+        int probe = stage.voxels.probeOfPoint(i);
+        if (stage.level.isLow(i) && (probe < 0 || stage.roles[probe] == FindObjects::Ground ||
+                                     stage.level.isRaised(stage.probes.points[probe]))) {
+            const int above = pointAboveFoot(stage.scan, stage.level, i);
+            probe = above < 0 ? -1 : stage.voxels.probeOfPoint(above);
         }
+        stage.objectOfPoint[i] = probe < 0 ? -1 : stage.objectOfProbe[probe];
     });
 }
 

@@ -17,6 +17,11 @@ struct Scan {
     std::optional<double> timeS; // from its name, or from times.txt
 };
 
+// A box in the sensor's frame around what carries it, such as a car or a person, in metres.
+struct CarrierBox {
+    Vector3 low, high;
+};
+
 // Scans are read when they are asked for, so a drive need not fit in memory. A sequence never changes, so
 // copies are cheap and any thread may read scans from it.
 class RANGELOOM_API Sequence {
@@ -41,6 +46,9 @@ public:
 
     // One whose poses merge() and clean() do not check, as ScanOptions::trustPoses gives.
     Sequence trusted() const;
+
+    // One whose points within the box have no return, as ScanOptions::carrier gives.
+    Sequence withoutCarrier(const CarrierBox& carrier) const;
 
     // In the layout and frame of the file that the poses were read from, or else as KITTI's rows of the
     // LiDAR. No input is replaced. Returns notes on how they were written.
@@ -90,6 +98,7 @@ struct ScanOptions {
     bool trustPoses =
         false;           // takes the likeliest reading of the poses, and does not check it against the scans
     bool deskew = false; // corrects each sweep for motion, by its points' own times
+    std::optional<CarrierBox> carrier = {}; // the points within it are dropped
 };
 
 // A folder of scans (they may be in its velodyne/, Scans/ or pcd/), or one scan.
@@ -121,6 +130,7 @@ struct MergeSummary {
     std::int64_t points = 0, invalid = 0, written = 0;
     std::string backend; // "cpu" or "cuda"
     std::vector<std::string> notes;
+    std::int64_t carrier = 0; // points dropped within ScanOptions::carrier, which `invalid` does not count
 };
 
 // Writes the scans as one cloud in the world's frame, scan by scan. Throws DataError for poses that do not

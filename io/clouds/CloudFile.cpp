@@ -145,6 +145,18 @@ void CloudWriter::commit()
     m_file.commit();
 }
 
+void writeInOwnLayout(const Path& path, const Table& table)
+{
+    const CloudFormat& format = CloudWriter::formatOf(path);
+    if (format.onlyFields.empty()) {
+        writeCloudFile(path, table);
+        return;
+    }
+    OutputFile file(path);
+    format.writeRows(file, table);
+    file.commit();
+}
+
 std::vector<std::string> writeCloudFile(const Path& path, const Table& table)
 {
     CloudWriter writer(path, table, table.rows);

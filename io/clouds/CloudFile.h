@@ -35,6 +35,10 @@ private:
     std::int64_t m_rowsLeft;
 };
 
+// For a table that readTable() gave from a file of the same format: a .bin keeps all its values and their
+// type.
+void writeInOwnLayout(const Path& path, const Table& table);
+
 // Returns CloudWriter::losses().
 std::vector<std::string> writeCloudFile(const Path& path, const Table& table);
 

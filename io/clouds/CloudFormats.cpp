@@ -15,7 +15,7 @@ const std::vector<CloudFormat>& cloudFormatTable()
          .read = readPcd,
          .readViewpoint = readPcdViewpoint,
          .writeRows = writeBinaryRecords,
-         .header = unorganisedPcdHeader},
+         .header = pcdHeaderForRows},
         {.extension = ".ply",
          .description = "Stanford polygon format",
          .read = readPly,

@@ -24,11 +24,11 @@ std::optional<Path> findLabels(const Path& scan, const Path& named)
     const Path name = scan.stem() += ".label";
     if (!named.empty())
         return isFolder(named) ? named / name : named;
-    for (const Path& folder :
-         {scan.parent_path(), (scan.parent_path() / ".." / "labels").lexically_normal()}) {
-        if (isFile(folder / name))
-            return folder / name;
-    }
+    const Path folder = scan.parent_path(), beside = (folder / ".." / "labels" / name).lexically_normal();
+    if (isFile(folder / name))
+        return folder / name;
+    if (isFile(beside) && !isFile(folder / cleanedScansMark))
+        return beside;
     return std::nullopt;
 }
 

@@ -6,6 +6,9 @@
 
 namespace rangeloom {
 
+// A file of this name marks a folder of cleaned scans. The labels/ beside it are those of the whole scans.
+constexpr const char* cleanedScansMark = ".rangeloom-cleaned";
+
 // NAME.label in `named` if that is a folder, `named` itself if it is a file; with none named,
 // NAME.label beside the scan or in the labels/ folder beside the scan's, if there is one.
 std::optional<Path> findLabels(const Path& scan, const Path& named);

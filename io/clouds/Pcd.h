@@ -13,9 +13,12 @@ std::optional<Pose> readPcdViewpoint(const InputFile& file);
 // Takes the fields, the viewpoint and the metadata from `shape`. Binary records follow it.
 std::string pcdHeader(const Table& shape, std::int64_t width, std::int64_t height);
 
-inline std::string unorganisedPcdHeader(const Table& shape, std::int64_t rows)
+// Organised if `shape` is, and has all the rows.
+inline std::string pcdHeaderForRows(const Table& shape, std::int64_t rows)
 {
-    return pcdHeader(shape, rows, 1);
+    return shape.gridWidth > 0 && shape.rows == rows
+               ? pcdHeader(shape, shape.gridWidth, rows / shape.gridWidth)
+               : pcdHeader(shape, rows, 1);
 }
 
 } // namespace rangeloom

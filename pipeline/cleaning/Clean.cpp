@@ -1,98 +1,28 @@
 #include "pipeline/cleaning/Clean.h"
 
-#include "core/Colours.h"
+#include "core/Median.h"
 #include "core/NoteList.h"
 #include "core/Parallel.h"
+#include "core/Settings.h"
 #include "core/Stopwatch.h"
-#include "gpu/cleaning/MovingPointClassifier.h"
+#include "pipeline/cleaning/FindUp.h"
+#include "pipeline/cleaning/ObserverSensor.h"
 #include "pipeline/cleaning/Observers.h"
-#include "pipeline/image/SequenceFitter.h"
+#include "pipeline/cleaning/Score.h"
+#include "pipeline/cleaning/Tolerances.h"
+#include "pipeline/cleaning/Tracker.h"
+#include "pipeline/poses/Agreement.h"
 #include "pipeline/poses/PoseVerdict.h"
 
 namespace rangeloom {
 namespace {
 
-// For chooseBackend(). A scan costs a fixed time, and a little more for each of its observers.
-double coreSecondsToClean(std::int64_t scans)
-{
-    constexpr double scanS = 0.015, observerS = 4e-4;
-    constexpr std::int64_t usualObservers = 120;
-    return double(scans) * (scanS + observerS * double(std::min(scans, usualObservers)));
-}
+constexpr double coreSecondsToCleanScan = 0.025; // for chooseBackend()
 
-// Observers stand at the sequence's poses. Where they have even rows, they look all round.
-FittedSensor fitObservers(const ScanSource& scans, ImageOptions options, const Progress& progress)
+void checkCleanOptions(const CleanOptions& options)
 {
-    SequenceFitter fitter(scans, SensorPlace::AsStored);
-    FittedSensor sensor = fitter.fit(options, progress);
-    if (!sensor.model.beams.empty() || options.sensor || options.width)
-        return sensor;
-    options.width = mostFittedColumns;
-    return fitter.fit(options, progress);
-}
-
-// An observer must not see through the gaps between its own points. So fitted even rows are made coarse
-// enough for about two points to fall in each pixel.
-SensorModel observerModel(const FittedSensor& sensor, const ImageOptions& options)
-{
-    constexpr double pixelsPerPoint = 0.5;
-    constexpr int fewestColumns = 8;
-    SensorModel model = sensor.model;
-    model.outside = Outside::Drop;
-    model.layers = 1;
-    dropPhases(model);
-    if (model.beams.empty() && !options.sensor && !options.width && !options.height) {
-        const double scale =
-            std::min(1.0, std::sqrt(pixelsPerPoint * double(sensor.typicalPoints) / double(model.pixels())));
-        model.width = std::max(fewestColumns, int(model.width * scale));
-        model.height = std::max(1, int(model.height * scale));
-    }
-    return model;
-}
-
-void addToScore(CleanScore& score, const Field& trueLabels, const SharedArray<std::uint8_t>& decided)
-{
-    constexpr int firstMovingClass = 252, lastMovingClass = 259; // SemanticKITTI's
-    const Field classes = trueLabels.converted(Scalar::of<std::uint16_t>());
-    for (std::int64_t i = 0; i < decided.size(); ++i) {
-        const int label = classes.data<std::uint16_t>()[i];
-        const bool moves = label >= firstMovingClass && label <= lastMovingClass;
-        const auto decision = PointLabel(decided[i]);
-        score.staticPoints += !moves & (decision != PointLabel::Invalid);
-        score.movingPoints += moves & (decision != PointLabel::Invalid);
-        score.staticKept += !moves & (decision == PointLabel::Static);
-        score.movingRemoved += moves & (decision == PointLabel::Moving);
-    }
-}
-
-// `moving` holds 1 for each point that moved, and becomes the scan's labels.
-void record(CleanResult& result, const ScanSource& scans, const PointCloud& scan,
-            const SharedArray<std::uint8_t>& moving)
-{
-    for (std::int64_t i = 0; i < scan.size; ++i)
-        moving[i] = scan.isValid(i) ? moving[i] : std::uint8_t(PointLabel::Invalid);
-    result.partition.add(scans, scan, moving);
-    if (const Field* labels = findField(scan.fields, "label"); labels && isClassLabel(*labels)) {
-        CleanScore score = result.summary.score.value_or(CleanScore());
-        addToScore(score, *labels, moving);
-        result.summary.score = score;
-    }
-}
-
-SharedArray<Evidence> everyNth(const SharedArray<Evidence>& all, std::int64_t count, std::int64_t stride)
-{
-    SharedArray<Evidence> kept((count + stride - 1) / stride);
-    for (std::int64_t i = 0; i < kept.size(); ++i)
-        kept[i] = all[i * stride];
-    return kept;
-}
-
-} // namespace
-
-CleanResult cleanScans(const ScanSource& scans, const CleanOptions& options, std::int64_t evidenceStride,
-                       const Progress& progress)
-{
-    settings::margin.check(options.thresholds.marginM);
+    if (options.thresholds.marginM)
+        settings::margin.check(*options.thresholds.marginM);
     settings::reach.check(options.thresholds.reachM);
     settings::vote.check(options.thresholds.votePercent);
     if (options.image.pose)
@@ -102,61 +32,163 @@ CleanResult cleanScans(const ScanSource& scans, const CleanOptions& options, std
         fail<UsageError>("cleaning asks only for the nearest point in each direction, so it goes with "
                          "neither ImageOptions::lossless nor ImageOptions::layers");
     Pose{.position = options.origin}.validate();
-    const std::vector<std::string> poseNotes =
-        requireFittingPoses(scans, options.thresholds.marginM, progress);
-    Stopwatch watch;
-    const ChosenBackend chosen = chooseBackend(options.backend, coreSecondsToClean(scans.size()));
-    Backend& backend = *chosen.backend;
-    CleanResult result{.partition = {.origin = options.origin},
-                       .summary = {.backend = backend.name(), .startMs = watch.lapMs()}};
+}
 
-    const FittedSensor sensor = fitObservers(scans, options.image, progress);
-    MovingPointClassifier classifier(backend, observerModel(sensor, options.image), options.thresholds);
-    ObserverPool pool(backend);
-    NoteList notes;
-    const double apartM =
-        2 * options.thresholds.reachM; // two scans farther apart have no point in common reach
-    const auto read = [&](std::int64_t i, Labels labels) {
-        return progress.check(), inSensorFrame(scans.read(i, labels));
-    };
-    const auto compute = [&](const auto& work) {
-        const Stopwatch computing;
-        work();
-        backend.finish();
-        result.summary.computeMs += computing.ms();
-    };
-    for (std::int64_t first = 0; first < scans.size(); first += batchScans) {
-        const std::int64_t end = std::min(scans.size(), first + batchScans);
-        const std::vector<std::int64_t> missing = pool.retain(observersFor(scans.poses, first, end, apartM));
-        const auto addObserver = [&](std::int64_t k, const PointCloud& scan) {
-            compute([&] { classifier.buildVisibilityImage(scan, pool.add(missing[k])); });
-        };
-        const auto classify = [&](std::int64_t k, const PointCloud& scan) {
-            const std::int64_t index = first + k;
-            progress.step("Cleaning", double(index), double(scans.size()));
-            SharedArray<std::uint8_t> moving;
-            compute([&] {
-                moving =
-                    classifier.classify(scan, scans.poses[index], pool.seeing(scans.poses, index, apartM));
-            });
-            record(result, scans, scan, moving);
-            notes.add(scan.notes, scans.pathOf(index));
-            if (evidenceStride > 0)
-                result.evidence.push_back(everyNth(classifier.evidence(), scan.size, evidenceStride));
-        };
-        const auto readObserver = [&](std::int64_t k) { return read(missing[k], Labels::Skip); };
-        const auto readScan = [&](std::int64_t k) { return read(first + k, Labels::Read); };
-        forEachPrepared(std::ssize(missing), readObserver, addObserver);
-        forEachPrepared(end - first, readScan, classify);
+// Takes the scans through the classifier and the tracker, and gathers the result.
+class Cleaner {
+public:
+    Cleaner(const ObserverSensor& sensor, const SequenceError& error, const CleanThresholds& thresholds,
+            Backend& backend, std::int64_t evidenceStride, const Progress& progress, CleanResult& result)
+        : m_scans(sensor.scans), m_error(error), m_thresholds(thresholds), m_backend(backend),
+          m_evidenceStride(evidenceStride), m_progress(progress), m_result(result),
+          m_classifier(backend, sensor.model, thresholds), m_pool(backend)
+    {
     }
 
+    void run()
+    {
+        for (std::int64_t first = 0; first < m_scans.size(); first += batchScans)
+            cleanBatch(first, std::min(m_scans.size(), first + batchScans));
+        m_tracker.finish();
+        recordDecided();
+        m_result.summary.marginM = m_thresholds.marginM.value_or(median(m_marginsM));
+        append(m_result.summary.notes, m_notes.lines());
+    }
+
+private:
+    struct ReadScan {
+        PointCloud cloud; // in the sensor's frame
+        ScanSetting setting;
+    };
+
+    ReadScan read(std::int64_t index, Labels labels) const
+    {
+        m_progress.check();
+        const PointCloud cloud = inSensorFrame(m_scans.read(index, labels));
+        const double scale = sceneScaleOf(cloud);
+        return {cloud,
+                {levelFrame(m_scans.poses[index], toGlm(m_result.summary.up)), scale,
+                 toleranceOf(scale, m_error, m_thresholds.marginM)}};
+    }
+
+    template <class Work>
+    void compute(const Work& work)
+    {
+        const Stopwatch watch;
+        work();
+        m_backend.finish();
+        m_result.summary.computeMs += watch.ms();
+    }
+
+    void cleanBatch(std::int64_t first, std::int64_t end)
+    {
+        constexpr double reaches = 1.25; // scans that stood farther apart have few points in common reach
+        const auto observers = observersFor(m_scans.poses, first, end, reaches * m_thresholds.reachM);
+        const std::vector<std::int64_t> missing = m_pool.retain(observers);
+        forEachPrepared(
+            std::ssize(missing), [&](std::int64_t k) { return read(missing[k], Labels::Skip); },
+            [&](std::int64_t k, const ReadScan& scan) {
+                compute([&] {
+                    m_classifier.buildVisibilityImage(scan.cloud, scan.setting.tolerance,
+                                                      m_pool.add(missing[k]));
+                });
+            });
+        forEachPrepared(
+            end - first, [&](std::int64_t k) { return read(first + k, Labels::Read); },
+            [&](std::int64_t k, const ReadScan& scan) { classify(first + k, scan, observers[k]); });
+    }
+
+    void classify(std::int64_t index, const ReadScan& scan, const std::vector<std::int64_t>& observers)
+    {
+        m_progress.step("Cleaning", double(index), double(m_scans.size()));
+        compute([&] {
+            m_tracker.add(m_classifier.classify(scan.cloud, scan.setting,
+                                                m_pool.seeing(m_scans.poses, index, observers)),
+                          m_scans.poses[index] * scan.setting.level, scan.setting.scale);
+        });
+        if (m_evidenceStride > 0)
+            m_result.evidence.push_back(m_classifier.evidence(m_evidenceStride));
+        m_notes.add(scan.cloud.notes, m_scans.pathOf(index));
+        m_marginsM.push_back(scan.setting.tolerance.marginM);
+        m_undecided.push_back(scan.cloud);
+        recordDecided();
+    }
+
+    void recordDecided()
+    {
+        for (; m_tracker.hasResult(); m_undecided.pop_front()) {
+            const PointCloud& scan = m_undecided.front();
+            SharedArray<std::uint8_t> labels;
+            compute([&] { labels = m_tracker.take(); });
+            std::transform(labels.begin(), labels.end(), scan.axes[0].begin(), labels.begin(),
+                           [](std::uint8_t label, float x) {
+                               return std::isnan(x) ? std::uint8_t(PointLabel::Invalid) : label;
+                           });
+            m_result.partition.add(m_scans, scan, labels);
+            m_result.summary.carrierPoints += scan.carrierPoints;
+            addToScore(m_result.summary.score, scan, labels);
+        }
+    }
+
+    const ScanSource& m_scans;
+    SequenceError m_error;
+    CleanThresholds m_thresholds;
+    Backend& m_backend;
+    std::int64_t m_evidenceStride;
+    const Progress& m_progress;
+    CleanResult& m_result;
+    MovingPointClassifier m_classifier;
+    ObserverPool m_pool;
+    Tracker m_tracker;
+    std::deque<PointCloud> m_undecided; // the scans that the tracker holds
+    NoteList m_notes;
+    std::vector<double> m_marginsM;
+};
+
+} // namespace
+
+void requireScansToCompare(const ScanSource& scans)
+{
+    constexpr std::int64_t fewestScans = 3;
+    if (scans.size() < fewestScans)
+        fail("cleaning compares scans with each other, so it needs a sequence of at least {} with their "
+             "poses, and this is {}. {}",
+             fewestScans, scans.size() == 1 ? "one cloud" : counted(scans.size(), "scan"),
+             scans.cutFrom && scans.whole().size() >= fewestScans
+                 ? "Take more with Sequence::frames"
+                 : "A merged map no longer shows what each scan saw: name the folder of the scans that it "
+                   "was made from");
+    scans.requirePoses();
+}
+
+CleanResult cleanScans(const ScanSource& given, const CleanOptions& options, std::int64_t evidenceStride,
+                       const Progress& progress)
+{
+    checkCleanOptions(options);
+    requireScansToCompare(given);
+    Stopwatch watch;
+    ScanSource scans = given;
+    scans.agreement = agreementOf(given, progress);
+    CleanResult result{.partition = {.origin = options.origin}, .output = options.output};
     CleanSummary& summary = result.summary;
+    summary.notes = requireFittingPoses(scans, options.thresholds.marginM.value_or(0), progress);
+    const SequenceError error = measureError(scans, progress);
+    summary.poseErrorM = error.poseM;
+    const ChosenBackend chosen =
+        chooseBackend(options.backend, coreSecondsToCleanScan * double(scans.size()));
+    Backend& backend = *chosen.backend;
+    summary.backend = backend.name();
+    summary.startMs = watch.lapMs();
+
+    summary.up = findUp(scans.whole(), progress);
+    const ObserverSensor sensor = fitObserverSensor(scans, options.image, progress);
+    append(summary.notes, sensor.notes);
+    Cleaner cleaner(sensor, error, options.thresholds, backend, evidenceStride, progress, result);
+    cleaner.run();
+
     summary.staticPoints = result.partition.count(std::uint8_t(PointLabel::Static));
     summary.movingPoints = result.partition.count(std::uint8_t(PointLabel::Moving));
-    summary.invalidPoints = result.partition.count(std::uint8_t(PointLabel::Invalid));
-    summary.notes = poseNotes;
-    append(summary.notes, sensor.notes);
-    append(summary.notes, notes.lines());
+    summary.invalidPoints = result.partition.count(std::uint8_t(PointLabel::Invalid)) - summary.carrierPoints;
     append(summary.notes, result.partition.notes());
     summary.workingBytes = backend.allocatedBytes();
     summary.readMs = watch.ms() - summary.computeMs;

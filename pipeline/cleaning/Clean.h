@@ -1,5 +1,6 @@
-// Removes what moved from a map. Every point gathers evidence from the scans in reach
-// (gpu/cleaning/EvidenceStage.h), and the objects of its own scan then vote (gpu/cleaning/VoteStage.h).
+// Removes what moved from a map. Each scan's surfaces gather evidence from other scans
+// (gpu/cleaning/EvidenceStage.h), its objects get a verdict (gpu/cleaning/Vote.h), and those are followed
+// through time (Tracker.h).
 #pragma once
 
 #include "gpu/cleaning/Evidence.h"
@@ -12,6 +13,7 @@ struct CleanResult {
     Partition partition;                         // its parts are the values of PointLabel
     std::vector<SharedArray<Evidence>> evidence; // for each scan, if asked for
     CleanSummary summary;
+    CleanOutput output = CleanOutput::Map; // as the options gave it
 
     PointLabel label(std::int64_t scan, std::int64_t point) const
     {
@@ -20,6 +22,9 @@ struct CleanResult {
 };
 
 static_assert(Partition::nowhere == std::uint8_t(PointLabel::Invalid));
+
+// Throws DataError, saying what cleaning needs, for too few scans or no poses.
+void requireScansToCompare(const ScanSource& scans);
 
 // With an `evidenceStride` above 0, it also keeps the evidence of one point in that many.
 CleanResult cleanScans(const ScanSource& scans, const CleanOptions& options, std::int64_t evidenceStride,

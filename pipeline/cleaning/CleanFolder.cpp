@@ -24,7 +24,7 @@ bool holdsOnlyOurLabels(const Path& path)
 
 } // namespace
 
-CleanFolder::CleanFolder(const ScanSource& scans, const Path& folder)
+CleanFolder::CleanFolder(const ScanSource& scans, const Path& folder, CleanOutput output)
     : m_scans(scans), m_folder(folder), m_lock(folder),
       m_clouds({folder / "static.pcd", folder / "dynamic.pcd"})
 {
@@ -40,6 +40,14 @@ CleanFolder::CleanFolder(const ScanSource& scans, const Path& folder)
             folder,
             "labels written beside the scans would be read as the truth from then on; choose another folder");
     checkEarlierLabels();
+    if (output == CleanOutput::MapAndScans)
+        m_cleanedScans.emplace(scans, folder / "scans");
+}
+
+const char* CleanFolder::contents(CleanOutput output)
+{
+    return output == CleanOutput::Map ? "static.pcd, dynamic.pcd and labels/"
+                                      : "static.pcd, dynamic.pcd, labels/ and scans/";
 }
 
 Path CleanFolder::labelPath(std::int64_t scan) const
@@ -81,6 +89,8 @@ void CleanFolder::save(const CleanResult& result, const Progress& progress) cons
         }
         writeLabels(labelPath(scan), labels);
     });
+    if (m_cleanedScans)
+        m_cleanedScans->save(result, progress);
 }
 
 } // namespace rangeloom

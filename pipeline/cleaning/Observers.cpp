@@ -1,39 +1,98 @@
 #include "pipeline/cleaning/Observers.h"
 
-namespace rangeloom {
+#include <bit>
+#include <set>
 
-std::vector<std::int64_t> observersFor(const std::vector<Pose>& poses, std::int64_t first, std::int64_t end,
-                                       double apartM)
+namespace rangeloom {
+namespace {
+
+using ScanList = std::vector<std::int64_t>;
+
+constexpr std::int64_t farthestScans = 512; // within one pass
+constexpr std::int64_t mostOfOtherPasses = 8, otherPassStride = 8;
+
+// How readily a scan is asked, `apart` scans from the one in question. Round numbers are preferred, so that
+// scans share their observers.
+double priorityOf(std::int64_t observer, std::int64_t apart)
 {
-    constexpr std::int64_t mostObservers = 400; // 1 MB each
-    const Pose& centre = poses[(first + end) / 2];
-    double radiusM = 0;
-    for (std::int64_t i = first; i < end; ++i)
-        radiusM = std::max(radiusM, distanceBetween(centre, poses[i]));
-    std::vector<std::int64_t> found;
-    for (std::int64_t j = 0; j < std::ssize(poses); ++j) {
-        if (distanceBetween(centre, poses[j]) < radiusM + apartM)
-            found.push_back(j);
-    }
-    for (std::int64_t every = 2; std::ssize(found) > mostObservers; every *= 2)
-        std::erase_if(found, [&](std::int64_t j) {
-            return j % every != 0 && (j < first - batchScans || j >= end + batchScans);
-        });
-    return found;
+    const int roundness = std::countr_zero(std::uint64_t(observer + 2 * farthestScans) | 2 * farthestScans);
+    return double(1 << roundness) / double(apart);
 }
 
-std::vector<std::int64_t> ObserverPool::retain(const std::vector<std::int64_t>& wanted)
+// Keeps the `most` that rank highest.
+template <class Rank>
+void keepBest(ScanList& scans, std::int64_t most, const Rank& rank)
 {
+    if (std::ssize(scans) <= most)
+        return;
+    std::ranges::nth_element(scans, scans.begin() + most, std::greater(),
+                             [&](std::int64_t j) { return std::pair(rank(j), j); });
+    scans.resize(most);
+}
+
+ScanList chooseAmong(const ScanList& candidates, const std::vector<Pose>& poses, std::int64_t scan,
+                     double apartM)
+{
+    const auto isNear = [&](std::int64_t j) { return distanceBetween(poses[j], poses[scan]) < apartM; };
+    std::int64_t first = scan, last = scan;
+    while (first > std::max<std::int64_t>(0, scan - farthestScans) && isNear(first - 1))
+        --first;
+    while (last < std::min(std::ssize(poses) - 1, scan + farthestScans) && isNear(last + 1))
+        ++last;
+
+    ScanList others, chosen;
+    std::ranges::copy_if(candidates, std::back_inserter(others),
+                         [&](std::int64_t j) { return (j < first || j > last) && isNear(j); });
+    keepBest(others, mostOfOtherPasses,
+             [&](std::int64_t j) { return -distanceBetween(poses[j], poses[scan]); });
+    chosen.resize(last - first);
+    for (std::int64_t k = 0; k < last - first; ++k)
+        chosen[k] = first + k + (first + k >= scan);
+    keepBest(chosen, mostObservers - std::ssize(others),
+             [&](std::int64_t j) { return priorityOf(j, std::abs(j - scan)); });
+    chosen.insert(chosen.end(), others.begin(), others.end());
+    std::ranges::sort(chosen);
+    return chosen;
+}
+
+// How far the sensor travelled while it took a sweep.
+double bendOf(const std::vector<Pose>& poses, std::int64_t scan)
+{
+    constexpr double mostM = 2; // a longer step is one between key frames
+    return std::min(mostM, distanceBetween(poses[scan], poses[scan > 0 ? scan - 1 : 1]));
+}
+
+} // namespace
+
+std::vector<ScanList> observersFor(const std::vector<Pose>& poses, std::int64_t first, std::int64_t end,
+                                   double apartM)
+{
+    double radiusM = 0;
+    for (std::int64_t i = first; i < end; ++i)
+        radiusM = std::max(radiusM, distanceBetween(poses[first], poses[i]));
+    ScanList candidates;
+    for (std::int64_t j = 0; j < std::ssize(poses); j += otherPassStride) {
+        if (distanceBetween(poses[first], poses[j]) < radiusM + apartM)
+            candidates.push_back(j);
+    }
+    std::vector<ScanList> chosen(end - first);
+    for (std::int64_t i = first; i < end; ++i)
+        chosen[i - first] = chooseAmong(candidates, poses, i, apartM);
+    return chosen;
+}
+
+ScanList ObserverPool::retain(const std::vector<ScanList>& wanted)
+{
+    std::set<std::int64_t> missing;
+    for (const ScanList& scans : wanted)
+        missing.insert(scans.begin(), scans.end());
     for (auto held = m_held.begin(); held != m_held.end();) {
-        if (std::binary_search(wanted.begin(), wanted.end(), held->first))
+        if (missing.erase(held->first) > 0)
             ++held;
         else
             m_spare.push_back(std::move(m_held.extract(held++).mapped()));
     }
-    std::vector<std::int64_t> missing;
-    std::copy_if(wanted.begin(), wanted.end(), std::back_inserter(missing),
-                 [&](std::int64_t j) { return !m_held.contains(j); });
-    return missing;
+    return {missing.begin(), missing.end()};
 }
 
 DeviceArray<VisibilityPixel>& ObserverPool::add(std::int64_t scan)
@@ -46,13 +105,19 @@ DeviceArray<VisibilityPixel>& ObserverPool::add(std::int64_t scan)
 }
 
 std::vector<Observer> ObserverPool::seeing(const std::vector<Pose>& poses, std::int64_t scan,
-                                           double apartM) const
+                                           ScanList chosen) const
 {
-    std::vector<Observer> observers;
-    for (const auto& [j, image] : m_held) {
-        if (j != scan && distanceBetween(poses[j], poses[scan]) < apartM)
-            observers.push_back({frameOf(poses[scan].inverse() * poses[j], {}), image.data()});
-    }
+    constexpr double driftShare = 0.01; // of the way between two scans
+    constexpr double driftM =
+        0.01; // and at most this for each scan between them, which spares a fast carrier
+    std::reverse(chosen.begin(), std::ranges::lower_bound(chosen, scan));
+    std::vector<Observer> observers(chosen.size());
+    std::ranges::transform(chosen, observers.begin(), [&, toScan = poses[scan].inverse()](std::int64_t j) {
+        return Observer{frameOf(toScan * poses[j], {}), m_held.at(j).data(), j > scan,
+                        float(std::min(driftShare * distanceBetween(poses[j], poses[scan]),
+                                       driftM * double(std::abs(j - scan)))),
+                        float(std::max(bendOf(poses, j), bendOf(poses, scan)))};
+    });
     return observers;
 }
 

@@ -1,4 +1,4 @@
-// Chooses the scans that are asked about a point, and holds their images on the device.
+// Chooses the scans that are asked about another, and holds their images on the device.
 #pragma once
 
 #include "core/Geometry.h"
@@ -9,28 +9,31 @@
 
 namespace rangeloom {
 
-// Scans are classified in batches of this many, which share their observers.
-constexpr std::int64_t batchScans = 32;
+constexpr std::int64_t mostObservers = 64;
 
-// The scans that may see a point of those from `first` to `end`: all that stood within `apartM` of one.
-// Where a stop or a slow walk puts very many in reach, it takes the nearest in time and an even share of the
-// rest, so that the time stays linear in the scans.
-std::vector<std::int64_t> observersFor(const std::vector<Pose>& poses, std::int64_t first, std::int64_t end,
-                                       double apartM);
+// Scans are classified in batches of this many, whose observers are held together.
+constexpr std::int64_t batchScans = 16;
 
-// The images of observers that fall out of reach make room for the next.
+// For each scan from `first` to `end`, at most `mostObservers` of those that stood within `apartM` of it, in
+// order: all the nearest in time, ever fewer of the farther ones, and a few from other passes by the place.
+// They depend only on the poses, and neighbouring scans share most of them.
+std::vector<std::vector<std::int64_t>> observersFor(const std::vector<Pose>& poses, std::int64_t first,
+                                                    std::int64_t end, double apartM);
+
+// The images of observers that are no longer asked make room for the next.
 class ObserverPool {
 public:
     explicit ObserverPool(Backend& backend) : m_backend(backend) {}
 
-    // Lets go of all but `wanted`, which is in order. Returns those of them that are not yet held.
-    std::vector<std::int64_t> retain(const std::vector<std::int64_t>& wanted);
+    // Lets go of all but those in `wanted`. Returns those of them that are not yet held.
+    std::vector<std::int64_t> retain(const std::vector<std::vector<std::int64_t>>& wanted);
 
     // Room for one more image.
     DeviceArray<VisibilityPixel>& add(std::int64_t scan);
 
-    // Those held that stood within `apartM` of the scan, but for the scan itself.
-    std::vector<Observer> seeing(const std::vector<Pose>& poses, std::int64_t scan, double apartM) const;
+    // As GatherEvidence takes them. They must be held.
+    std::vector<Observer> seeing(const std::vector<Pose>& poses, std::int64_t scan,
+                                 std::vector<std::int64_t> chosen) const;
 
 private:
     Backend& m_backend;

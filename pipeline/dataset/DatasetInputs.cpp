@@ -104,6 +104,9 @@ ExportSettings describe(const ScanSource& scans, const DatasetOptions& options)
         text.add("in-world");
     if (scans.deskews)
         text.add("deskew");
+    if (const auto& box = scans.carrier)
+        text.add("carrier", fmt::format("{},{},{},{},{},{}", box->low.x, box->low.y, box->low.z, box->high.x,
+                                        box->high.y, box->high.z));
     if (lossless)
         text.add("lossless");
     if (fill)

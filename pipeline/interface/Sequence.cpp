@@ -76,6 +76,11 @@ Sequence Sequence::trusted() const
     return Sequence(source);
 }
 
+Sequence Sequence::withoutCarrier(const CarrierBox& carrier) const
+{
+    return Sequence(m_source->withoutCarrier(carrier));
+}
+
 std::vector<std::string> Sequence::writePoses(const Path& path) const
 {
     return rangeloom::writePoses(*m_source, path);

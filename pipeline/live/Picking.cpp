@@ -4,6 +4,17 @@
 #include <glm/glm.hpp>
 
 namespace rangeloom {
+namespace {
+
+std::string textOf(const Evidence& e)
+{
+    if (e.asked() == 0)
+        return "at ground level, where no other scan is asked";
+    return fmt::format("seen through {}, grazed {}, confirmed {}, occluded {}, unobserved {}", e.seenThrough,
+                       e.grazed, e.confirmed, e.occluded, e.unobserved);
+}
+
+} // namespace
 
 std::optional<Pick> FrameRenderer::pick(const PickRequest& request)
 {
@@ -58,10 +69,8 @@ std::string FrameRenderer::describe(const CloudProjector& projector, std::int64_
         lines.push_back(fmt::format("point {} of scan {}", countText(place),
                                     printable(m_document->sequence->scanNames[scan])));
         if (const auto& cleaned = m_frame.request.cleaned) {
-            const Evidence e = cleaned->result.evidence[scan][place / map.stride];
-            lines.push_back(fmt::format("{}: seen through {}, confirmed {}, occluded {}, unobserved {}",
-                                        cleaned->removed[index] ? "removed" : "static", e.seenThrough,
-                                        e.confirmed, e.occluded, e.unobserved));
+            lines.push_back(fmt::format("{}: {}", cleaned->removed[index] ? "removed" : "static",
+                                        textOf(cleaned->result.evidence[scan][place / map.stride])));
         }
     }
     return joined(lines, "\n");

@@ -43,6 +43,8 @@ MergeSummary merge(const Sequence& sequence, const Path& output, const MergeOpti
             summary.invalid += !scan.isValid(k);
             keep[k] = keep[k] && scan.isValid(k) ? 0 : Partition::nowhere;
         }
+        summary.invalid -= scan.carrierPoints;
+        summary.carrier += scan.carrierPoints;
         summary.points += scan.size;
         partition.add(scans, scan, keep);
         notes.add(scan.notes, scans.pathOf(i));

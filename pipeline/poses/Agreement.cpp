@@ -1,5 +1,6 @@
 #include "pipeline/poses/Agreement.h"
 
+#include "core/Median.h"
 #include "pipeline/alignment/Partners.h"
 
 #include <set>
@@ -143,6 +144,29 @@ PoseAgreement QuickCheck::agreement(const std::vector<Pose>& poses, const std::v
         agreement.jumpAt = pairs[0].first + 2;
     }
     return agreement;
+}
+
+double QuickCheck::distantErrorM(const std::vector<Pose>& poses)
+{
+    constexpr std::int64_t wanted = 3, mostStep = 100;
+    const double apartM = 1.5 * m_comparer.typicalRangeM(0);
+    const std::int64_t size = std::ssize(poses);
+    std::set<Ends> pairs;
+    for (std::int64_t k = 0; k < wanted; ++k) {
+        std::int64_t first = (2 * k + 1) * size / (2 * wanted), second = first;
+        while (second - first < std::min(mostStep, size - 1) &&
+               distanceBetween(poses[first], poses[second]) < apartM) {
+            first = std::max<std::int64_t>(0, first - 1);
+            second = std::min(size - 1, second + 1);
+        }
+        pairs.emplace(first, second);
+    }
+    std::vector<double> errorsM;
+    for (const Disagreement& pair : judge(poses, {pairs.begin(), pairs.end()})) {
+        if (pair.errorM)
+            errorsM.push_back(*pair.errorM);
+    }
+    return median(errorsM);
 }
 
 PoseAgreement agreementOf(const ScanSource& scans, const Progress& progress)

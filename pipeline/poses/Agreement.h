@@ -22,6 +22,10 @@ public:
     // Of those neighbours, of a few revisits, and across the sharpest bend in the path.
     PoseAgreement agreement(const std::vector<Pose>& poses, const std::vector<Ends>& neighbours);
 
+    // Of a few scans that stood about a scene's width apart. Drift shows only there. 0 if they share too
+    // little.
+    double distantErrorM(const std::vector<Pose>& poses);
+
 private:
     std::vector<Disagreement> judge(const std::vector<Pose>& poses, const std::vector<Ends>& pairs);
     std::vector<Ends> revisits(const std::vector<Pose>& poses);

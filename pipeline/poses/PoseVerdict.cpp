@@ -2,7 +2,6 @@
 
 #include "pipeline/poses/Agreement.h"
 #include "pipeline/poses/PoseReading.h"
-#include "rangeloom/Cleaning.h"
 
 namespace rangeloom {
 namespace {
@@ -15,7 +14,7 @@ struct Misfit {
 std::optional<Misfit> misfitOf(const ScanSource& scans, const PoseAgreement& agreement, double marginM)
 {
     constexpr double binShare = 1.1; // the figures come from histograms
-    const double mostM = binShare * std::max(marginM, CleanThresholds().marginM);
+    const double mostM = binShare * std::max(marginM, MergeOptions().marginM);
     const auto text = [](const std::string& which, const PoseAgreement::Figure& figure) {
         return fmt::format("the poses do not fit the scans: {} disagree by {:.2f} m", which, figure.errorM);
     };

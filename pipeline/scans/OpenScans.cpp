@@ -173,6 +173,8 @@ Sequence openScans(const std::vector<Path>& paths, const ScanOptions& options, c
         fail<UsageError>("there are no scans to open");
     checkScanOptions(options);
     ScanSource source = listScans(paths, options);
+    if (options.carrier)
+        source = source.withoutCarrier(*options.carrier);
     source.trustsPoses = options.trustPoses;
     source.extrinsic = options.extrinsic.value_or(Pose());
     const bool isOneFile = source.scanFolder.empty() && source.size() == 1;

@@ -5,6 +5,7 @@
 #include "core/Text.h"
 #include "io/clouds/Labels.h"
 #include "io/files/OutputFile.h"
+#include "pipeline/scans/Carrier.h"
 #include "pipeline/scans/Deskew.h"
 
 #include <map>
@@ -85,9 +86,21 @@ ScanSource ScanSource::withPoses(const std::vector<Pose>& newPoses) const
     return cutFrom ? all.frames(firstInWhole, firstInWhole + size()) : all;
 }
 
+ScanSource ScanSource::withoutCarrier(const CarrierBox& box) const
+{
+    checkCarrier(box);
+    ScanSource all = whole();
+    all.carrier = box;
+    all.trustsPoses = trustsPoses;
+    all.agreement.reset();
+    return cutFrom ? all.frames(firstInWhole, firstInWhole + size()) : all;
+}
+
 PointCloud ScanSource::read(std::int64_t index, Labels labels, const Progress& progress) const
 {
     PointCloud scan = readPoints(index, progress);
+    if (carrier)
+        scan = rangeloom::withoutCarrier(scan, *carrier);
     if (deskews)
         scan = withFile(pathOf(index), [&] { return deskewed(whole(), firstInWhole + index, scan); });
     if (labels == Labels::Read && !files.empty())

@@ -39,6 +39,7 @@ struct ScanSource {
     std::vector<std::string> leftOut;             // the names of the scans that had no pose
     std::string poseDoubt;                        // why the poses may have been misread, if they may
     bool trustsPoses = false, deskews = false;
+    std::optional<CarrierBox> carrier;
 
     std::optional<PoseAgreement> agreement; // of these very scans and poses, if it has been measured
 
@@ -72,6 +73,8 @@ struct ScanSource {
 
     // With other poses, which its trajectory follows. Throws UsageError.
     ScanSource withPoses(const std::vector<Pose>& newPoses) const;
+
+    ScanSource withoutCarrier(const CarrierBox& box) const;
 
     PointCloud read(std::int64_t index, Labels labels = Labels::Read, const Progress& progress = {}) const;
 

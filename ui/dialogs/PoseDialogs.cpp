@@ -4,24 +4,59 @@
 
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QGridLayout>
 #include <QMessageBox>
 #include <QVBoxLayout>
 
 namespace rangeloom {
+namespace {
+
+// True if the user accepts. The dialog takes over `answer`.
+bool ask(QDialog& dialog, const QString& title, const QString& question, QWidget* answer)
+{
+    dialog.setWindowTitle(title);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto* layout = new QVBoxLayout(&dialog);
+    layout->addWidget(plainLabel(question));
+    layout->addWidget(answer);
+    layout->addWidget(buttons);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    return dialog.exec() == QDialog::Accepted;
+}
+
+} // namespace
 
 std::optional<Pose> askForExtrinsic(QWidget* parent)
 {
     QDialog dialog(parent);
-    dialog.setWindowTitle(QDialog::tr("The LiDAR's place"));
     auto* boxes = new PoseBoxes("In the frame of the body whose poses these are");
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    auto* layout = new QVBoxLayout(&dialog);
-    layout->addWidget(plainLabel(QDialog::tr("Where is the LiDAR on the body whose poses these are?")));
-    layout->addWidget(boxes);
-    layout->addWidget(buttons);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
-    return dialog.exec() == QDialog::Accepted ? std::optional(boxes->pose()) : std::nullopt;
+    if (!ask(dialog, QDialog::tr("The LiDAR's place"),
+             QDialog::tr("Where is the LiDAR on the body whose poses these are?"), boxes))
+        return std::nullopt;
+    return boxes->pose();
+}
+
+std::optional<CarrierBox> askForCarrier(QWidget* parent)
+{
+    constexpr std::array names{"x, forward", "y, left", "z, up"};
+    QDialog dialog(parent);
+    auto* table = new QWidget;
+    auto* grid = new QGridLayout(table);
+    grid->addWidget(plainLabel(QDialog::tr("From")), 0, 1);
+    grid->addWidget(plainLabel(QDialog::tr("To")), 0, 2);
+    std::array<QDoubleSpinBox*, 3> low{}, high{};
+    for (int axis = 0; axis < 3; ++axis) {
+        grid->addWidget(plainLabel(names[axis]), axis + 1, 0);
+        grid->addWidget(low[axis] = spinBox(settings::carrier), axis + 1, 1);
+        grid->addWidget(high[axis] = spinBox(settings::carrier), axis + 1, 2);
+        low[axis]->setValue(-settings::carrier.initial);
+    }
+    if (!ask(dialog, QDialog::tr("The carrier's box"),
+             QDialog::tr("Drop the points in this box, which is fixed to the sensor:"), table))
+        return std::nullopt;
+    return CarrierBox{{low[0]->value(), low[1]->value(), low[2]->value()},
+                      {high[0]->value(), high[1]->value(), high[2]->value()}};
 }
 
 UnsavedPoses askAboutUnsavedPoses(QWidget* parent)

@@ -1,7 +1,7 @@
 // The questions that a sequence's poses raise.
 #pragma once
 
-#include "rangeloom/Pose.h"
+#include "rangeloom/Sequence.h"
 
 #include <optional>
 
@@ -11,6 +11,8 @@ namespace rangeloom {
 
 // The LiDAR's pose on the body; unset if cancelled.
 std::optional<Pose> askForExtrinsic(QWidget* parent);
+
+std::optional<CarrierBox> askForCarrier(QWidget* parent);
 
 enum class UnsavedPoses { Save, Discard, Keep };
 UnsavedPoses askAboutUnsavedPoses(QWidget* parent);

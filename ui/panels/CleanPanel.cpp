@@ -19,20 +19,32 @@ CleanPanel::CleanPanel()
     QDoubleSpinBox *margin = add(settings::margin), *reach = add(settings::reach),
                    *vote = add(settings::vote);
     margin->setSingleStep(0.05);
-    QPushButton* run = button(tr("Remove what moved"), tr("Compare every point with every scan in reach"));
+    margin->setMinimum(0);
+    margin->setValue(0);
+    margin->setSpecialValueText(tr("auto"));
+    QPushButton* run =
+        button(tr("Remove what moved"), tr("Remove the objects that the rays of other scans went through"));
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(run, 1);
     buttons->addWidget(m_save);
     m_hide->setObjectName("hide removed");
     form->addRow(buttons);
+    auto* withScans = new QCheckBox(tr("Save the cleaned scans too"));
+    withScans->setObjectName("save scans");
+    withScans->setToolTip(
+        tr("Each scan without what moved, in its own frame and format, for running SLAM again"));
     form->addRow(m_hide);
+    form->addRow(withScans);
     form->addRow(m_result);
     connect(run, &QPushButton::clicked, this, [=, this] {
-        const CleanThresholds thresholds{margin->value(), reach->value(), vote->value()};
+        const CleanThresholds thresholds{margin->value() > 0 ? std::optional(margin->value()) : std::nullopt,
+                                         reach->value(), vote->value()};
         emit runChosen(thresholds);
     });
     connect(m_hide, &QCheckBox::clicked, this, &CleanPanel::hideChosen);
-    connect(m_save, &QPushButton::clicked, this, &CleanPanel::saveChosen);
+    connect(m_save, &QPushButton::clicked, this, [=, this] {
+        emit saveChosen(withScans->isChecked() ? CleanOutput::MapAndScans : CleanOutput::Map);
+    });
 }
 
 void CleanPanel::show(const LiveRequest& request)
@@ -44,10 +56,11 @@ void CleanPanel::show(const LiveRequest& request)
     if (!cleaned) {
         m_result->setText(tr("Removed points will show in red."));
     } else if (cleaned != m_shown.lock()) {
-        const auto& score = cleaned->result.summary.score;
-        m_result->setText(qtFormat("{} points removed, shown in red. Point at one to see its evidence.{}",
-                                   countText(cleaned->result.summary.movingPoints),
-                                   score ? "\nAgainst the true labels: " + score->text() : ""));
+        const CleanSummary& summary = cleaned->result.summary;
+        m_result->setText(qtFormat(
+            "{} points removed with a margin of {:.2f} m, shown in red. Point at one to see its evidence.{}",
+            countText(summary.movingPoints), summary.marginM,
+            summary.score ? "\nAgainst the true labels: " + summary.score->text() : ""));
     }
     m_shown = cleaned;
 }

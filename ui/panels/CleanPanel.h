@@ -18,7 +18,7 @@ public:
 signals:
     void runChosen(const rangeloom::CleanThresholds& thresholds);
     void hideChosen(bool hide);
-    void saveChosen();
+    void saveChosen(rangeloom::CleanOutput output);
 
 private:
     QPushButton* m_save;

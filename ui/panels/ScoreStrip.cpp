@@ -1,7 +1,7 @@
 #include "ui/panels/ScoreStrip.h"
 
 #include "core/Text.h"
-#include "rangeloom/Cleaning.h"
+#include "rangeloom/Sequence.h"
 #include "ui/Text.h"
 #include "ui/Theme.h"
 
@@ -16,7 +16,7 @@
 namespace rangeloom {
 namespace {
 
-constexpr double marginM = CleanThresholds().marginM; // beyond this, cleaning would go wrong
+constexpr double marginM = MergeOptions().marginM; // beyond this, merging and cleaning refuse the poses
 
 // Logarithmic, from 3 mm to 3 m.
 double barShare(double errorM)
@@ -103,9 +103,9 @@ bool ScoreStrip::event(QEvent* event)
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
-    QString text =
-        tr("Each scan's pose error. The dashed line is at %1 m, where cleaning starts to go wrong.")
-            .arg(marginM);
+    QString text = tr("Each scan's pose error. The dashed line is at %1 m, beyond which a map is too blurred "
+                      "to merge or clean.")
+                       .arg(marginM);
     if (const std::int64_t scan = scanAt(help->pos().x()); scan >= 0)
         text.prepend(qt(printable(m_names[scan])) + ": " + scoreText(m_scores.scans[scan], m_names) + "\n");
     QToolTip::showText(help->globalPos(), Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal), this);

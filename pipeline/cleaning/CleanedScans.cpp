@@ -1,0 +1,76 @@
+#include "pipeline/cleaning/CleanedScans.h"
+
+#include "core/Parallel.h"
+#include "io/clouds/CloudFile.h"
+#include "io/clouds/Labels.h"
+#include "io/files/Folder.h"
+
+namespace rangeloom {
+namespace {
+
+// An organised scan keeps its grid, with no return where a point was removed.
+Table staticRowsOf(Table table, const SharedArray<std::uint8_t>& labels)
+{
+    const auto stays = [&](std::int64_t i) { return PointLabel(labels[i]) == PointLabel::Static; };
+    table.usePreciseCoordinates();
+    if (table.gridWidth == 0)
+        return table.gathered(indicesWhere(table.rows, stays));
+    const SharedArray<std::int32_t> rows(table.rows);
+    for (std::int64_t i = 0; i < table.rows; ++i)
+        rows[i] = stays(i) ? std::int32_t(i) : -1;
+    for (const Field* axis : table.coordinates())
+        table.fields[axis - table.fields.data()] = axis->gathered(rows);
+    return table;
+}
+
+} // namespace
+
+CleanedScans::CleanedScans(const ScanSource& scans, const Path& folder) : m_scans(scans), m_folder(folder)
+{
+    const InputGuard guard(scans.inputs);
+    for (std::int64_t i = 0; i < scans.size(); ++i)
+        guard.check(pathOf(i));
+    if (!isThere(folder))
+        return;
+    if (!cloudsIn(folder).empty() && !isFile(folder / cleanedScansMark))
+        throw FileError(
+            folder,
+            "it holds scans that no cleaning wrote, which the results could replace; choose another folder");
+    OutputFile::checkWritable(pathOf(0));
+}
+
+Path CleanedScans::pathOf(std::int64_t scan) const
+{
+    const std::string& name = m_scans.scanNames[scan];
+    if (m_scans.files.empty())
+        return m_folder / (name + ".pcd");
+    const Path& file = m_scans.files[scan];
+    return m_folder / (name == file.filename() ? name : name + file.extension().string());
+}
+
+Table CleanedScans::storedTable(std::int64_t scan) const
+{
+    if (!m_scans.files.empty())
+        return readTable(m_scans.files[scan], m_scans.reading);
+    const PointCloud cloud = m_scans.readPoints(scan, {});
+    Table table = cloud.toTable();
+    table.gridWidth = cloud.gridWidth;
+    return table;
+}
+
+void CleanedScans::save(const CleanResult& result, const Progress& progress) const
+{
+    prepareFolder(m_folder);
+    writeText(m_folder / cleanedScansMark,
+              "Rangeloom removed what moved from these scans, and may replace them.\n");
+    std::atomic<std::int64_t> done = 0;
+    parallelEach(m_scans.size(), [&](std::int64_t scan) {
+        progress.step("Writing the scans", double(done++), double(m_scans.size()));
+        const Table table = storedTable(scan);
+        if (table.rows != result.partition.parts[scan].size())
+            fail("the scan {} has changed since it was cleaned", m_scans.scanNames[scan]);
+        writeInOwnLayout(pathOf(scan), staticRowsOf(table, result.partition.parts[scan]));
+    });
+}
+
+} // namespace rangeloom

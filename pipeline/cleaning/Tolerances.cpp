@@ -1,0 +1,52 @@
+#include "pipeline/cleaning/Tolerances.h"
+
+#include "pipeline/poses/Agreement.h"
+
+namespace rangeloom {
+
+double sceneScaleOf(const PointCloud& scan)
+{
+    constexpr std::int64_t samples = 1024;
+    constexpr double farShare = 0.85; // the nearer points are mostly ground, whatever the scene
+    constexpr double streetM = 14;    // that share of a street's points lies within this, or farther
+    constexpr double leastScale = 0.01;
+    std::vector<double> rangesM;
+    for (std::int64_t k = 0; k < samples && scan.size > 0; ++k) {
+        if (const auto i = std::int64_t(hashBits(k) % scan.size); scan.isValid(i))
+            rangesM.push_back(glm::length(scan.point(i)));
+    }
+    if (rangesM.empty())
+        return 1;
+    const auto far = rangesM.begin() + std::int64_t(farShare * double(rangesM.size()));
+    std::ranges::nth_element(rangesM, far);
+    return std::clamp(*far / streetM, leastScale, 1.0);
+}
+
+SequenceError measureError(const ScanSource& scans, const Progress& progress)
+{
+    const PoseAgreement agreement = agreementOf(scans, progress);
+    return {std::max({agreement.neighbours.errorM, agreement.revisits.errorM,
+                      QuickCheck(scans, progress).distantErrorM(scans.poses)}),
+            !scans.deskews};
+}
+
+Tolerance toleranceOf(double scale, const SequenceError& error, std::optional<double> marginM)
+{
+    // In a street, for range noise, leaves and rough walls.
+    constexpr double leastMarginM = 0.15, leastSidewaysM = 0.05, widerM = 0.3, typicalRangeM = 10;
+    // As multiples of the error. The measure passes over the worst surfaces, so it shows little of drift, and
+    // less of a bend; but scans that agree to millimetres have neither.
+    constexpr double margins = 1.5, drifts = 5, bends = 30;
+    const double errorM =
+        marginM ? std::max(error.poseM, (*marginM - leastMarginM * scale) / margins) : error.poseM;
+    const double sidewaysM =
+        std::max(leastSidewaysM * scale, errorM); // at the typical range; half is from rotation
+    return {.marginM = float(marginM.value_or(std::max(leastMarginM * scale, margins * errorM))),
+            .sidewaysM = float(sidewaysM / 2),
+            .sidewaysShare = float(sidewaysM / 2 / (typicalRangeM * scale)),
+            .wideM = float(sidewaysM + widerM * scale),
+            .mostDriftM = float(drifts * errorM),
+            .mostBendM = error.mayHaveBends ? float(bends * errorM) : 0};
+}
+
+} // namespace rangeloom

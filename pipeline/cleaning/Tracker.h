@@ -1,0 +1,52 @@
+// Uses time: an object that is seen to move in some scans is removed in those around them too. That finds a
+// slow walker between the places where rays went through, and the car ahead in a drive's last scans, which
+// every observer sees hidden by its own past. And what only seems to move in a single scan, as under one bad
+// pose, stays.
+#pragma once
+
+#include "gpu/cleaning/MovingPointClassifier.h"
+
+#include <deque>
+
+namespace rangeloom {
+
+class Tracker {
+public:
+    static constexpr int longestTrack = 16; // in scans
+    static constexpr int longestStep = 2;   // so an object may be hidden in one scan
+
+    // A scan's result depends on the objects of no scan that is farther from it than this.
+    static constexpr int reachScans = longestTrack + longestStep;
+
+    // Scans come in order. `level` is the pose in the world of the frame that the objects are in, and `scale`
+    // its scale.
+    void add(const ScanObjects& found, const Pose& level, double scale);
+    void finish() { m_isFinished = true; }
+
+    // True if the oldest scan that has not been taken is decided.
+    bool hasResult() const;
+    // 1 for each of its points that moved.
+    SharedArray<std::uint8_t> take();
+
+private:
+    enum Way { Back, Ahead };
+
+    struct Entry {
+        ScanObjects found;
+        Pose level;
+        double scale;
+        std::vector<Box> boxes;
+        // For each way and object, for how many more scans its track may be followed; -1 if it is on none.
+        std::array<std::vector<int>, 2> scansLeft;
+    };
+
+    // The objects of the scan `to` that may be that object of the scan `from`.
+    std::vector<std::int64_t> matches(std::int64_t from, std::int64_t object, std::int64_t to) const;
+    void startTrack(std::int64_t scan, std::int64_t object, int scans);
+    void follow(std::int64_t scan, std::int64_t object, Way way, int scansLeft);
+
+    std::deque<Entry> m_scans;
+    bool m_isFinished = false;
+};
+
+} // namespace rangeloom
