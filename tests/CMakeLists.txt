@@ -8,7 +8,8 @@ add_library(rangeloom_test_basics STATIC support/Basics.cpp support/Program.cpp 
 set_target_properties(rangeloom_test_basics PROPERTIES UNITY_BUILD ${RANGELOOM_UNITY})
 target_link_libraries(rangeloom_test_basics PUBLIC rangeloom_headers Qt6::Test)
 
-add_library(rangeloom_test_fixtures STATIC support/BoxWorld.cpp support/Fixtures.cpp support/Sweeps.cpp)
+add_library(rangeloom_test_fixtures STATIC support/BoxWorld.cpp support/Fixtures.cpp support/LabelledScene.cpp
+    support/Sweeps.cpp)
 set_target_properties(rangeloom_test_fixtures PROPERTIES UNITY_BUILD ${RANGELOOM_UNITY})
 target_link_libraries(rangeloom_test_fixtures PUBLIC rangeloom_test_basics rangeloom_internal)
 

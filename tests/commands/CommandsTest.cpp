@@ -126,7 +126,7 @@ private slots:
         QVERIFY(cleaned["SA"].toDouble() > 99);
         QCOMPARE(namesIn(m_folder / "clean/labels"), "000001.label 000002.label 000003.label 000004.label");
         VERIFY_ENDS(runProgram({"clean", drive, "-o", drive}), 1, "it is an input");
-        VERIFY_ENDS(runProgram({"clean", drive, "-o", m_folder / "clean", "--frames", "0:2"}), 1,
+        VERIFY_ENDS(runProgram({"clean", drive, "-o", m_folder / "clean", "--frames", "0:3"}), 1,
                     "this run leaves out");
         VERIFY_ENDS(runProgram({"clean", "--drive", "6", "--vote", "30%", "-o", drive}), 1,
                     "it holds classes");

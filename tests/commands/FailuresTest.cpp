@@ -129,7 +129,7 @@ private slots:
         fs::permissions(folder / "locked", fs::perms::owner_read | fs::perms::owner_exec);
         VERIFY_ENDS(runProgram({"project", "--random", "9", "-o", folder / "locked/a.npy"}, obeyPermissions),
                     1, "Permission denied");
-        VERIFY_ENDS(runProgram({"clean", "--drive", "2", "-o", folder / "locked/out"}, obeyPermissions), 1,
+        VERIFY_ENDS(runProgram({"clean", "--drive", "3", "-o", folder / "locked/out"}, obeyPermissions), 1,
                     "Permission denied");
     }
 

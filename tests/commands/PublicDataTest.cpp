@@ -199,7 +199,7 @@ private slots:
             clean(openScans(publicFile("semantickitti-04")), {.backend = backendUnderTest()})
                 .summary()
                 .score.value();
-        QVERIFY2(score.staticAccuracy() >= 99.5 && score.associatedAccuracy() >= 96, score.text().c_str());
+        QVERIFY2(score.staticAccuracy() >= 99.9 && score.associatedAccuracy() >= 97, score.text().c_str());
     }
 };
 

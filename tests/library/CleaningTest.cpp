@@ -1,16 +1,20 @@
 // Removing what moved, and only that.
 #include "pipeline/cleaning/Clean.h"
+#include "pipeline/cleaning/Observers.h"
+#include "pipeline/cleaning/Score.h"
+#include "pipeline/cleaning/Tracker.h"
 #include "pipeline/scans/SimulatedDrive.h"
-#include "tests/support/Fixtures.h"
+#include "tests/support/LabelledScene.h"
 
 #include <random>
+#include <set>
 
 namespace rangeloom::test {
 namespace {
 
-CleanResult cleaned(const ScanSource& scans, const ImageOptions& image = {})
+CleanResult cleaned(const ScanSource& scans)
 {
-    return cleanScans(scans, {{}, image, backendUnderTest()}, 1, {});
+    return cleanScans(scans, {.backend = backendUnderTest()}, 1, {});
 }
 
 ScanSource sequenceOfScans(const std::vector<PointList>& scans, const std::vector<Pose>& poses)
@@ -50,20 +54,76 @@ double percentKept(const CleanResult& cleaning)
 class CleaningTest : public QObject {
     Q_OBJECT
 private slots:
-    void onlyAPointInFrontOfAReturnIsSeenThrough()
+    // A board stands in the first of four scans from one place, and another in all but the first.
+    void eachObserverIsCountedOnceByWhatItsRayMet()
     {
-        const PointList map{{5, 0, 0}, {0, 10, 0}, {0, -7, 0}, pointToward(0, 40, 5)},
-            scan{{10, 0, 0}, {0, 5, 0}, {0, -7, 0}};
-        const CleanResult cleaning = cleaned(sequenceOfScans({map, scan}, {{}, {}}), kittiView());
-        const auto evidence = [&](int i) {
-            const Evidence e = cleaning.evidence[0][i];
-            return QList<int>{e.seenThrough, e.confirmed, e.occluded, e.unobserved};
+        LabelledScene scene = LabelledScene::room();
+        scene.poses.assign(4, {.position = {0, 0, 1}});
+        scene.parts.push_back({{{3, -0.5, 0}, {3.1, 0.5, 2}}});
+        const PointCloud first = scene.scans().front();
+        scene.parts.back() = {{{-0.5, 2, 0}, {0.5, 2.1, 2}}};
+        std::vector<PointCloud> scans = scene.scans();
+        scans.front() = first;
+        const CleanResult cleaning = cleaned(inMemory(scans, scene.poses).source());
+        const auto evidenceNear = [&](const glm::dvec3& place) {
+            std::int64_t nearest = 0;
+            for (std::int64_t i = 0; i < first.size; ++i)
+                nearest = glm::distance(first.point(i), place) < glm::distance(first.point(nearest), place)
+                              ? i
+                              : nearest;
+            const Evidence e = cleaning.evidence[0][nearest];
+            return QList<int>{e.seenThrough, e.confirmed, e.occluded, e.asked()};
         };
-        QCOMPARE(evidence(0), (QList{1, 0, 0, 0}));
-        QCOMPARE(evidence(1), (QList{0, 0, 1, 0}));
-        QCOMPARE(evidence(2), (QList{0, 1, 0, 0}));
-        QCOMPARE(evidence(3), (QList{0, 0, 0, 1}));
-        QCOMPARE(cleaning.label(0, 3), PointLabel::Static);
+        QCOMPARE(evidenceNear({3, 0, 0}), (QList{3, 0, 0, 3}));
+        QCOMPARE(evidenceNear({0, -4, 0}), (QList{0, 3, 0, 3}));
+        QCOMPARE(evidenceNear({0, 4, 0}), (QList{0, 0, 3, 3}));
+    }
+
+    void aStandingSensorAsksABoundedSpreadOfScans()
+    {
+        const std::vector<Pose> standing(5000);
+        std::set<std::int64_t> held;
+        for (const auto& observers : observersFor(standing, 2000, 2000 + batchScans, 75)) {
+            QVERIFY(std::ssize(observers) == mostObservers && observers.front() < 1700 &&
+                    observers.back() > 2300);
+            held.insert(observers.begin(), observers.end());
+        }
+        QVERIFY(std::ssize(held) < 2 * mostObservers);
+        const auto observers = observersFor(standing, 2000, 2001, 75).at(0);
+        QVERIFY(std::ranges::includes(observers, std::array{1998, 1999, 2001, 2002}) &&
+                !std::ranges::count(observers, 2000));
+    }
+
+    void aTrackEndsAFixedNumberOfScansFromItsEvidence()
+    {
+        constexpr int scans = 60, seenIn = 30;
+        Tracker tracker;
+        for (int scan = 0; scan < scans; ++scan) {
+            const ScanObjects found{SharedArray<ScanObject>(1), SharedArray<int>(1)};
+            found.objects[0] = {.probes = 9,
+                                .verdict = scan == seenIn || scan == seenIn + 1 ? Verdict::Likely
+                                                                                : Verdict::Unconfirmed};
+            for (ValueRange& axis : found.objects[0].box.axes)
+                axis = {~toOrdered(0.1f * float(scan % 2)), toOrdered(1.5f)};
+            found.objectOfPoint[0] = 0;
+            tracker.add(found, {}, 1);
+        }
+        tracker.finish();
+        for (int scan = 0; scan < scans; ++scan)
+            QCOMPARE(tracker.take()[0] == 1,
+                     scan >= seenIn - Tracker::longestTrack && scan <= seenIn + 1 + Tracker::longestTrack);
+    }
+
+    void class251CountsAsMoving()
+    {
+        const PointCloud scan =
+            cloudOf(PointList(4, {1, 0, 0}), {fieldOf<std::uint32_t>("label", {9, 251, 251, 250})});
+        const SharedArray<std::uint8_t> decided(4);
+        std::ranges::copy(std::array<std::uint8_t, 4>{0, 1, 0, 0}, decided.begin());
+        std::optional<CleanScore> score;
+        addToScore(score, scan, decided);
+        QCOMPARE(score.value().staticAccuracy(), 100);
+        QCOMPARE(score.value().dynamicAccuracy(), 50);
     }
 
     void aRampWithPoseNoiseStays()

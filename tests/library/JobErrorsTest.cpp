@@ -75,13 +75,13 @@ private slots:
     void aFolderTakesOneJobAtATime()
     {
         const Scratch folder;
-        const Sequence scans({streetScan(0)}, {Pose()});
+        const Sequence scans(std::vector(3, streetScan(0)), std::vector(3, Pose()));
         {
             const FolderLock other(folder / "out");
             VERIFY_REFUSED(exportDataset(scans, folder / "out"), "another run is writing there");
             VERIFY_REFUSED(cleanInto(scans, folder / "out"), "another run is writing there");
         }
-        QCOMPARE(exportDataset(scans, folder / "out").written, 1);
+        QCOMPARE(exportDataset(scans, folder / "out").written, 3);
     }
 };
 

@@ -115,14 +115,22 @@ private slots:
 
     void cleaningAndItsEvidence()
     {
-        const ScanSource drive = simulateDrive({.scans = 6, .seed = 3});
-        verifyParity([&](const SharedBackend& backend) {
-            const CleanResult cleaning = cleanScans(drive, {.backend = choiceOf(*backend)}, 1, {});
-            std::string bits;
-            for (std::int64_t scan = 0; scan < drive.size(); ++scan)
-                bits += bitsOf(cleaning.partition.parts[scan]) + bitsOf(cleaning.evidence[scan]);
-            return bits;
-        });
+        for (const DriveSpec& spec :
+             {DriveSpec{.scans = 6, .seed = 3},
+              DriveSpec{.scans = 20, .site = Site::Suburb, .lidar = Lidar::Vlp16, .mountDeg = {0, 25, 0}},
+              DriveSpec{.scans = 12, .site = Site::Room, .lidar = Lidar::Avia}}) {
+            const ScanSource drive = simulateDrive(spec);
+            verifyParity([&](const SharedBackend& backend) {
+                const CleanResult cleaning = cleanScans(drive, {.backend = choiceOf(*backend)}, 1, {});
+                std::string bits;
+                for (std::int64_t scan = 0; scan < drive.size(); ++scan) {
+                    bits += bitsOf(cleaning.partition.parts[scan]);
+                    for (const Evidence& e : cleaning.evidence[scan]) // but for its padding
+                        bits.append(reinterpret_cast<const char*>(&e), offsetof(Evidence, passedSince) + 1);
+                }
+                return bits;
+            });
+        }
     }
 
     void voxelDownsampling()

@@ -3,23 +3,20 @@
 #include <random>
 
 namespace rangeloom::test {
-namespace {
 
-double rangeToBoxes(const std::vector<Box>& boxes, const glm::dvec3& from, const glm::dvec3& along)
+BoxWorld::Hit BoxWorld::cast(const glm::dvec3& from, const glm::dvec3& along) const
 {
-    double nearest = INFINITY;
+    Hit nearest{INFINITY, 0};
     const glm::dvec3 inverse = 1.0 / along;
-    for (const Box& box : boxes) {
-        const glm::dvec3 a = (box.low - from) * inverse, b = (box.high - from) * inverse;
+    for (size_t i = 0; i < boxes.size(); ++i) {
+        const glm::dvec3 a = (boxes[i].low - from) * inverse, b = (boxes[i].high - from) * inverse;
         const glm::dvec3 in = glm::min(a, b), out = glm::max(a, b);
-        const double enters = std::max({in.x, in.y, in.z});
-        if (enters > 0 && enters < std::min({out.x, out.y, out.z}))
-            nearest = std::min(nearest, enters);
+        const double enters = std::max(std::max(in.x, in.y), in.z);
+        if (enters > 0 && enters < std::min(std::min(out.x, out.y), std::min(out.z, nearest.rangeM)))
+            nearest = {enters, i};
     }
     return nearest;
 }
-
-} // namespace
 
 BoxWorld BoxWorld::field()
 {
@@ -62,8 +59,7 @@ PointCloud BoxWorld::sweep(const std::function<Pose(double share)>& poseAt, unsi
         const Pose pose = poseAt(share);
         for (int beam = 0; beam < 16; ++beam) {
             const glm::dvec3 ray = pointToward(179.7 - 360 * share, 15 - 2 * beam, 1);
-            if (const double rangeM = rangeToBoxes(boxes, positionOf(pose), rotationOf(pose) * ray);
-                rangeM < 100) {
+            if (const double rangeM = cast(positionOf(pose), rotationOf(pose) * ray).rangeM; rangeM < 100) {
                 points.push_back(ray * (rangeM + noise(random)));
                 shares.push_back(float(share));
             }

@@ -12,6 +12,12 @@ struct BoxWorld {
     static BoxWorld corridor(); // 2.4 m wide, along x, with no ends
     static BoxWorld street();   // along x, with houses at both ends, parked cars and poles
 
+    struct Hit {
+        double rangeM; // infinite if the ray meets nothing
+        size_t box;
+    };
+    Hit cast(const glm::dvec3& from, const glm::dvec3& along) const;
+
     // A VLP-16's sweep of 600 firings, with 1 cm of noise, in the sensor's frame. Each firing is from
     // `poseAt` its share of the turn, which the field "share" holds.
     PointCloud sweep(const std::function<Pose(double share)>& poseAt, unsigned seed = 0) const;

@@ -187,9 +187,9 @@ private slots:
         const LiveRequest request = driver.settle().request; // the map lacks the scan that is shown
         const auto& ofScan = request.cleaned->result.partition.parts[request.scan];
         QCOMPARE(driver.settle().counts.invalid, removed - std::count(ofScan.begin(), ofScan.end(), 1));
-        driver.window.saver().saveCleaning(m_folder / "clean");
+        driver.window.saver().saveCleaning(m_folder / "clean", CleanOutput::MapAndScans);
         driver.settle();
-        QCOMPARE(namesIn(m_folder / "clean"), "dynamic.pcd labels static.pcd");
+        QCOMPARE(namesIn(m_folder / "clean"), "dynamic.pcd labels scans static.pcd");
     }
 
     void theBenchmarkPlotsInTheBackgroundAndCancels()
