@@ -60,10 +60,15 @@ RL_HOST_DEVICE bool stands(const ScanObject& object)
 }
 
 // Taller than a rail or a barrier's arm.
-RL_HOST_DEVICE bool isBulky(const ScanObject& object)
+RL_HOST_DEVICE bool isTall(const ScanObject& object)
 {
     constexpr float leastHeightM = 0.4f;
-    return stands(object) && object.box.size().z > leastHeightM;
+    return object.box.size().z > leastHeightM;
+}
+
+RL_HOST_DEVICE bool isBulky(const ScanObject& object)
+{
+    return stands(object) && isTall(object);
 }
 
 // A vehicle whose ends are gone at other times, though its middle may overlap itself in every scan. `scale`
@@ -137,7 +142,7 @@ RL_HOST_DEVICE Verdict verdictOf(const ScanObject& object, float voteShare, floa
     constexpr int manyProbes = 40, briefly = 4;
     constexpr float hardlySeen = 2.5f,
                     doubtfulShare = 0.2f; // confirmations for each probe; a share of the probes
-    const bool crossed = wasCrossed(object, voteShare);
+    const bool crossed = wasCrossed(object, voteShare) && (isTall(object) || object.passes() > 2 * object.confirmations);
     const bool isLargeAndBrief =
         object.suspect >= manyProbes && object.confirmations < briefly * object.probes;
     if ((crossed && (object.passes() > object.confirmations || isLargeAndBrief)) || wasHardlyEverHit(object))

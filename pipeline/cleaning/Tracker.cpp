@@ -38,18 +38,25 @@ double sizeOf(const Box& box)
     return glm::distance(box.low, box.high) + ProbeVoxels::voxelM;
 }
 
+// Few confirmations will do if no ray at all passed it.
+bool seemsStatic(const ScanObject& object)
+{
+    return object.verdict == Verdict::Static || (object.passes() + object.skims == 0 && object.confirmations >= object.probes);
+}
+
 // Whether an object may be the one that had the box `mover` in a scan beside its own. The more there is to
 // show that it is static, the closer the two must be.
 bool continues(const ScanObject& object, const Box& box, const Box& mover, bool isMoverSlow)
 {
     constexpr double riseM = 0.5;
-    constexpr double mostGrowth = 2.5, longestGrownM = 6; // as more or less of it is in view
-    const bool isStatic = object.verdict == Verdict::Static;
+    constexpr double mostGrowth = 2.5, firmGrowth = 1.25, longestGrownM = 6; // as more or less of it is in view
+    const bool isStatic = seemsStatic(object);
     const double stepM = isStatic ? slowStepM : fastStepM;
     const bool isWithin = liesWithin(box, mover, {stepM, stepM, riseM}),
                isAround = liesWithin(mover, box, {stepM, stepM, riseM});
     if (isStatic && isFirm(object))
-        return isMoverSlow && isWithin && isAround;
+        return isMoverSlow && ((isWithin && (isAround || firmGrowth * sizeOf(box) > sizeOf(mover))) ||
+                               (isAround && sizeOf(box) < firmGrowth * sizeOf(mover)));
     return (isWithin && mostGrowth * sizeOf(box) > sizeOf(mover)) ||
            (isAround && !isStatic && sizeOf(box) < std::min(longestGrownM, mostGrowth * sizeOf(mover)));
 }
@@ -67,7 +74,69 @@ bool isPieceOf(const ScanObject& object, const Box& box, const Box& mover)
             object.passes() + object.skims >= object.confirmations);
 }
 
+// The probes that speak for its having moved.
+int doubtsOf(const ScanObject& object)
+{
+    return std::max(object.suspect + object.grazed, object.lingering);
+}
+
+// How far both ends of a box have shifted over the ground. One end alone shifts as more of a thing comes into view.
+double shiftOfBothEnds(const Box& from, const Box& to)
+{
+    const glm::dvec3 low = to.low - from.low, high = to.high - from.high;
+    return glm::length(glm::dvec2(glm::max(glm::abs(low + high) - glm::abs(high - low), 0.0))) / 2;
+}
+
 } // namespace
+
+Box Tracker::standingBox(std::int64_t from, std::int64_t object, std::int64_t to) const
+{
+    const Entry &source = m_scans[from], &target = m_scans[to];
+    Pose motion = target.level.inverse() * source.level;
+    motion.position = positionOf(motion) / source.scale;
+    return movedBox(source.boxes[object], motion, source.scale / target.scale);
+}
+
+std::optional<std::int64_t> Tracker::likeOf(std::int64_t from, std::int64_t object, std::int64_t to) const
+{
+    const Box standing = standingBox(from, object, to);
+    const glm::dvec3 slackM{slowStepM, slowStepM, INFINITY};
+    std::optional<std::int64_t> best;
+    const Entry& target = m_scans[to];
+    for (std::int64_t i = 0; i < std::ssize(target.boxes); ++i) {
+        if (liesWithin(target.boxes[i], standing, slackM) && liesWithin(standing, target.boxes[i], slackM) &&
+            isBulky(target.found.objects[i])) {
+            if (best)
+                return {};
+            best = i;
+        }
+    }
+    return best;
+}
+
+bool Tracker::hasTravelled(std::int64_t scan, std::int64_t object) const
+{
+    constexpr double leastWayM = 0.45, doubtShare = 0.08, longestM = 6, tallestM = 3;
+    constexpr int fewestScans = 4, fewestDoubting = 3;
+    const ScanObject& own = m_scans[scan].found.objects[object];
+    if (!isBulky(own) || own.box.lengthM() > longestM || own.box.size().z > tallestM)
+        return false;
+    const Box& box = m_scans[scan].boxes[object];
+    int doubts = doubtsOf(own), observed = own.observed(), doubting = doubts >= 2, scans = 1;
+    for (std::int64_t at = scan, earlier = scan - 1; earlier >= std::max<std::int64_t>(0, scan - longestTrack) && at - earlier <= longestStep; --earlier) {
+        const auto like = likeOf(at, object, earlier);
+        if (!like)
+            continue;
+        at = earlier, object = *like;
+        const ScanObject& then = m_scans[at].found.objects[object];
+        doubts += doubtsOf(then), observed += then.observed(), doubting += doubtsOf(then) >= 2;
+        const double wayM = shiftOfBothEnds(standingBox(at, object, scan), box);
+        if (++scans >= fewestScans && doubting >= fewestDoubting && doubts >= doubtShare * observed && wayM >= leastWayM &&
+            shiftOfBothEnds(movedBox(m_scans[at].boxes[object], {}, m_scans[at].scale / m_scans[scan].scale), box) > wayM / 2)
+            return true;
+    }
+    return false;
+}
 
 std::vector<std::int64_t> Tracker::matches(std::int64_t from, std::int64_t object, std::int64_t to) const
 {
@@ -75,16 +144,14 @@ std::vector<std::int64_t> Tracker::matches(std::int64_t from, std::int64_t objec
     const Entry &source = m_scans[from], &target = m_scans[to];
     const ScanObject& mover = source.found.objects[object];
     const bool isSlow = mover.confirmations >= slowConfirmations * mover.probes;
-    Pose motion = target.level.inverse() * source.level;
-    motion.position = positionOf(motion) / source.scale;
-    const Box standing = movedBox(source.boxes[object], motion, source.scale / target.scale),
+    const Box standing = standingBox(from, object, to),
               keepingPace = movedBox(source.boxes[object], {}, source.scale / target.scale);
     std::vector<std::int64_t> found;
     for (std::int64_t i = 0; i < std::ssize(target.boxes); ++i) {
         const ScanObject& other = target.found.objects[i];
         const Box& box = target.boxes[i];
         if ((isAnywhereNear(box, standing) && continues(other, box, standing, isSlow)) ||
-            (isAnywhereNear(box, keepingPace) && other.verdict != Verdict::Static &&
+            (isAnywhereNear(box, keepingPace) && !seemsStatic(other) &&
              continues(other, box, keepingPace, isSlow)))
             found.push_back(i);
     }
@@ -137,8 +204,11 @@ void Tracker::add(const ScanObjects& found, const Pose& level, double scale)
         }
     }
     for (std::int64_t object = 0; object < found.objects.size(); ++object) {
-        if (const ScanObject& own = found.objects[object]; own.verdict == Verdict::Moving)
-            startTrack(newest, object, own.gone >= fewestRays ? loneTrack : 0);
+        const ScanObject& own = found.objects[object];
+        if (own.verdict == Verdict::Moving)
+            startTrack(newest, object, own.gone >= fewestRays && isBulky(own) ? loneTrack : 0);
+        if (m_scans[newest].scansLeft[Back][object] < longestTrack && hasTravelled(newest, object))
+            startTrack(newest, object, longestTrack);
     }
 }
 

@@ -40,6 +40,9 @@ private:
         std::array<std::vector<int>, 2> scansLeft;
     };
 
+    Box standingBox(std::int64_t from, std::int64_t object, std::int64_t to) const;
+    std::optional<std::int64_t> likeOf(std::int64_t from, std::int64_t object, std::int64_t to) const;
+    bool hasTravelled(std::int64_t scan, std::int64_t object) const;
     // The objects of the scan `to` that may be that object of the scan `from`.
     std::vector<std::int64_t> matches(std::int64_t from, std::int64_t object, std::int64_t to) const;
     void startTrack(std::int64_t scan, std::int64_t object, int scans);
