@@ -142,7 +142,8 @@ RL_HOST_DEVICE Verdict verdictOf(const ScanObject& object, float voteShare, floa
     constexpr int manyProbes = 40, briefly = 4;
     constexpr float hardlySeen = 2.5f,
                     doubtfulShare = 0.2f; // confirmations for each probe; a share of the probes
-    const bool crossed = wasCrossed(object, voteShare) && (isTall(object) || object.passes() > 2 * object.confirmations);
+    const bool crossed =
+        wasCrossed(object, voteShare) && (isTall(object) || object.passes() > 2 * object.confirmations);
     const bool isLargeAndBrief =
         object.suspect >= manyProbes && object.confirmations < briefly * object.probes;
     if ((crossed && (object.passes() > object.confirmations || isLargeAndBrief)) || wasHardlyEverHit(object))

@@ -9,7 +9,8 @@ double sceneScaleOf(const PointCloud& scan)
     constexpr std::int64_t samples = 1024;
     constexpr double farShare = 0.85; // the nearer points are mostly ground, whatever the scene
     constexpr double streetM = 14;    // that share of a street's points lies within this, or farther
-    constexpr double farthestShare = 0.97; // and this within twice that, even for a sensor that mostly sees the ground
+    constexpr double farthestShare =
+        0.97; // and this within twice that, even for a sensor that mostly sees the ground
     constexpr double leastScale = 0.01;
     std::vector<double> rangesM;
     for (std::int64_t k = 0; k < samples && scan.size > 0; ++k) {
@@ -23,7 +24,8 @@ double sceneScaleOf(const PointCloud& scan)
         std::ranges::nth_element(rangesM, at);
         return *at;
     };
-    return std::clamp(std::max(rangeOfShare(farShare) / streetM, rangeOfShare(farthestShare) / (2 * streetM)), leastScale, 1.0);
+    return std::clamp(std::max(rangeOfShare(farShare) / streetM, rangeOfShare(farthestShare) / (2 * streetM)),
+                      leastScale, 1.0);
 }
 
 SequenceError measureError(const ScanSource& scans, const Progress& progress)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "gpu/cleaning/MovingPointClassifier.h"
+#include "pipeline/cleaning/ObjectMatch.h"
 
 #include <deque>
 
@@ -15,8 +16,8 @@ public:
     static constexpr int longestTrack = 16; // in scans
     static constexpr int longestStep = 2;   // so an object may be hidden in one scan
 
-    // A scan's result depends on the objects of no scan that is farther from it than this.
-    static constexpr int reachScans = longestTrack + longestStep;
+    // A scan's result depends on the objects of no scan beyond these.
+    static constexpr int scansAhead = longestTrack + longestStep, scansBack = 2 * longestTrack;
 
     // Scans come in order. `level` is the pose in the world of the frame that the objects are in, and `scale`
     // its scale.
@@ -40,11 +41,14 @@ private:
         std::array<std::vector<int>, 2> scansLeft;
     };
 
-    Box standingBox(std::int64_t from, std::int64_t object, std::int64_t to) const;
-    std::optional<std::int64_t> likeOf(std::int64_t from, std::int64_t object, std::int64_t to) const;
-    bool hasTravelled(std::int64_t scan, std::int64_t object) const;
-    // The objects of the scan `to` that may be that object of the scan `from`.
+    // These three look in the scan `to` for an object of the scan `from`.
+    MoverGuess guess(std::int64_t from, std::int64_t object, std::int64_t to) const;
     std::vector<std::int64_t> matches(std::int64_t from, std::int64_t object, std::int64_t to) const;
+    std::optional<std::int64_t> onlyLike(std::int64_t from, std::int64_t object, std::int64_t to) const;
+
+    // Whether an object with some evidence against it has come from elsewhere in the scans before.
+    bool hasTravelled(std::int64_t scan, std::int64_t object) const;
+
     void startTrack(std::int64_t scan, std::int64_t object, int scans);
     void follow(std::int64_t scan, std::int64_t object, Way way, int scansLeft);
 

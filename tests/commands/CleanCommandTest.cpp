@@ -59,7 +59,11 @@ private slots:
     {
         const Scratch folder;
         const HallSweep hall;
-        writeNumbered(folder, std::vector(3, hall.stored(Stored::Organised)));
+        Table table = hall.stored(Stored::Organised).toTable();
+        table.gridWidth = hall.firings;
+        std::filesystem::create_directory(folder / "scans");
+        for (int i = 0; i < 3; ++i)
+            writeInOwnLayout(folder / "scans" / fmt::format("{:06}.pcd", i), table);
         folder.write("poses.txt", kittiRows(std::vector(3, hall.pose)));
         VERIFY_ENDS(runProgram({"clean", folder / "scans", "-o", folder / "out", "--scans", "--carrier",
                                 "0,-9,-2,9,9,0"}),
