@@ -52,27 +52,37 @@ struct FindObjects {
     }
 };
 
-// Joins a probe to its neighbours of the same role. Only half of them are visited, since each pair needs
-// joining once.
+// Joins the probes of one role to their neighbours: those that their surface leads to, and those in the
+// columns of voxels around them. Only half of the columns are visited, since each pair needs joining once.
 template <class System>
-RL_DEVICE void joinNeighbours(const FindObjects& stage, const ObjectForest& forest, int probe)
+void joinNeighbours(System& system, const FindObjects& stage, FindObjects::Role role, ObjectForest forest)
 {
-    const auto join = [&](int other) {
-        if (other >= 0 && other != probe && stage.roles[other] == stage.roles[probe])
-            unite<System>(forest.parents, probe, other);
-    };
-    for (const int link : stage.probes.shapes[probe].links)
-        join(link);
     constexpr float sparseFromM = 20; // beyond this, voxels join across a gap of one
-    const Vec3 place = stage.placeOf(probe);
-    const Voxel v = ProbeVoxels::voxelOf(place);
-    const int reach = Vec3{place.x, place.y, 0}.length() < sparseFromM ? 1 : 2;
-    for (int x = 0; x <= reach; ++x) {
-        for (int y = x == 0 ? 0 : -reach; y <= reach; ++y) {
-            for (int z = x == 0 && y == 0 ? 1 : -1; z <= 1; ++z)
-                join(stage.voxels.probeAt({v.x + x, v.y + y, v.z + z}));
-        }
-    }
+    constexpr int side = 5, columns = side * side / 2 + 1;
+    // A GPU has too few probes to give a thread more than one column.
+    constexpr int columnsEach = System::chunk > 1 ? columns : 1, tasksEach = columns / columnsEach;
+    system.forEach(
+        stage.probes.count * tasksEach,
+        [=] RL_DEVICE(std::int64_t task) {
+            const int probe = int(task / tasksEach), first = int(task % tasksEach);
+            if (stage.roles[probe] != role)
+                return;
+            const auto join = [&](int other) {
+                if (other >= 0 && other != probe && stage.roles[other] == role)
+                    unite<System>(forest.parents, probe, other);
+            };
+            const Vec3 place = stage.placeOf(probe);
+            const Voxel v = ProbeVoxels::voxelOf(place);
+            const int reach = Vec3{place.x, place.y, 0}.length() < sparseFromM ? 1 : 2;
+            for (int column = first; column < first + columnsEach; ++column) {
+                if (column < ImageWalk::directions)
+                    join(stage.probes.shapes[probe].links[column]);
+                const int x = (column + side / 2) / side, y = (column + side / 2) % side - side / 2;
+                for (int z = column == 0 ? 1 : -1; z <= 1 && greater(x, greater(y, -y)) <= reach; ++z)
+                    join(stage.voxels.probeAt({v.x + x, v.y + y, v.z + z}));
+            }
+        },
+        Probes::perTask);
 }
 
 template <class System>
@@ -147,13 +157,7 @@ void findWholes(System& system, const FindObjects& stage)
         stage.roles[i] = isGround ? FindObjects::Ground : FindObjects::InWhole;
         stage.wholes.parents[i] = stage.parts.parents[i] = int(i);
     });
-    system.forEach(
-        stage.probes.count,
-        [stage] RL_DEVICE(std::int64_t i) {
-            if (stage.roles[i] == FindObjects::InWhole)
-                joinNeighbours<System>(stage, stage.wholes, int(i));
-        },
-        Probes::perTask);
+    joinNeighbours(system, stage, FindObjects::InWhole, stage.wholes);
     system.forEach(stage.probes.count, [stage] RL_DEVICE(std::int64_t i) {
         if (stage.roles[i] == FindObjects::InWhole)
             castVote<System>(stage, i, stage.wholes.objectOf<System>(i));
@@ -183,10 +187,7 @@ void findParts(System& system, const FindObjects& stage)
             }
         },
         Probes::perTask);
-    system.forEach(stage.probes.count, [stage] RL_DEVICE(std::int64_t i) {
-        if (stage.roles[i] == FindObjects::InLoosePart)
-            joinNeighbours<System>(stage, stage.parts, int(i));
-    });
+    joinNeighbours(system, stage, FindObjects::InLoosePart, stage.parts);
     system.forEach(stage.probes.count, [stage] RL_DEVICE(std::int64_t i) {
         if (stage.roles[i] >= FindObjects::InMovingPart)
             castVote<System>(stage, i, stage.parts.objectOf<System>(i));

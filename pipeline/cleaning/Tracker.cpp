@@ -41,31 +41,31 @@ MoverGuess Tracker::guess(std::int64_t from, std::int64_t object, std::int64_t t
             mover.confirmations >= slowConfirmations * mover.probes};
 }
 
-std::vector<std::int64_t> Tracker::matches(std::int64_t from, std::int64_t object, std::int64_t to) const
+const std::vector<int>& Tracker::matches(std::int64_t from, std::int64_t object, std::int64_t to)
 {
-    const MoverGuess mover = guess(from, object, to);
-    const Entry& target = m_scans[to];
-    std::vector<std::int64_t> found;
-    for (std::int64_t i = 0; i < std::ssize(target.boxes); ++i) {
-        if (mayBeMover(target.found.objects[i], target.boxes[i], mover))
-            found.push_back(i);
-    }
-    return found;
-}
-
-std::optional<std::int64_t> Tracker::onlyLike(std::int64_t from, std::int64_t object, std::int64_t to) const
-{
-    const Box standing = guess(from, object, to).standing;
-    const Entry& target = m_scans[to];
-    std::optional<std::int64_t> found;
-    for (std::int64_t i = 0; i < std::ssize(target.boxes); ++i) {
-        if (areAlike(target.boxes[i], standing) && isBulky(target.found.objects[i])) {
-            if (found)
-                return {};
-            found = i;
+    const auto [known, isNew] = m_scans[from].matches.try_emplace({object, to - from});
+    if (isNew) {
+        const MoverGuess mover = guess(from, object, to);
+        const Entry& target = m_scans[to];
+        for (int i = 0; i < std::ssize(target.boxes); ++i) {
+            if (mayBeMover(target.found.objects[i], target.boxes[i], mover))
+                known->second.push_back(i);
         }
     }
-    return found;
+    return known->second;
+}
+
+Tracker::Link Tracker::findLink(std::int64_t scan, std::int64_t object) const
+{
+    for (int step = 1; step <= std::min<std::int64_t>(longestStep, scan); ++step) {
+        const Box standing = guess(scan, object, scan - step).standing;
+        const Entry& earlier = m_scans[scan - step];
+        const auto isAlike = [&](int i) { return areAlike(earlier.boxes[i], standing); };
+        const auto first = std::ranges::find_if(earlier.bulky, isAlike);
+        if (first != earlier.bulky.end() && std::none_of(first + 1, earlier.bulky.end(), isAlike))
+            return {step, *first};
+    }
+    return {};
 }
 
 bool Tracker::hasTravelled(std::int64_t scan, std::int64_t object) const
@@ -73,24 +73,22 @@ bool Tracker::hasTravelled(std::int64_t scan, std::int64_t object) const
     constexpr double leastWayM = 0.45;           // more than drift, and than a box jitters by
     constexpr double longestM = 6, tallestM = 3; // a van
     const ScanObject& own = m_scans[scan].found.objects[object];
-    if (!isBulky(own) || own.box.lengthM() > longestM || own.box.size().z > tallestM)
+    if (own.box.lengthM() > longestM || own.box.size().z > tallestM)
         return false;
     const Box& box = m_scans[scan].boxes[object];
-    const std::int64_t first = std::max<std::int64_t>(0, scan - longestTrack);
     Doubts doubts;
     doubts.add(own);
-    for (std::int64_t last = scan, earlier = scan - 1; earlier >= first && last - earlier <= longestStep;
-         --earlier) {
-        const std::optional<std::int64_t> like = onlyLike(last, object, earlier);
-        if (!like)
+    std::int64_t earlier = scan;
+    for (Link link = m_scans[scan].links[object]; link.step > 0 && scan - earlier + link.step <= longestTrack;
+         link = m_scans[earlier].links[link.object]) {
+        earlier -= link.step;
+        doubts.add(m_scans[earlier].found.objects[link.object]);
+        if (!doubts.areEnough())
             continue;
-        last = earlier;
-        object = *like;
-        doubts.add(m_scans[last].found.objects[object]);
         // The piece of a wall that the sensor sees shifts too, but keeps pace with it.
-        const MoverGuess then = guess(last, object, scan);
+        const MoverGuess then = guess(earlier, link.object, scan);
         if (const double wayM = shiftOfBothEnds(then.standing, box);
-            doubts.areEnough() && wayM >= leastWayM && shiftOfBothEnds(then.keepingPace, box) > wayM / 2)
+            wayM >= leastWayM && shiftOfBothEnds(then.keepingPace, box) > wayM / 2)
             return true;
     }
     return false;
@@ -106,7 +104,7 @@ void Tracker::follow(std::int64_t scan, std::int64_t object, Way way, int scansL
         const std::int64_t to = way == Ahead ? scan + step : scan - step;
         if (to < 0 || to >= std::ssize(m_scans))
             break;
-        for (const std::int64_t next : matches(scan, object, to))
+        for (const int next : matches(scan, object, to))
             follow(to, next, way, scansLeft - step);
     }
 }
@@ -117,35 +115,50 @@ void Tracker::startTrack(std::int64_t scan, std::int64_t object, int scans)
     follow(scan, object, Ahead, scans);
 }
 
-void Tracker::add(const ScanObjects& found, const Pose& level, double scale)
+void Tracker::continueTracks(std::int64_t earlier, std::int64_t newest)
 {
-    constexpr int loneTrack = 4; // of an object that is clearly gone, but that no second scan shows to move
-    const std::vector<int> onNoTrack(found.objects.size(), -1);
-    std::vector<Box> boxes(found.objects.size());
-    std::ranges::transform(found.objects, boxes.begin(), boxOf);
-    m_scans.push_back({found, level, scale, std::move(boxes), {onNoTrack, onNoTrack}});
-    const std::int64_t newest = std::ssize(m_scans) - 1;
-    for (std::int64_t earlier = newest - 1; earlier >= std::max<std::int64_t>(0, newest - longestStep);
-         --earlier) {
-        const Entry& scan = m_scans[earlier];
-        for (std::int64_t object = 0; object < scan.found.objects.size(); ++object) {
-            const bool seemedToMove = mayMove(scan.found.objects[object].verdict);
-            if (!seemedToMove && scan.scansLeft[Ahead][object] <= 0)
-                continue;
-            for (const std::int64_t next : matches(earlier, object, newest)) {
-                follow(newest, next, Ahead, scan.scansLeft[Ahead][object] - int(newest - earlier));
-                if (seemedToMove && mayMove(found.objects[next].verdict)) {
-                    startTrack(earlier, object, longestTrack);
-                    startTrack(newest, next, longestTrack);
-                }
+    const Entry& scan = m_scans[earlier];
+    for (std::int64_t object = 0; object < scan.found.objects.size(); ++object) {
+        const bool seemedToMove = mayMove(scan.found.objects[object].verdict);
+        if (!seemedToMove && scan.scansLeft[Ahead][object] <= 0)
+            continue;
+        for (const int next : matches(earlier, object, newest)) {
+            follow(newest, next, Ahead, scan.scansLeft[Ahead][object] - int(newest - earlier));
+            if (seemedToMove && mayMove(m_scans[newest].found.objects[next].verdict)) {
+                startTrack(earlier, object, longestTrack);
+                startTrack(newest, next, longestTrack);
             }
         }
     }
-    for (std::int64_t object = 0; object < found.objects.size(); ++object) {
+}
+
+void Tracker::add(const ScanObjects& found, const Pose& level, double scale)
+{
+    constexpr int loneTrack = 4; // of an object that is clearly gone, but that no second scan shows to move
+    const std::int64_t newest = std::ssize(m_scans), count = found.objects.size();
+    const std::vector<int> onNoTrack(count, -1);
+    m_scans.push_back({found,
+                       level,
+                       scale,
+                       std::vector<Box>(count),
+                       {},
+                       std::vector<Link>(count),
+                       {},
+                       {onNoTrack, onNoTrack}});
+    Entry& scan = m_scans.back();
+    std::ranges::transform(found.objects, scan.boxes.begin(), boxOf);
+    for (std::int64_t earlier = newest - 1; earlier >= std::max<std::int64_t>(0, newest - longestStep);
+         --earlier)
+        continueTracks(earlier, newest);
+    for (int object = 0; object < count; ++object) {
         const ScanObject& own = found.objects[object];
         if (own.verdict == Verdict::Moving)
             startTrack(newest, object, own.gone >= fewestRays && isBulky(own) ? loneTrack : 0);
-        if (m_scans[newest].scansLeft[Back][object] < longestTrack && hasTravelled(newest, object))
+        if (!isBulky(own))
+            continue;
+        scan.bulky.push_back(object);
+        scan.links[object] = findLink(newest, object);
+        if (scan.scansLeft[Back][object] < longestTrack && hasTravelled(newest, object))
             startTrack(newest, object, longestTrack);
     }
 }

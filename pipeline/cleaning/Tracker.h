@@ -8,6 +8,7 @@
 #include "pipeline/cleaning/ObjectMatch.h"
 
 #include <deque>
+#include <map>
 
 namespace rangeloom {
 
@@ -32,23 +33,33 @@ public:
 private:
     enum Way { Back, Ahead };
 
+    // To the only object that is like this one, `step` scans before. A step of 0 is no link.
+    struct Link {
+        int step, object;
+    };
+
     struct Entry {
         ScanObjects found;
         Pose level;
         double scale;
         std::vector<Box> boxes;
+        std::vector<int> bulky; // only these objects are linked
+        std::vector<Link> links;
+        std::map<std::pair<std::int64_t, std::int64_t>, std::vector<int>>
+            matches; // by object and step, once found
         // For each way and object, for how many more scans its track may be followed; -1 if it is on none.
         std::array<std::vector<int>, 2> scansLeft;
     };
 
-    // These three look in the scan `to` for an object of the scan `from`.
+    // These two look in the scan `to` for an object of the scan `from`.
     MoverGuess guess(std::int64_t from, std::int64_t object, std::int64_t to) const;
-    std::vector<std::int64_t> matches(std::int64_t from, std::int64_t object, std::int64_t to) const;
-    std::optional<std::int64_t> onlyLike(std::int64_t from, std::int64_t object, std::int64_t to) const;
+    const std::vector<int>& matches(std::int64_t from, std::int64_t object, std::int64_t to);
 
+    Link findLink(std::int64_t scan, std::int64_t object) const;
     // Whether an object with some evidence against it has come from elsewhere in the scans before.
     bool hasTravelled(std::int64_t scan, std::int64_t object) const;
 
+    void continueTracks(std::int64_t earlier, std::int64_t newest);
     void startTrack(std::int64_t scan, std::int64_t object, int scans);
     void follow(std::int64_t scan, std::int64_t object, Way way, int scansLeft);
 
