@@ -43,7 +43,7 @@ void parallelChunks(std::int64_t count, std::int64_t chunk,
 
 void parallelCopy(void* to, const void* from, std::size_t bytes)
 {
-    parallelChunks(std::int64_t(bytes), 1 << 19, [&](std::int64_t begin, std::int64_t end) {
+    parallelChunks(std::int64_t(bytes), 1 << 17, [&](std::int64_t begin, std::int64_t end) {
         std::memcpy(static_cast<char*>(to) + begin, static_cast<const char*>(from) + begin, end - begin);
     });
 }

@@ -6,8 +6,6 @@
 namespace rangeloom {
 namespace {
 
-constexpr double slowStepM = 0.5, fastStepM = 2; // from one scan to the next
-
 bool liesWithin(const Box& inner, const Box& outer, const glm::dvec3& slackM)
 {
     const glm::dvec3 beyond = glm::max(outer.low - inner.low, inner.high - outer.high) - slackM;
@@ -86,7 +84,7 @@ bool isPieceOf(const ScanObject& object, const Box& box, const Box& mover)
 bool areAlike(const Box& a, const Box& b)
 {
     const glm::dvec3 slackM{slowStepM, slowStepM, INFINITY};
-    return isAnywhereNear(a, b) && liesWithin(a, b, slackM) && liesWithin(b, a, slackM);
+    return liesWithin(a, b, slackM) && liesWithin(b, a, slackM);
 }
 
 double shiftOfBothEnds(const Box& from, const Box& to)

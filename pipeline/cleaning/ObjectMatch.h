@@ -6,6 +6,8 @@
 
 namespace rangeloom {
 
+constexpr double slowStepM = 0.5, fastStepM = 2; // from one scan to the next
+
 Box boxOf(const ScanObject& object);
 
 // The box around one that was moved and then enlarged.

@@ -1,5 +1,7 @@
 #include "pipeline/cleaning/Tracker.h"
 
+#include "core/Parallel.h"
+
 namespace rangeloom {
 namespace {
 
@@ -60,9 +62,12 @@ Tracker::Link Tracker::findLink(std::int64_t scan, std::int64_t object) const
     for (int step = 1; step <= std::min<std::int64_t>(longestStep, scan); ++step) {
         const Box standing = guess(scan, object, scan - step).standing;
         const Entry& earlier = m_scans[scan - step];
+        const auto lowX = [&](int i) { return earlier.boxes[i].low.x; };
         const auto isAlike = [&](int i) { return areAlike(earlier.boxes[i], standing); };
-        const auto first = std::ranges::find_if(earlier.bulky, isAlike);
-        if (first != earlier.bulky.end() && std::none_of(first + 1, earlier.bulky.end(), isAlike))
+        const auto end = std::ranges::upper_bound(earlier.bulky, standing.low.x + slowStepM, {}, lowX);
+        const auto first = std::find_if(
+            std::ranges::lower_bound(earlier.bulky, standing.low.x - slowStepM, {}, lowX), end, isAlike);
+        if (first != end && std::none_of(first + 1, end, isAlike))
             return {step, *first};
     }
     return {};
@@ -161,6 +166,7 @@ void Tracker::add(const ScanObjects& found, const Pose& level, double scale)
         if (scan.scansLeft[Back][object] < longestTrack && hasTravelled(newest, object))
             startTrack(newest, object, longestTrack);
     }
+    std::ranges::sort(scan.bulky, {}, [&](int i) { return scan.boxes[i].low.x; });
 }
 
 bool Tracker::hasResult() const
@@ -181,8 +187,12 @@ SharedArray<std::uint8_t> Tracker::take()
             moves[i + 1] |= std::uint8_t(isPieceOf(objects[i], scan.boxes[i], scan.boxes[mover]));
     }
     const SharedArray<std::uint8_t> moved(scan.found.objectOfPoint.size());
-    std::ranges::transform(scan.found.objectOfPoint, moved.begin(),
-                           [table = moves.data() + 1](int object) { return table[object]; });
+    constexpr std::int64_t pointsPerTask = 1 << 15;
+    parallelChunks(moved.size(), pointsPerTask, [&](std::int64_t first, std::int64_t end) {
+        const int* ofPoints = scan.found.objectOfPoint.data();
+        std::transform(ofPoints + first, ofPoints + end, moved.data() + first,
+                       [table = moves.data() + 1](int object) { return table[object]; });
+    });
     return moved;
 }
 

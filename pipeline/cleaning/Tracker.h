@@ -43,7 +43,7 @@ private:
         Pose level;
         double scale;
         std::vector<Box> boxes;
-        std::vector<int> bulky; // only these objects are linked
+        std::vector<int> bulky; // only these objects are linked; by the low x of their boxes
         std::vector<Link> links;
         std::map<std::pair<std::int64_t, std::int64_t>, std::vector<int>>
             matches; // by object and step, once found
