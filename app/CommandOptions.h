@@ -106,7 +106,8 @@ public:
         flag("--trust-poses", m_to.scans.trustPoses, "Do not check the poses against the scans");
         flag("--deskew", m_to.scans.deskew, "Correct each sweep for motion, by its points' own times");
         text("--carrier", "x,y,z,x,y,z",
-             "Drop the points of what carries the sensor: the low and high corners of a box in its frame",
+             "Drop the points of what carries the sensor: the low and high corners of a box in the scans' "
+             "frame",
              [&to = m_to](auto& value) { to.scans.carrier = parseCarrier(value); });
         text("--frames", "A:B", "Only the scans from place A (the first is 0) up to but not including B",
              [&to = m_to](auto& value) { to.frames = parseFrames(value); });

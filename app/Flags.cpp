@@ -21,6 +21,7 @@ constexpr Term flags[] = {
     {"ScanOptions::extrinsic", "--extrinsic"},
     {"ScanOptions::trustPoses", "--trust-poses"},
     {"ScanOptions::deskew", "--deskew"},
+    {"CleanOutput::MapAndScans", "--scans"},
     {"ScanOptions::carrier", "--carrier"},
     {"rangeloom::checkPoses", "rangeloom check"},
     {"rangeloom::align", "rangeloom align"},

@@ -14,6 +14,7 @@ QString qtMessage(std::string_view message)
         {"ScanOptions::trustPoses", "File > Open again with > Poses taken on trust"},
         {"ScanOptions::extrinsic", "File > Open again with > The LiDAR's place"},
         {"ScanOptions::deskew", "correcting sweeps for motion"},
+        {"CleanOutput::MapAndScans", "\"Save the cleaned scans too\""},
         {"ScanOptions::carrier", "The carrier's box"},
         {"rangeloom::checkPoses", "The timeline"},
         {"rangeloom::align", "Snap to the map"},

@@ -13,9 +13,10 @@ struct alignas(8) Evidence {
     std::uint8_t grazed;      // a ray passed close to its point, and may have missed something thin
     std::uint8_t confirmed, occluded, unobserved;
 
-    // Counted only beyond the confirmation that is farthest in time: rays that crossed it, on the side in
-    // time that has more; and rays that crossed or grazed it, on both sides.
+    // Going away from its own scan in time, the rays after its last confirmation: those that crossed it, on
+    // the side in time that has more of them, and those that crossed or grazed it, on both sides together.
     std::uint8_t seenThroughSince, passedSince;
+    std::uint8_t padding = 0; // so that every bit is defined
 
     RL_HOST_DEVICE int passed() const { return seenThrough + grazed; }
     RL_HOST_DEVICE int asked() const { return passed() + confirmed + occluded + unobserved; }
@@ -28,7 +29,8 @@ struct Tolerance {
     float marginM;                  // along a ray
     float sidewaysM, sidewaysShare; // across it: at the sensor, and more for each metre of range
     float wideM;                    // across it, for an observer that may have drifted
-    float mostDriftM, mostBendM;    // limits to those of an Observer
+    float mostDriftM;               // a limit to that of an Observer
+    int isBent;                     // 1 if the sweep is bent by the whole of the sensor's motion
 
     RL_HOST_DEVICE float marginAt(float rangeM) const { return fmaf(rangeM, marginShare, marginM); }
     RL_HOST_DEVICE float sidewaysAt(float rangeM) const { return fmaf(rangeM, sidewaysShare, sidewaysM); }
@@ -59,12 +61,17 @@ struct RayGeometry {
     }
 };
 
+// A sweep that was not corrected for motion is bent by the sensor's travel and turn while it was taken.
+struct Bend {
+    float travelM, turnRad;
+};
+
 struct Observer {
     SensorFrame frame; // from the coordinates of the scan that is being classified
     const VisibilityPixel* image;
     int isLater;
-    float driftM; // that the poses may have gathered between the two scans
-    float bendM;  // the sensor's travel within a sweep, by which one that was not corrected is bent
+    float driftM;                // that the poses may have gathered between the two scans
+    Bend sharedBend, unlikeBend; // what the two sweeps have in common, and by how much they differ
 };
 
 } // namespace rangeloom

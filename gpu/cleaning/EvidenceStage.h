@@ -22,7 +22,8 @@ struct ProbeView {
     float rangeM;
     float sine, metresPerSine; // of its elevation
     float halfHeightM, halfDepthM;
-    float driftM; // how far drift and bent sweeps may have moved it
+    float shiftM, sidewaysShiftM; // how far drift and bent sweeps may have moved it: in any direction, and
+                                  // across the ray
 };
 
 template <ProjectionKind Kind>
@@ -36,17 +37,26 @@ RL_HOST_DEVICE ProbeView viewOf(const GatherEvidence& stage, const Projection& p
     const float sine = (observer.frame.up.dot(toCentre) - stage.rays.originZ) * inverseRange;
     const float secant = 1 / sqrtf(greater(fmaf(-sine, sine, 1.f), 1e-4f));
     const float along = halfSpan.dot(toCentre) * inverseRange;
-    // Two sweeps are bent alike where they look the same way, and differ by half the bend where they look
-    // opposite ways.
-    const float bendShare = 0.25f * (1 - centre.dot(toCentre) * inverse);
+    // A shared bend moves the probe by as much as the two sweeps reached it at different times. That follows
+    // the angle between the two bearings, unless a sweep's ends lie between them, which are usually ahead or
+    // behind.
+    constexpr float sharePerChord = 0.2f;
+    const Vec3 bearing = observer.frame(centre);
+    const float chord = sqrtf(greater(2 - 2 * centre.dot(bearing) * inverse, 0.f));
+    const float bendShare =
+        (int(centre.y * bearing.y < 0) & stage.tolerance.isBent) ? 1 : sharePerChord * chord;
+    const float meanRangeM = 0.5f * (rangeM + ownRangeM);
+    const float shiftM = lesser(observer.driftM, stage.tolerance.mostDriftM) +
+                         observer.sharedBend.travelM * bendShare + 0.5f * observer.unlikeBend.travelM;
     return {hit.pixel,
             rangeM,
             sine,
             rangeM * secant,
             fabsf(fmaf(-sine, along, observer.frame.up.dot(halfSpan))) * secant,
             fabsf(along),
-            lesser(observer.driftM, stage.tolerance.mostDriftM) +
-                lesser(observer.bendM, stage.tolerance.mostBendM) * bendShare};
+            shiftM,
+            shiftM +
+                (observer.sharedBend.turnRad * bendShare + 0.5f * observer.unlikeBend.turnRad) * meanRangeM};
 }
 
 // Each is 0 or 1, and at most one is 1.
@@ -66,12 +76,14 @@ RL_HOST_DEVICE Answer answerOf(const GatherEvidence& stage, const ProbeView& pro
     const Tolerance& tolerance = stage.tolerance;
     const float range = probe.rangeM * stage.rays.stepsPerM;
     const float margin =
-        (tolerance.marginAt(probe.rangeM) + probe.halfDepthM + probe.driftM) * stage.rays.stepsPerM;
+        (tolerance.marginAt(probe.rangeM) + probe.halfDepthM + probe.shiftM) * stage.rays.stepsPerM;
     const int inView = int(probe.pixel >= 0) & int(seen.around < VisibilityPixel::none);
     const int confirmed =
         inView & int(lesser(fabsf(seen.ofRow - range), fabsf(seen.around - range)) <= margin);
-    const int mayBeBesideIt =
-        int(probe.driftM > 2 * tolerance.sidewaysAt(probe.rangeM)) & int(fabsf(seen.wide - range) <= margin);
+    // A shifted probe may belong to a return beside its pixel, or in a bent sweep lie behind one.
+    const int mayBeBesideIt = int(probe.sidewaysShiftM > 2 * tolerance.sidewaysAt(probe.rangeM)) &
+                              int(seen.wide <= range + margin) &
+                              (int(seen.wide >= range - margin) | tolerance.isBent);
     const int passed = inView & ~confirmed & ~mayBeBesideIt & int(seen.sine != VisibilityPixel::noRay) &
                        int(seen.ofRow > range);
 
@@ -147,14 +159,15 @@ RL_HOST_DEVICE void askObserver(const GatherEvidence& stage, const Observer obse
     projection.frame = observer.frame;
     int pixel[Lanes], anyInView = 0;
     float rangeM[Lanes], sine[Lanes], metresPerSine[Lanes], halfHeightM[Lanes], halfDepthM[Lanes],
-        driftM[Lanes];
+        shiftM[Lanes], sidewaysShiftM[Lanes];
     for (int i = 0; i < Lanes; ++i) {
         const ProbeView view =
             viewOf<Kind>(stage, projection, observer, {probes.x[i], probes.y[i], probes.z[i]},
                          {probes.spanX[i], probes.spanY[i], probes.spanZ[i]}, probes.rangeM[i]);
         pixel[i] = view.pixel, rangeM[i] = view.rangeM, sine[i] = view.sine,
         metresPerSine[i] = view.metresPerSine;
-        halfHeightM[i] = view.halfHeightM, halfDepthM[i] = view.halfDepthM, driftM[i] = view.driftM;
+        halfHeightM[i] = view.halfHeightM, halfDepthM[i] = view.halfDepthM, shiftM[i] = view.shiftM;
+        sidewaysShiftM[i] = view.sidewaysShiftM;
         anyInView |= int(view.pixel >= 0);
     }
     if (!anyInView)
@@ -163,12 +176,12 @@ RL_HOST_DEVICE void askObserver(const GatherEvidence& stage, const Observer obse
     for (int i = 0; i < Lanes; ++i)
         seen[i] = observer.image[greater(pixel[i], 0)];
     for (int i = 0; i < Lanes; ++i) {
-        probes.count(
-            i, answerOf(
-                   stage,
-                   {pixel[i], rangeM[i], sine[i], metresPerSine[i], halfHeightM[i], halfDepthM[i], driftM[i]},
-                   probes.rangeM[i], probes.widthM[i], probes.isAssumed[i],
-                   {float(seen[i].ofRow), float(seen[i].around), float(seen[i].wide), float(seen[i].sine)}));
+        probes.count(i, answerOf(stage,
+                                 {pixel[i], rangeM[i], sine[i], metresPerSine[i], halfHeightM[i],
+                                  halfDepthM[i], shiftM[i], sidewaysShiftM[i]},
+                                 probes.rangeM[i], probes.widthM[i], probes.isAssumed[i],
+                                 {float(seen[i].ofRow), float(seen[i].around), float(seen[i].wide),
+                                  float(seen[i].sine)}));
     }
 }
 

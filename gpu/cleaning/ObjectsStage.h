@@ -101,6 +101,18 @@ RL_DEVICE void includePoint(ObjectBox& box, Vec3 point)
 }
 
 template <class System>
+RL_DEVICE void includePoint(FootprintSums& sums, Vec3 point)
+{
+    const auto x = Key(std::int64_t(point.x * FootprintSums::perM)),
+               y = Key(std::int64_t(point.y * FootprintSums::perM));
+    System::atomicAdd(&sums.x, x);
+    System::atomicAdd(&sums.y, y);
+    System::atomicAdd(&sums.xx, x * x);
+    System::atomicAdd(&sums.xy, x * y);
+    System::atomicAdd(&sums.yy, y * y);
+}
+
+template <class System>
 RL_DEVICE void castVote(const FindObjects& stage, std::int64_t probe, ScanObject& object)
 {
     const auto add = [](int& sum, int value) {
@@ -112,7 +124,9 @@ RL_DEVICE void castVote(const FindObjects& stage, std::int64_t probe, ScanObject
     const Vec3 place = stage.placeOf(probe);
     includePoint<System>(object.box, place);
     includeValue<System>(object.heights, stage.level.heights[stage.probes.points[probe]]);
+    includePoint<System>(object.footprint, place);
     add(object.probes, 1);
+    add(object.denseProbes, stage.probes.shapes[probe].isDense);
     add(object.suspect, isSuspect(e));
     add(object.grazed, isGrazed(e));
     add(object.confirmed, e.confirmed > 0 && !isSuspect(e) && !isGrazed(e));
@@ -121,6 +135,7 @@ RL_DEVICE void castVote(const FindObjects& stage, std::int64_t probe, ScanObject
     add(object.crossings, isSuspect(e) ? e.seenThrough : 0);
     add(isUpright ? object.grazes : object.skims, all.grazed);
     add(object.confirmations, e.confirmed);
+    add(object.occlusions, e.occluded);
     System::atomicMax(&object.longestRun, int(all.passedSince));
     if (isGone(e))
         includePoint<System>(object.goneBox, place);
@@ -200,6 +215,7 @@ void listObjects(System& system, const FindObjects& stage)
 {
     system.forEach(stage.probes.count, [stage] RL_DEVICE(std::int64_t i) {
         ScanObject &whole = stage.wholes.tallies[i], &part = stage.parts.tallies[i];
+        part.isLoose = !mayMove(whole.verdict);
         if (mayMove(whole.verdict))
             part.verdict = whole.verdict;
         else if (part.gone >= fewestProbes && isBulky(part) && stage.verdictOn(part) == Verdict::Moving)

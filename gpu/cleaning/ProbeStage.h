@@ -13,6 +13,7 @@ struct ProbeShape {
     Vec3 halfSpan;  // from the centre to one end of the surface, across the rows
     float widthM;   // along the row
     bool isAssumed; // its rows lie so far apart that there may be a gap between them, as between two rails
+    bool isDense;   // its rows lie too close together for each to be on another rail of a fence
     bool isUpright; // unlike a table top or a roof, which rays skim
     int links[ImageWalk::directions]; // the probes at the ends of its surface, or -1
 };
@@ -46,6 +47,7 @@ struct SurfaceEnd {
     int point; // the last one on it
     Vec3 place;
     bool isAssumed;
+    int steps = 0; // through the image
 };
 
 RL_HOST_DEVICE SurfaceEnd endOfSurface(const ShapeProbes& stage, int start, ImageWalk walk, float farthestM)
@@ -61,8 +63,8 @@ RL_HOST_DEVICE SurfaceEnd endOfSurface(const ShapeProbes& stage, int start, Imag
             break;
         const Vec3 gap = stage.scan.points[next] - end.place;
         if (gap.dot(gap) > widestGapM * widestGapM)
-            return {next, end.place + gap * (assumedM / gap.length()), true};
-        end = {next, stage.scan.points[next], false};
+            return {next, end.place + gap * (assumedM / gap.length()), true, step + 1};
+        end = {next, stage.scan.points[next], false, step + 1};
         if (const Vec3 way = end.place - first; way.dot(way) >= farthestM * farthestM)
             break;
     }
@@ -71,7 +73,7 @@ RL_HOST_DEVICE SurfaceEnd endOfSurface(const ShapeProbes& stage, int start, Imag
 
 RL_HOST_DEVICE ProbeShape shapeOfProbe(const ShapeProbes& stage, int point)
 {
-    constexpr float halfSizeM = ProbeVoxels::voxelM / 2, longestLinkM = 1;
+    constexpr float halfSizeM = ProbeVoxels::voxelM / 2, longestLinkM = 1, closestRailsM = 0.14f;
     const Vec3 at = stage.scan.points[point];
     const int pixel = stage.level.isRaised(point) ? locateAny(stage.scan.projection, at, point).pixel : -1;
     const float halfWidthM = halfSizeM * stage.level.scale,
@@ -93,6 +95,8 @@ RL_HOST_DEVICE ProbeShape shapeOfProbe(const ShapeProbes& stage, int point)
     shape.halfSpan = (top.place - bottom.place) * 0.5f;
     shape.widthM = (left.place - right.place).length();
     shape.isAssumed = top.isAssumed || bottom.isAssumed;
+    shape.isDense =
+        2 * shape.halfSpan.length() < closestRailsM * stage.level.scale * float(top.steps + bottom.steps);
     shape.isUpright =
         greater(fabsf(z[top.point] - z[bottom.point]), fabsf(z[left.point] - z[right.point])) >= halfSizeM;
     return shape;

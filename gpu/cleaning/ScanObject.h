@@ -25,6 +25,25 @@ struct ObjectBox {
     }
 };
 
+// Sums over the places of some probes on the ground plan. They are of whole centimetres, and wrap around, so
+// that the order of adding does not matter.
+struct FootprintSums {
+    static constexpr float perM = 100;
+
+    Key x, y, xx, xy, yy;
+
+    // The deviation of `count` places from the line that fits them best.
+    RL_HOST_DEVICE float thicknessM(int count) const
+    {
+        const auto covariance = [&](Key products, Key a, Key b) {
+            return float(std::int64_t(Key(count) * products - a * b));
+        };
+        const float a = covariance(xx, x, x), b = covariance(xy, x, y), c = covariance(yy, y, y);
+        const float least = 0.5f * (a + c) - Vec3{0.5f * (a - c), b, 0}.length();
+        return sqrtf(greater(least, 0.f)) / (perM * float(count));
+    }
+};
+
 enum class Verdict {
     Static,
     Doubtful,    // static, though part of it speaks against that
@@ -43,15 +62,18 @@ struct ScanObject {
     ObjectBox box, goneBox, lingeringBox; // of all its probes, and of two kinds
     ValueRange heights;                   // above the ground
 
-    int probes;
+    FootprintSums footprint;
+
+    int probes, denseProbes;
     int suspect, grazed, confirmed; // each probe is at most one of these
     int gone, lingering;
 
     // Sums over its probes. `crossings` are those of the suspect ones, and `skims` the grazes of those that
     // are not upright.
-    int crossings, grazes, skims, confirmations;
+    int crossings, grazes, skims, confirmations, occlusions;
     int longestRun; // the greatest Evidence::passedSince
 
+    bool isLoose; // a part of a whole that does not move
     Verdict verdict;
     int number; // among the objects of its scan, or -1
 

@@ -137,6 +137,19 @@ RL_HOST_DEVICE bool outweighsConfirmations(const ScanObject& object)
            (!isFirm(object) || (isWiderThanPole && isBulky(object)));
 }
 
+// Where a sparse sensor's rows each fall on a rail, a fence looks solid, and rays seem to cross it. So a flat
+// thing in sparse rows is given the benefit of the doubt, unless it has a walker's outline or is hit less
+// often than rails are.
+RL_HOST_DEVICE bool mayBeRails(const ScanObject& object)
+{
+    constexpr float flatM = 0.05f, tallestM = 2, walkerWidthM = 0.8f, walkerHeightM = 1.2f;
+    constexpr int mostPassesEachHit = 10;
+    const bool isLikeWalker = object.box.lengthM() < walkerWidthM && object.box.size().z > walkerHeightM;
+    return 2 * object.denseProbes < object.probes && isTall(object) && object.box.size().z < tallestM &&
+           !isLikeWalker && object.passes() < mostPassesEachHit * object.confirmations &&
+           object.footprint.thicknessM(object.probes) < flatM;
+}
+
 RL_HOST_DEVICE Verdict verdictOf(const ScanObject& object, float voteShare, float scale)
 {
     constexpr int manyProbes = 40, briefly = 4;
@@ -146,11 +159,14 @@ RL_HOST_DEVICE Verdict verdictOf(const ScanObject& object, float voteShare, floa
         wasCrossed(object, voteShare) && (isTall(object) || object.passes() > 2 * object.confirmations);
     const bool isLargeAndBrief =
         object.suspect >= manyProbes && object.confirmations < briefly * object.probes;
-    if ((crossed && (object.passes() > object.confirmations || isLargeAndBrief)) || wasHardlyEverHit(object))
-        return Verdict::Moving;
-    if (((crossed || wasGrazed(object, voteShare)) && outweighsConfirmations(object)) ||
-        creeps(object, scale))
-        return Verdict::Likely;
+    if (!mayBeRails(object)) {
+        if ((crossed && (object.passes() > object.confirmations || isLargeAndBrief)) ||
+            wasHardlyEverHit(object))
+            return Verdict::Moving;
+        if (((crossed || wasGrazed(object, voteShare)) && outweighsConfirmations(object)) ||
+            creeps(object, scale))
+            return Verdict::Likely;
+    }
     if (float(object.confirmations) <= hardlySeen * float(object.probes) ||
         object.passes() + object.skims > 2 * object.confirmations)
         return Verdict::Unconfirmed;

@@ -17,7 +17,8 @@ struct Scan {
     std::optional<double> timeS; // from its name, or from times.txt
 };
 
-// A box in the sensor's frame around what carries it, such as a car or a person, in metres.
+// A box around what carries the sensor, such as a car or a person. It is in metres, in each scan's own frame:
+// that of its viewpoint, if it has one.
 struct CarrierBox {
     Vector3 low, high;
 };

@@ -37,9 +37,10 @@ void checkCleanOptions(const CleanOptions& options)
 // Takes the scans through the classifier and the tracker, and gathers the result.
 class Cleaner {
 public:
-    Cleaner(const ObserverSensor& sensor, const SequenceError& error, const CleanThresholds& thresholds,
+    // The result's summary holds which way is up, and the pose error.
+    Cleaner(const ObserverSensor& sensor, std::vector<SweepMotion> motions, const CleanThresholds& thresholds,
             Backend& backend, std::int64_t evidenceStride, const Progress& progress, CleanResult& result)
-        : m_scans(sensor.scans), m_error(error), m_thresholds(thresholds), m_backend(backend),
+        : m_scans(sensor.scans), m_motions(std::move(motions)), m_thresholds(thresholds), m_backend(backend),
           m_evidenceStride(evidenceStride), m_progress(progress), m_result(result),
           m_classifier(backend, sensor.model, thresholds), m_pool(backend)
     {
@@ -68,7 +69,7 @@ private:
         const double scale = sceneScaleOf(cloud);
         return {cloud,
                 {levelFrame(m_scans.poses[index], toGlm(m_result.summary.up)), scale,
-                 toleranceOf(scale, m_error, m_thresholds.marginM)}};
+                 toleranceOf(scale, m_result.summary.poseErrorM, m_motions[index], m_thresholds.marginM)}};
     }
 
     template <class Work>
@@ -103,7 +104,7 @@ private:
         m_progress.step("Cleaning", double(index), double(m_scans.size()));
         compute([&] {
             m_tracker.add(m_classifier.classify(scan.cloud, scan.setting,
-                                                m_pool.seeing(m_scans.poses, index, observers)),
+                                                m_pool.seeing(m_scans.poses, m_motions, index, observers)),
                           m_scans.poses[index] * scan.setting.level, scan.setting.scale);
         });
         if (m_evidenceStride > 0)
@@ -131,7 +132,7 @@ private:
     }
 
     const ScanSource& m_scans;
-    SequenceError m_error;
+    std::vector<SweepMotion> m_motions;
     CleanThresholds m_thresholds;
     Backend& m_backend;
     std::int64_t m_evidenceStride;
@@ -172,8 +173,7 @@ CleanResult cleanScans(const ScanSource& given, const CleanOptions& options, std
     CleanResult result{.partition = {.origin = options.origin}, .output = options.output};
     CleanSummary& summary = result.summary;
     summary.notes = requireFittingPoses(scans, options.thresholds.marginM.value_or(0), progress);
-    const SequenceError error = measureError(scans, progress);
-    summary.poseErrorM = error.poseM;
+    summary.poseErrorM = measurePoseErrorM(scans, progress);
     const ChosenBackend chosen =
         chooseBackend(options.backend, coreSecondsToCleanScan * double(scans.size()));
     Backend& backend = *chosen.backend;
@@ -183,7 +183,10 @@ CleanResult cleanScans(const ScanSource& given, const CleanOptions& options, std
     summary.up = findUp(scans.whole(), progress);
     const ObserverSensor sensor = fitObserverSensor(scans, options.image, progress);
     append(summary.notes, sensor.notes);
-    Cleaner cleaner(sensor, error, options.thresholds, backend, evidenceStride, progress, result);
+    const SweepBends bends =
+        findSweepBends(sensor.scans, toGlm(summary.up), sensor.sceneScale, summary.poseErrorM);
+    append(summary.notes, bends.notes);
+    Cleaner cleaner(sensor, bends.motions, options.thresholds, backend, evidenceStride, progress, result);
     cleaner.run();
 
     summary.staticPoints = result.partition.count(std::uint8_t(PointLabel::Static));

@@ -42,6 +42,10 @@ CleanFolder::CleanFolder(const ScanSource& scans, const Path& folder, CleanOutpu
     checkEarlierLabels();
     if (output == CleanOutput::MapAndScans)
         m_cleanedScans.emplace(scans, folder / "scans");
+    else if (isFile(folder / "scans" / cleanedScansMark))
+        throw FileError(folder / "scans",
+                        "these scans of an earlier cleaning would not match the new results; use "
+                        "CleanOutput::MapAndScans to replace them, or choose another folder");
 }
 
 const char* CleanFolder::contents(CleanOutput output)
@@ -77,7 +81,10 @@ void CleanFolder::checkEarlierLabels() const
 void CleanFolder::save(const CleanResult& result, const Progress& progress) const
 {
     writePartition(m_scans, result.partition, m_clouds, progress);
-    // Not cancelled from here on, so that the labels match the clouds.
+    // The labels are not cancelled, and earlier scans go at once, so that all that is there matches the
+    // clouds.
+    if (m_cleanedScans)
+        m_cleanedScans->removeEarlier();
     prepareFolder(m_folder / "labels");
     parallelEach(m_scans.size(), [&](std::int64_t scan) {
         const SharedArray<std::uint32_t> labels(result.partition.parts[scan].size());

@@ -58,6 +58,12 @@ Table CleanedScans::storedTable(std::int64_t scan) const
     return table;
 }
 
+void CleanedScans::removeEarlier() const
+{
+    for (std::int64_t scan = 0; scan < m_scans.size(); ++scan)
+        removeFile(pathOf(scan));
+}
+
 void CleanedScans::save(const CleanResult& result, const Progress& progress) const
 {
     prepareFolder(m_folder);

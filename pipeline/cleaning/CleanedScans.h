@@ -10,6 +10,8 @@ public:
     // Throws if an output would replace an input, or the folder holds scans that no cleaning wrote.
     CleanedScans(const ScanSource& scans, const Path& folder);
 
+    // Removes the files that save() would replace.
+    void removeEarlier() const;
     void save(const CleanResult& result, const Progress& progress) const;
 
 private:

@@ -23,11 +23,17 @@ double sizeOf(const Box& box)
     return glm::distance(box.low, box.high) + ProbeVoxels::voxelM;
 }
 
-// Few confirmations will do if no ray at all passed it.
+// Whether nothing at all speaks against it. Where no ray passed an object, it must at least have been hidden
+// from the observers, as the car ahead is by its own past.
+bool isUndoubted(const ScanObject& object)
+{
+    return object.passes() + object.skims == 0 &&
+           (3 * object.confirmed >= object.probes || object.occlusions < object.probes);
+}
+
 bool seemsStatic(const ScanObject& object)
 {
-    return object.verdict == Verdict::Static ||
-           (object.passes() + object.skims == 0 && object.confirmations >= object.probes);
+    return object.verdict == Verdict::Static || isUndoubted(object);
 }
 
 bool continues(const ScanObject& object, const Box& box, const Box& mover, bool isMoverSlow)
@@ -74,7 +80,7 @@ bool isPieceOf(const ScanObject& object, const Box& box, const Box& mover)
 {
     constexpr double besideM = 1.5, aboveM = 0.4, largerM = 1;
     constexpr double confirmationsEach = 0.7;
-    return object.verdict == Verdict::Unconfirmed &&
+    return object.verdict == Verdict::Unconfirmed && !isUndoubted(object) &&
            liesWithin(box, {{mover.low.x, mover.low.y, -INFINITY}, mover.high}, {besideM, besideM, aboveM}) &&
            sizeOf(box) < sizeOf(mover) + largerM &&
            (object.confirmations <= confirmationsEach * object.probes ||

@@ -1,6 +1,8 @@
 #include "pipeline/cleaning/ObserverSensor.h"
 
+#include "core/Parallel.h"
 #include "gpu/alignment/SurfaceBuilder.h"
+#include "pipeline/cleaning/Tolerances.h"
 #include "pipeline/image/SequenceFitter.h"
 #include "pipeline/image/ViewPlanner.h"
 
@@ -9,8 +11,23 @@
 namespace rangeloom {
 namespace {
 
-// The sensor's pose in the frame that a scan takes for the sensor's.
-Pose mountOf(const PointCloud& scan)
+// A few scans from all over the sequence, the fullest first, so that a blocked or empty one decides nothing.
+std::vector<PointCloud> samplesOf(const ScanSource& scans, const Progress& progress)
+{
+    constexpr std::int64_t wanted = 3;
+    std::vector<PointCloud> samples(wanted);
+    parallelEach(wanted, [&](std::int64_t k) {
+        samples[k] = inSensorFrame(
+            scans.read((2 * k + 1) * scans.size() / (2 * wanted), Labels::Skip, progress.quiet()));
+    });
+    std::ranges::stable_sort(samples, std::greater(), [](const PointCloud& scan) {
+        return std::ranges::count_if(scan.axes[0], [](float x) { return !std::isnan(x); });
+    });
+    return samples;
+}
+
+// The sensor's pose in the frame that a scan takes for the sensor's, if the scan's rings show it.
+std::optional<Pose> mountByRings(const PointCloud& scan)
 {
     const auto cpu = makeCpuBackend();
     LoadedCloud cloud(*cpu);
@@ -18,7 +35,16 @@ Pose mountOf(const PointCloud& scan)
     const ViewPlan plan = ViewPlanner(cloud).plan({});
     if (plan.movesSensor() || !plan.model.beams.empty())
         return plan.movesSensor() ? plan.pose : Pose();
-    return {.position = {0, 0, SurfaceLayout::of(scan).grid.eyeZ}};
+    return std::nullopt;
+}
+
+Pose mountOf(const std::vector<PointCloud>& samples)
+{
+    for (const PointCloud& scan : samples) {
+        if (const std::optional<Pose> mount = mountByRings(scan))
+            return *mount;
+    }
+    return {.position = {0, 0, SurfaceLayout::of(samples.front()).grid.eyeZ}};
 }
 
 ScanSource seenFrom(const ScanSource& scans, const Pose& mount)
@@ -92,16 +118,16 @@ SensorModel observerModel(const FittedSensor& sensor, const ImageOptions& option
 ObserverSensor fitObserverSensor(const ScanSource& scans, const ImageOptions& options,
                                  const Progress& progress)
 {
-    const PointCloud sample =
-        inSensorFrame(scans.whole().read(scans.whole().size() / 2, Labels::Skip, progress.quiet()));
-    const Pose mount = mountOf(sample);
+    const std::vector<PointCloud> samples = samplesOf(scans, progress);
+    const PointCloud& sample = samples.front();
+    const Pose mount = mountOf(samples);
     const ScanSource mounted = mount == Pose() ? scans : seenFrom(scans, mount);
     FittedSensor sensor = fitObservers(mounted, options, progress);
     if (mount != Pose())
         sensor.notes.push_back(fmt::format("the scans show the sensor at {:.2f}, {:.2f}, {:.2f} in their "
                                            "frame, so rays are followed from there",
                                            mount.position.x, mount.position.y, mount.position.z));
-    return {mounted, observerModel(sensor, options, sample, mount), sensor.notes};
+    return {mounted, observerModel(sensor, options, sample, mount), sceneScaleOf(sample), sensor.notes};
 }
 
 } // namespace rangeloom

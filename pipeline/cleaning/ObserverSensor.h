@@ -9,6 +9,7 @@ struct ObserverSensor {
     ScanSource
         scans; // whose viewpoints and poses are the sensor's, also if they are stored in a vehicle's frame
     SensorModel model;
+    double sceneScale; // of a typical scan
     std::vector<std::string> notes;
 };
 

@@ -55,13 +55,6 @@ ScanList chooseAmong(const ScanList& candidates, const std::vector<Pose>& poses,
     return chosen;
 }
 
-// How far the sensor travelled while it took a sweep.
-double bendOf(const std::vector<Pose>& poses, std::int64_t scan)
-{
-    constexpr double mostM = 2; // a longer step is one between key frames
-    return std::min(mostM, distanceBetween(poses[scan], poses[scan > 0 ? scan - 1 : 1]));
-}
-
 } // namespace
 
 std::vector<ScanList> observersFor(const std::vector<Pose>& poses, std::int64_t first, std::int64_t end,
@@ -104,19 +97,27 @@ DeviceArray<VisibilityPixel>& ObserverPool::add(std::int64_t scan)
     return image;
 }
 
-std::vector<Observer> ObserverPool::seeing(const std::vector<Pose>& poses, std::int64_t scan,
+std::vector<Observer> ObserverPool::seeing(const std::vector<Pose>& poses,
+                                           const std::vector<SweepMotion>& motions, std::int64_t scan,
                                            ScanList chosen) const
 {
-    constexpr double driftShare = 0.01; // of the way between two scans
-    constexpr double driftM =
-        0.01; // and at most this for each scan between them, which spares a fast carrier
+    // Drift is a share of the way between two scans. On a fast carrier, their distance in time limits it.
+    constexpr double driftShare = 0.01, driftPerScanM = 0.01;
     std::reverse(chosen.begin(), std::ranges::lower_bound(chosen, scan));
+    const Pose toScan = poses[scan].inverse();
+    const SweepMotion& own = motions[scan];
     std::vector<Observer> observers(chosen.size());
-    std::ranges::transform(chosen, observers.begin(), [&, toScan = poses[scan].inverse()](std::int64_t j) {
-        return Observer{frameOf(toScan * poses[j], {}), m_held.at(j).data(), j > scan,
+    std::ranges::transform(chosen, observers.begin(), [&](std::int64_t j) {
+        const SweepMotion& other = motions[j];
+        return Observer{frameOf(toScan * poses[j], {}),
+                        m_held.at(j).data(),
+                        j > scan,
                         float(std::min(driftShare * distanceBetween(poses[j], poses[scan]),
-                                       driftM * double(std::abs(j - scan)))),
-                        float(std::max(bendOf(poses, j), bendOf(poses, scan)))};
+                                       driftPerScanM * double(std::abs(j - scan)))),
+                        {float(std::min(glm::length(own.travelM), glm::length(other.travelM))),
+                         float(std::min(glm::length(own.turnRad), glm::length(other.turnRad)))},
+                        {float(glm::distance(own.travelM, other.travelM)),
+                         float(glm::distance(own.turnRad, other.turnRad))}};
     });
     return observers;
 }

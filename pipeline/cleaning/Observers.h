@@ -1,9 +1,9 @@
 // Chooses the scans that are asked about another, and holds their images on the device.
 #pragma once
 
-#include "core/Geometry.h"
 #include "gpu/cleaning/Evidence.h"
 #include "gpu/runtime/DeviceArray.h"
+#include "pipeline/cleaning/SweepBends.h"
 
 #include <map>
 
@@ -32,8 +32,8 @@ public:
     DeviceArray<VisibilityPixel>& add(std::int64_t scan);
 
     // As GatherEvidence takes them. They must be held.
-    std::vector<Observer> seeing(const std::vector<Pose>& poses, std::int64_t scan,
-                                 std::vector<std::int64_t> chosen) const;
+    std::vector<Observer> seeing(const std::vector<Pose>& poses, const std::vector<SweepMotion>& motions,
+                                 std::int64_t scan, std::vector<std::int64_t> chosen) const;
 
 private:
     Backend& m_backend;

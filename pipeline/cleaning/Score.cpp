@@ -79,6 +79,8 @@ std::optional<ClassScore> CleanScore::worstStatic() const
 
 std::string CleanScore::text() const
 {
+    if (staticPoints + movingPoints == 0)
+        return "no point is left to score";
     if (staticPoints == 0)
         return fmt::format("DA {:.2f}; no point is labelled as static", dynamicAccuracy());
     std::string text = movingPoints == 0

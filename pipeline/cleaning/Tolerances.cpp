@@ -28,31 +28,33 @@ double sceneScaleOf(const PointCloud& scan)
                       leastScale, 1.0);
 }
 
-SequenceError measureError(const ScanSource& scans, const Progress& progress)
+double measurePoseErrorM(const ScanSource& scans, const Progress& progress)
 {
     const PoseAgreement agreement = agreementOf(scans, progress);
-    return {std::max({agreement.neighbours.errorM, agreement.revisits.errorM,
-                      QuickCheck(scans, progress).distantErrorM(scans.poses)}),
-            !scans.deskews};
+    return std::max({agreement.neighbours.errorM, agreement.revisits.errorM,
+                     QuickCheck(scans, progress).distantErrorM(scans.poses)});
 }
 
-Tolerance toleranceOf(double scale, const SequenceError& error, std::optional<double> marginM)
+Tolerance toleranceOf(double scale, double poseErrorM, const SweepMotion& motion,
+                      std::optional<double> marginM)
 {
     // In a street, for range noise, leaves and rough walls.
     constexpr double leastMarginM = 0.15, leastSidewaysM = 0.05, widerM = 0.3, typicalRangeM = 10;
-    // As multiples of the error. The measure passes over the worst surfaces, so it shows little of drift, and
-    // less of a bend; but scans that agree to millimetres have neither.
-    constexpr double margins = 1.5, drifts = 5, bends = 30;
+    constexpr double marginPerError = 1.5;
+    constexpr double driftPerError =
+        5; // the measure passes over the worst surfaces, so it shows little of drift
+    constexpr double sidewaysBendShare = 0.35; // a sweep takes a quarter of its time from ahead to abeam
     const double errorM =
-        marginM ? std::max(error.poseM, (*marginM - leastMarginM * scale) / margins) : error.poseM;
+        marginM ? std::max(poseErrorM, (*marginM - leastMarginM * scale) / marginPerError) : poseErrorM;
     const double sidewaysM =
         std::max(leastSidewaysM * scale, errorM); // at the typical range; half is from rotation
-    return {.marginM = float(marginM.value_or(std::max(leastMarginM * scale, margins * errorM))),
+    const double bendM = glm::length(motion.travelM) + glm::length(motion.turnRad) * typicalRangeM * scale;
+    return {.marginM = float(marginM.value_or(std::max(leastMarginM * scale, marginPerError * errorM))),
             .sidewaysM = float(sidewaysM / 2),
             .sidewaysShare = float(sidewaysM / 2 / (typicalRangeM * scale)),
-            .wideM = float(sidewaysM + widerM * scale),
-            .mostDriftM = float(drifts * errorM),
-            .mostBendM = error.mayHaveBends ? float(bends * errorM) : 0};
+            .wideM = float(sidewaysM + std::max(widerM * scale, sidewaysBendShare * bendM)),
+            .mostDriftM = float(driftPerError * errorM),
+            .isBent = motion.isUncorrected};
 }
 
 } // namespace rangeloom

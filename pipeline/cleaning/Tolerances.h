@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/cleaning/Evidence.h"
-#include "pipeline/scans/ScanSource.h"
+#include "pipeline/cleaning/SweepBends.h"
 
 namespace rangeloom {
 
@@ -10,16 +10,13 @@ namespace rangeloom {
 // frame.
 double sceneScaleOf(const PointCloud& scan);
 
-struct SequenceError {
-    double poseM;      // how far apart the scans put the same surfaces
-    bool mayHaveBends; // its sweeps were not corrected for motion here
-};
-
-// From neighbours, from scans that stood far apart, and from two passes by one place.
-SequenceError measureError(const ScanSource& scans, const Progress& progress);
+// How far apart the scans put the same surfaces: neighbours, scans that stood far apart, and two passes by
+// one place.
+double measurePoseErrorM(const ScanSource& scans, const Progress& progress);
 
 // A `marginM` that is given takes the place of the one that follows the error; a large one widens the rest
 // too.
-Tolerance toleranceOf(double scale, const SequenceError& error, std::optional<double> marginM);
+Tolerance toleranceOf(double scale, double poseErrorM, const SweepMotion& motion,
+                      std::optional<double> marginM);
 
 } // namespace rangeloom

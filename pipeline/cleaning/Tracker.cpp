@@ -10,7 +10,8 @@ class Doubts {
 public:
     void add(const ScanObject& object)
     {
-        const int probes = std::max(object.suspect + object.grazed, object.lingering);
+        const int probes =
+            mayBeRails(object) ? 0 : std::max(object.suspect + object.grazed, object.lingering);
         m_probes += probes;
         m_observedProbes += object.observed();
         m_doubtingScans += probes >= 2;
@@ -19,7 +20,7 @@ public:
 
     bool areEnough() const
     {
-        constexpr double leastShare = 0.08; // the ends of a creeping car
+        constexpr double leastShare = 0.05; // the ends of a creeping car
         constexpr int fewestScans = 4, fewestDoubting = 3;
         return m_scans >= fewestScans && m_doubtingScans >= fewestDoubting &&
                m_probes >= leastShare * m_observedProbes;
@@ -40,7 +41,7 @@ MoverGuess Tracker::guess(std::int64_t from, std::int64_t object, std::int64_t t
     motion.position = positionOf(motion) / source.scale;
     return {movedBox(source.boxes[object], motion, source.scale / target.scale),
             movedBox(source.boxes[object], {}, source.scale / target.scale),
-            mover.confirmations >= slowConfirmations * mover.probes};
+            !mover.isLoose && mover.confirmations >= slowConfirmations * mover.probes};
 }
 
 const std::vector<int>& Tracker::matches(std::int64_t from, std::int64_t object, std::int64_t to)
@@ -142,14 +143,12 @@ void Tracker::add(const ScanObjects& found, const Pose& level, double scale)
     constexpr int loneTrack = 4; // of an object that is clearly gone, but that no second scan shows to move
     const std::int64_t newest = std::ssize(m_scans), count = found.objects.size();
     const std::vector<int> onNoTrack(count, -1);
-    m_scans.push_back({found,
-                       level,
-                       scale,
-                       std::vector<Box>(count),
-                       {},
-                       std::vector<Link>(count),
-                       {},
-                       {onNoTrack, onNoTrack}});
+    m_scans.push_back({.found = found,
+                       .level = level,
+                       .scale = scale,
+                       .boxes = std::vector<Box>(count),
+                       .links = std::vector<Link>(count),
+                       .scansLeft = {onNoTrack, onNoTrack}});
     Entry& scan = m_scans.back();
     std::ranges::transform(found.objects, scan.boxes.begin(), boxOf);
     for (std::int64_t earlier = newest - 1; earlier >= std::max<std::int64_t>(0, newest - longestStep);
@@ -179,6 +178,7 @@ SharedArray<std::uint8_t> Tracker::take()
     const Entry scan = std::move(m_scans.front());
     m_scans.pop_front();
     const SharedArray<ScanObject>& objects = scan.found.objects;
+    static_assert(int(PointLabel::Static) == 0 && int(PointLabel::Moving) == 1);
     std::vector<std::uint8_t> moves(objects.size() + 1); // the first is for the points of no object
     for (std::int64_t mover = 0; mover < objects.size(); ++mover) {
         const int scansLeft = std::max(scan.scansLeft[Back][mover], scan.scansLeft[Ahead][mover]);

@@ -17,8 +17,8 @@ public:
     static constexpr int longestTrack = 16; // in scans
     static constexpr int longestStep = 2;   // so an object may be hidden in one scan
 
-    // A scan's result depends on the objects of no scan beyond these.
-    static constexpr int scansAhead = longestTrack + longestStep, scansBack = 2 * longestTrack;
+    // A scan's result depends on the objects of no scan that lies farther ahead, nor twice as far back.
+    static constexpr int scansAhead = longestTrack + longestStep;
 
     // Scans come in order. `level` is the pose in the world of the frame that the objects are in, and `scale`
     // its scale.
@@ -27,7 +27,7 @@ public:
 
     // True if the oldest scan that has not been taken is decided.
     bool hasResult() const;
-    // 1 for each of its points that moved.
+    // PointLabel::Static or Moving for each of its points.
     SharedArray<std::uint8_t> take();
 
 private:
@@ -43,10 +43,10 @@ private:
         Pose level;
         double scale;
         std::vector<Box> boxes;
-        std::vector<int> bulky; // only these objects are linked; by the low x of their boxes
+        std::vector<int> bulky = {}; // only these objects are linked; by the low x of their boxes
         std::vector<Link> links;
-        std::map<std::pair<std::int64_t, std::int64_t>, std::vector<int>>
-            matches; // by object and step, once found
+        std::map<std::pair<std::int64_t, std::int64_t>, std::vector<int>> matches =
+            {}; // by object and step, once found
         // For each way and object, for how many more scans its track may be followed; -1 if it is on none.
         std::array<std::vector<int>, 2> scansLeft;
     };

@@ -146,12 +146,12 @@ PoseAgreement QuickCheck::agreement(const std::vector<Pose>& poses, const std::v
     return agreement;
 }
 
-double QuickCheck::distantErrorM(const std::vector<Pose>& poses)
+std::vector<std::pair<std::int64_t, std::int64_t>> pairsApart(const std::vector<Pose>& poses, double apartM,
+                                                              std::int64_t wanted)
 {
-    constexpr std::int64_t wanted = 3, mostStep = 100;
-    const double apartM = 1.5 * m_comparer.typicalRangeM(0);
+    constexpr std::int64_t mostStep = 100;
     const std::int64_t size = std::ssize(poses);
-    std::set<Ends> pairs;
+    std::set<QuickCheck::Ends> pairs;
     for (std::int64_t k = 0; k < wanted; ++k) {
         std::int64_t first = (2 * k + 1) * size / (2 * wanted), second = first;
         while (second - first < std::min(mostStep, size - 1) &&
@@ -161,8 +161,15 @@ double QuickCheck::distantErrorM(const std::vector<Pose>& poses)
         }
         pairs.emplace(first, second);
     }
+    return {pairs.begin(), pairs.end()};
+}
+
+double QuickCheck::distantErrorM(const std::vector<Pose>& poses)
+{
+    constexpr std::int64_t pairs = 3;
+    const double apartM = 1.5 * m_comparer.typicalRangeM(0);
     std::vector<double> errorsM;
-    for (const Disagreement& pair : judge(poses, {pairs.begin(), pairs.end()})) {
+    for (const Disagreement& pair : judge(poses, pairsApart(poses, apartM, pairs))) {
         if (pair.errorM)
             errorsM.push_back(*pair.errorM);
     }

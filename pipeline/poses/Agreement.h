@@ -39,4 +39,8 @@ private:
 // That which the source has, or else measured now.
 PoseAgreement agreementOf(const ScanSource& scans, const Progress& progress);
 
+// Up to `wanted` pairs of scans, spread over the sequence, that stood `apartM` apart where it allows that.
+std::vector<std::pair<std::int64_t, std::int64_t>> pairsApart(const std::vector<Pose>& poses, double apartM,
+                                                              std::int64_t wanted);
+
 } // namespace rangeloom

@@ -16,21 +16,20 @@ void checkCarrier(const CarrierBox& box)
     }
 }
 
-PointCloud withoutCarrier(const PointCloud& scan, const CarrierBox& box)
+void dropCarrier(PointCloud& scan, const PointCloud& stored, const CarrierBox& box)
 {
-    const Pose toSensor = scan.viewpoint.value_or(Pose()).inverse();
+    const Pose toSensor = stored.viewpoint.value_or(Pose()).inverse();
     const glm::dvec3 low = toGlm(box.low), high = toGlm(box.high);
-    PointCloud result = scan;
-    result.axes = PointCloud::withSize(scan.size).axes;
+    const auto axes = PointCloud::withSize(scan.size).axes; // the scan's own may be shared
     for (std::int64_t i = 0; i < scan.size; ++i) {
-        const glm::dvec3 point = toSensor * scan.point(i);
+        const glm::dvec3 point = toSensor * stored.point(i);
         const bool isInside =
             glm::all(glm::greaterThanEqual(point, low)) && glm::all(glm::lessThanEqual(point, high));
-        result.carrierPoints += isInside;
+        scan.carrierPoints += isInside;
         for (int axis = 0; axis < 3; ++axis)
-            result.axes[axis][i] = isInside ? NAN : scan.axes[axis][i];
+            axes[axis][i] = isInside ? NAN : scan.axes[axis][i];
     }
-    return result;
+    scan.axes = axes;
 }
 
 } // namespace rangeloom

@@ -9,7 +9,8 @@ namespace rangeloom {
 // Throws UsageError for an empty box.
 void checkCarrier(const CarrierBox& box);
 
-// The points within the box keep their places, with no return.
-PointCloud withoutCarrier(const PointCloud& scan, const CarrierBox& box);
+// The points of `scan` that lie within the box in `stored`, which is the same scan before any correction for
+// motion, keep their places with no return.
+void dropCarrier(PointCloud& scan, const PointCloud& stored, const CarrierBox& box);
 
 } // namespace rangeloom

@@ -161,8 +161,8 @@ void startDeskewing(ScanSource& source)
     source.agreement.reset();
     source.read(0, Labels::Skip); // says at once if the points have no times
     if (source.timesS.empty())
-        source.notes.emplace_back(
-            "the scans have no times, so each sweep is taken to start as the one before it ends");
+        source.notes.emplace_back("no times.txt or name says when each scan was taken, so each sweep is "
+                                  "taken to start as the one before it ends");
 }
 
 } // namespace

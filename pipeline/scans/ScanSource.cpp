@@ -98,11 +98,12 @@ ScanSource ScanSource::withoutCarrier(const CarrierBox& box) const
 
 PointCloud ScanSource::read(std::int64_t index, Labels labels, const Progress& progress) const
 {
-    PointCloud scan = readPoints(index, progress);
+    const PointCloud stored = readPoints(index, progress);
+    PointCloud scan =
+        deskews ? withFile(pathOf(index), [&] { return deskewed(whole(), firstInWhole + index, stored); })
+                : stored;
     if (carrier)
-        scan = rangeloom::withoutCarrier(scan, *carrier);
-    if (deskews)
-        scan = withFile(pathOf(index), [&] { return deskewed(whole(), firstInWhole + index, scan); });
+        dropCarrier(scan, stored, *carrier);
     if (labels == Labels::Read && !files.empty())
         append(scan.notes, addLabels(scan.fields, scan.size, files[index], reading.labels));
     return scan;

@@ -123,11 +123,8 @@ private slots:
             verifyParity([&](const SharedBackend& backend) {
                 const CleanResult cleaning = cleanScans(drive, {.backend = choiceOf(*backend)}, 1, {});
                 std::string bits;
-                for (std::int64_t scan = 0; scan < drive.size(); ++scan) {
-                    bits += bitsOf(cleaning.partition.parts[scan]);
-                    for (const Evidence& e : cleaning.evidence[scan]) // but for its padding
-                        bits.append(reinterpret_cast<const char*>(&e), offsetof(Evidence, passedSince) + 1);
-                }
+                for (std::int64_t scan = 0; scan < drive.size(); ++scan)
+                    bits += bitsOf(cleaning.partition.parts[scan]) + bitsOf(cleaning.evidence[scan]);
                 return bits;
             });
         }
