@@ -143,6 +143,8 @@ RL_DEVICE void castVote(const FindObjects& stage, std::int64_t probe, ScanObject
         includePoint<System>(object.lingeringBox, place);
 }
 
+constexpr int fewestGone = 2; // probes, for a part to come loose: a single one is often the edge of something
+
 // True if a probe that nothing confirms outright lies among others that are gone.
 RL_HOST_DEVICE bool liesAmongGone(const FindObjects& stage, std::int64_t probe)
 {
@@ -159,7 +161,7 @@ RL_HOST_DEVICE bool liesAmongGone(const FindObjects& stage, std::int64_t probe)
             observed += isSuspect(e) || e.confirmed > 0;
         }
     }
-    return gone >= 2 && float(suspect) >= stage.voteShare * float(observed);
+    return gone >= fewestGone && float(suspect) >= stage.voteShare * float(observed);
 }
 
 template <class System>
@@ -167,8 +169,9 @@ void findWholes(System& system, const FindObjects& stage)
 {
     system.forEach(stage.probes.count, [stage] RL_DEVICE(std::int64_t i) {
         const Evidence e = stage.evidence[i];
-        const bool isGround = stage.level.isLow(stage.probes.points[i]) && e.grazed < 2 &&
-                              !isGrazed(e); // no ray grazes the ground
+        constexpr int strayGrazes = 1; // but for these, no ray passes the ground
+        const bool isGround =
+            stage.level.isLow(stage.probes.points[i]) && e.grazed <= strayGrazes && !isGrazed(e);
         stage.roles[i] = isGround ? FindObjects::Ground : FindObjects::InWhole;
         stage.wholes.parents[i] = stage.parts.parents[i] = int(i);
     });
@@ -197,7 +200,7 @@ void findParts(System& system, const FindObjects& stage)
                 !staysBehind(stage.evidence[i], stage.placeOf(i), whole, stage.level.scale)) {
                 stage.roles[i] = FindObjects::InMovingPart;
                 stage.parts.parents[i] = root;
-            } else if (!mayMove(whole.verdict) && whole.gone >= 2 && liesAmongGone(stage, i)) {
+            } else if (!mayMove(whole.verdict) && whole.gone >= fewestGone && liesAmongGone(stage, i)) {
                 stage.roles[i] = FindObjects::InLoosePart;
             }
         },

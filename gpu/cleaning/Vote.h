@@ -9,8 +9,8 @@ namespace rangeloom {
 
 constexpr int fewestRays = 3;   // fewer may be noise
 constexpr int fewestProbes = 4; // likewise
-constexpr int thinThingOdds =
-    4; // a rail or a table top is grazed less than this many times for each ray that hits it
+// A rail or a table top is grazed less than this many times for each ray that hits it.
+constexpr int thinThingOdds = 4;
 
 // What counts of a probe's evidence. Rays skim a flat thing although it is there.
 RL_HOST_DEVICE Evidence withoutSkims(Evidence e, bool isUpright)
@@ -97,23 +97,27 @@ RL_HOST_DEVICE bool creeps(const ScanObject& object, float scale)
 // So that the few probes that were seen do not speak for a wall.
 RL_HOST_DEVICE bool hasQuorum(const ScanObject& object)
 {
-    return 10 * (object.suspect + object.grazed) >= object.probes;
+    constexpr int oneIn = 10;
+    return oneIn * (object.suspect + object.grazed) >= object.probes;
 }
 
 // Rays crossed `voteShare` of it.
 RL_HOST_DEVICE bool wasCrossed(const ScanObject& object, float voteShare)
 {
-    constexpr int manyRays = 20; // which are not those of a single observer with a bad pose
+    constexpr int manyRays = 20;    // which are not those of a single observer with a bad pose
+    constexpr int lowThingOdds = 2; // passes for each confirmation; pose error alone takes rays over a rail
     return object.crossings >= fewestRays && (object.longestRun >= 2 || object.crossings >= manyRays) &&
-           float(object.suspect) >= voteShare * float(object.suspect + object.confirmed) && hasQuorum(object);
+           float(object.suspect) >= voteShare * float(object.suspect + object.confirmed) &&
+           hasQuorum(object) && (isTall(object) || object.passes() > lowThingOdds * object.confirmations);
 }
 
-// Rays crossed or grazed half as much again.
+// Rays crossed or grazed it. A graze proves less, so a larger share is needed.
 RL_HOST_DEVICE bool wasGrazed(const ScanObject& object, float voteShare)
 {
+    constexpr float timesVoteShare = 1.5f;
     return isBulky(object) && object.longestRun >= 2 &&
            float(object.suspect + object.grazed) >=
-               lesser(1.5f * voteShare, 1.f) * float(object.observed()) &&
+               lesser(timesVoteShare * voteShare, 1.f) * float(object.observed()) &&
            hasQuorum(object);
 }
 
@@ -150,29 +154,40 @@ RL_HOST_DEVICE bool mayBeRails(const ScanObject& object)
            object.footprint.thicknessM(object.probes) < flatM;
 }
 
-RL_HOST_DEVICE Verdict verdictOf(const ScanObject& object, float voteShare, float scale)
+// A large thing that few scans confirm is fast, even if the next vehicle in its lane makes some
+// confirmations.
+RL_HOST_DEVICE bool isLargeAndBrief(const ScanObject& object)
 {
-    constexpr int manyProbes = 40, briefly = 4;
-    constexpr float hardlySeen = 2.5f,
-                    doubtfulShare = 0.2f; // confirmations for each probe; a share of the probes
-    const bool crossed =
-        wasCrossed(object, voteShare) && (isTall(object) || object.passes() > 2 * object.confirmations);
-    const bool isLargeAndBrief =
-        object.suspect >= manyProbes && object.confirmations < briefly * object.probes;
-    if (!mayBeRails(object)) {
-        if ((crossed && (object.passes() > object.confirmations || isLargeAndBrief)) ||
-            wasHardlyEverHit(object))
-            return Verdict::Moving;
-        if (((crossed || wasGrazed(object, voteShare)) && outweighsConfirmations(object)) ||
-            creeps(object, scale))
-            return Verdict::Likely;
-    }
-    if (float(object.confirmations) <= hardlySeen * float(object.probes) ||
-        object.passes() + object.skims > 2 * object.confirmations)
+    constexpr int manyProbes = 40, confirmationsEach = 4;
+    return object.suspect >= manyProbes && object.confirmations < confirmationsEach * object.probes;
+}
+
+// For an object that does not seem to move: how readily a track may take it.
+RL_HOST_DEVICE Verdict doubtOf(const ScanObject& object)
+{
+    constexpr float fewConfirmationsEach = 2.5f; // what the scans beside its own give a slow thing
+    constexpr float doubtfulShare = 0.2f;        // of the probes
+    constexpr int mostPassesEachHit = 2;
+    if (float(object.confirmations) <= fewConfirmationsEach * float(object.probes) ||
+        object.passes() + object.skims > mostPassesEachHit * object.confirmations)
         return Verdict::Unconfirmed;
     const bool isDoubtful = !isFirm(object) && isBulky(object) &&
                             float(object.suspect + object.grazed) >= doubtfulShare * float(object.observed());
     return isDoubtful ? Verdict::Doubtful : Verdict::Static;
+}
+
+RL_HOST_DEVICE Verdict verdictOf(const ScanObject& object, float voteShare, float scale)
+{
+    if (mayBeRails(object))
+        return doubtOf(object);
+    const bool crossed = wasCrossed(object, voteShare);
+    if ((crossed && (object.passes() > object.confirmations || isLargeAndBrief(object))) ||
+        wasHardlyEverHit(object))
+        return Verdict::Moving;
+    if (((crossed || wasGrazed(object, voteShare)) && outweighsConfirmations(object)) ||
+        creeps(object, scale))
+        return Verdict::Likely;
+    return doubtOf(object);
 }
 
 // Whether a probe of an object that may move stays all the same: it is of something that the mover brushes.

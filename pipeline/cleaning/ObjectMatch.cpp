@@ -23,12 +23,13 @@ double sizeOf(const Box& box)
     return glm::distance(box.low, box.high) + ProbeVoxels::voxelM;
 }
 
-// Whether nothing at all speaks against it. Where no ray passed an object, it must at least have been hidden
-// from the observers, as the car ahead is by its own past.
+// Whether nothing at all speaks against it. An object that no ray passed can be doubted only if little of it
+// was confirmed and the rest was hidden from the observers, as the car ahead is by its own past.
 bool isUndoubted(const ScanObject& object)
 {
+    constexpr double confirmedShare = 1.0 / 3;
     return object.passes() + object.skims == 0 &&
-           (3 * object.confirmed >= object.probes || object.occlusions < object.probes);
+           (object.confirmed >= confirmedShare * object.probes || object.occlusions < object.probes);
 }
 
 bool seemsStatic(const ScanObject& object)

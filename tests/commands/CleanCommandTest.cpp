@@ -85,6 +85,15 @@ private slots:
         QCOMPARE(contentsOf(other), "mine");
     }
 
+    void cleanedScansAreNotLeftBesideOtherResults()
+    {
+        const Scratch folder;
+        saveStreet(folder, ".pcd");
+        VERIFY_ENDS(runProgram({"clean", folder / "in/scans", "-o", folder / "out", "--scans"}), 0, "");
+        VERIFY_ENDS(runProgram({"clean", folder / "in/scans", "-o", folder / "out"}), 1,
+                    "use --scans to replace them");
+    }
+
     void tooFewScansAreRefused()
     {
         const Scratch folder;

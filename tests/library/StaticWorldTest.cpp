@@ -59,6 +59,11 @@ private slots:
         QTest::newRow("rails") << std::vector<Box>{{{0, -3.55, 0.6}, {20, -3.5, 0.7}},
                                                    {{0, -3.55, 1.2}, {20, -3.5, 1.3}}}
                                << 16;
+        // From 11.5 m away, a row falls on each of these.
+        QTest::newRow("three rails") << std::vector<Box>{{{-15, -8.55, 0.3}, {30, -8.5, 0.35}},
+                                                         {{-15, -8.55, 0.7}, {30, -8.5, 0.75}},
+                                                         {{-15, -8.55, 1.1}, {30, -8.5, 1.15}}}
+                                     << 16;
         QTest::newRow("crown") << crownAt({12, 6, 4.5}) << 16;
     }
 
@@ -80,6 +85,53 @@ private slots:
                          accuracyOf(score, ScenePart::Walker) >= 80,
                      score.text().c_str());
         }
+    }
+
+    void pillarsStayThoughBentSweepsShiftThem()
+    {
+        LabelledScene scene = streetWithTraffic();
+        scene.beams = evenBeams(32, 2, -24);
+        for (const double x : {-4.0, 6.0, 16.0})
+            scene.parts.push_back({{{x, 6, 0}, {x + 0.6, 6.6, 2.5}}, ScenePart::Tested});
+        const auto saysBent = [](const CleanSummary& summary) {
+            return std::ranges::any_of(summary.notes, [](const std::string& note) {
+                return note.starts_with("the sweeps are bent");
+            });
+        };
+        QVERIFY(!saysBent(summaryOf(scene.sequence())));
+        scene.bendM = 1.25;
+        const CleanSummary summary = summaryOf(scene.sequence());
+        const CleanScore& score = summary.score.value();
+        QVERIFY(saysBent(summary));
+        QVERIFY2(accuracyOf(score, ScenePart::Tested) >= 99 && score.dynamicAccuracy() >= 95,
+                 score.text().c_str());
+    }
+
+    void parkedCarsStayBesideTrafficThatFewScansSee()
+    {
+        const CleanScore score = scoreOf(Sequence(simulateDrive({.scans = 15,
+                                                                 .lidar = Lidar::Vlp16,
+                                                                 .mountDeg = {0, 90, 0},
+                                                                 .positionNoiseM = 0,
+                                                                 .angleNoiseDeg = 0})));
+        QVERIFY2(score.worstStatic().value().accuracy() >= 99 && score.dynamicAccuracy() >= 80,
+                 score.text().c_str());
+    }
+
+    void theSensorIsFoundInAVehiclesFrameThoughOneScanIsEmpty()
+    {
+        const LabelledScene scene = streetWithTraffic();
+        const glm::dvec3 sensor{1, 0, 1.7};
+        std::vector<PointCloud> scans = scene.scans();
+        std::vector<Pose> poses = scene.poses;
+        for (size_t scan = 0; scan < scans.size(); ++scan) {
+            for (std::int64_t i = 0; i < scans[scan].size; ++i)
+                scans[scan].setPoint(i, scan == scans.size() / 2 ? glm::dvec3(NAN)
+                                                                 : scans[scan].point(i) + sensor);
+            poses[scan].position = positionOf(poses[scan]) - sensor;
+        }
+        const CleanScore score = scoreOf(inMemory(scans, poses));
+        QVERIFY2(score.staticAccuracy() >= 99.9 && score.dynamicAccuracy() >= 97, score.text().c_str());
     }
 
     void aTableStaysAtAnyScale()

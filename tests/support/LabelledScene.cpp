@@ -24,11 +24,12 @@ PointCloud labelledScan(const LabelledScene& scene, std::int64_t scan)
             {part.box.low + part.stepM * double(scan), part.box.high + part.stepM * double(scan)});
     std::mt19937 random(scan);
     std::normal_distribution<double> noise(0, 0.01);
-    const glm::dvec3 from = positionOf(scene.poses[scan]);
     const glm::dmat3 rotation = rotationOf(scene.poses[scan]);
     PointList points;
     std::vector<std::uint32_t> labels;
     for (int firing = 0; firing < scene.firings; ++firing) {
+        const glm::dvec3 from = positionOf(scene.poses[scan]) +
+                                glm::dvec3(scene.bendM * (double(firing) / scene.firings - 0.5), 0, 0);
         for (const Beam& beam : scene.beams) {
             const glm::dvec3 ray =
                 pointToward(180 - 360 * (firing + 0.5) / scene.firings, beam.elevationDeg, 1);

@@ -18,6 +18,7 @@ struct LabelledScene {
     std::vector<Pose> poses;
     std::vector<Beam> beams = evenBeams(16, 15, -15);
     int firings = 900;
+    double bendM = 0; // how far the sensor travels along x within a sweep, whose pose is that of its middle
     double scale = 1; // multiplies every length, and the 1 cm of range noise
 
     // Closed by houses at both ends. The sensor, 1.7 m up, drives along x from -15 to 25 m, 1.25 m a scan.
