@@ -10,24 +10,29 @@ class Doubts {
 public:
     void add(const ScanObject& object)
     {
-        const int probes =
-            mayBeRails(object) ? 0 : std::max(object.suspect + object.grazed, object.lingering);
-        m_probes += probes;
-        m_observedProbes += object.observed();
-        m_doubtingScans += probes >= 2;
         ++m_scans;
+        m_observedProbes += object.observed();
+        m_confirmations += object.confirmations;
+        if (mayBeRails(object))
+            return;
+        m_probes += std::max(object.suspect + object.grazed, object.lingering);
+        m_passes += object.passes();
+        m_doubtingScans += object.passes() >= fewestRays;
     }
 
     bool areEnough() const
     {
-        constexpr double leastShare = 0.05; // the ends of a creeping car
+        constexpr double probeShare = 0.05; // the ends of a creeping car
+        constexpr double passShare =
+            0.1; // a walker in a single column, whom the next columns keep confirming
         constexpr int fewestScans = 4, fewestDoubting = 3;
         return m_scans >= fewestScans && m_doubtingScans >= fewestDoubting &&
-               m_probes >= leastShare * m_observedProbes;
+               (m_probes >= probeShare * m_observedProbes || m_passes >= passShare * m_confirmations);
     }
 
 private:
-    int m_probes = 0, m_observedProbes = 0, m_scans = 0, m_doubtingScans = 0;
+    int m_scans = 0, m_doubtingScans = 0;
+    int m_probes = 0, m_observedProbes = 0, m_passes = 0, m_confirmations = 0;
 };
 
 } // namespace

@@ -148,13 +148,17 @@ private slots:
 
     void everyMountingScoresAsALevelOne()
     {
-        const double levelAccuracy = scoreOf(streetWithTraffic().sequence()).dynamicAccuracy();
-        for (const glm::dvec3& mountDeg :
-             {glm::dvec3(0, 25, 0), glm::dvec3(180, 0, 0), glm::dvec3(90, 0, 0)}) {
+        const auto scoreWith = [](const glm::dvec3& mountDeg) {
             LabelledScene scene = streetWithTraffic();
+            scene.firings = 1800; // a VLP-16's at 10 Hz
             for (Pose& pose : scene.poses)
                 pose = pose * Pose::fromEuler({}, mountDeg);
-            const CleanScore score = scoreOf(scene.sequence());
+            return scoreOf(scene.sequence());
+        };
+        const double levelAccuracy = scoreWith({0, 0, 0}).dynamicAccuracy();
+        for (const glm::dvec3& mountDeg :
+             {glm::dvec3(0, 25, 0), glm::dvec3(180, 0, 0), glm::dvec3(90, 0, 0)}) {
+            const CleanScore score = scoreWith(mountDeg);
             QVERIFY2(score.staticAccuracy() >= 99.5 && score.dynamicAccuracy() >= levelAccuracy - 3,
                      score.text().c_str());
         }
