@@ -85,9 +85,13 @@ std::vector<double> gapsM(const std::vector<glm::dvec2>& places, std::vector<glm
     return gaps;
 }
 
-// For each of `spins`: the places at which two scans agree only when corrected, less those where they agree
-// only as they are.
-using BendVotes = std::array<int, spins.size()>;
+// The places at which two scans agree for only one way of reading their sweeps.
+struct SpinVotes {
+    int corrected = 0, asTheyAre = 0;
+
+    int lead() const { return corrected - asTheyAre; }
+};
+using BendVotes = std::array<SpinVotes, spins.size()>;
 
 BendVotes votesOf(const ScanSource& scans, std::int64_t first, std::int64_t second, const glm::dvec3& up,
                   double scale)
@@ -104,15 +108,16 @@ BendVotes votesOf(const ScanSource& scans, std::int64_t first, std::int64_t seco
     BendVotes votes{};
     for (size_t way = 0; way < spins.size(); ++way) {
         const std::vector<double> corrected = gapsM(a.onPlan(spins[way]), b.onPlan(spins[way]));
-        for (size_t i = 0; i < corrected.size(); ++i)
-            votes[way] += int(corrected[i] < agreeingM && asTheyAre[i] >= disagreeingM) -
-                          int(asTheyAre[i] < agreeingM && corrected[i] >= disagreeingM);
+        for (size_t i = 0; i < corrected.size(); ++i) {
+            votes[way].corrected += int(corrected[i] < agreeingM && asTheyAre[i] >= disagreeingM);
+            votes[way].asTheyAre += int(asTheyAre[i] < agreeingM && corrected[i] >= disagreeingM);
+        }
     }
     return votes;
 }
 
-// Above 0 if the sweeps are bent, and below 0 if they are straight.
-int votesForBends(const ScanSource& scans, const glm::dvec3& up, double scale)
+// Of the way of spinning that fits better.
+SpinVotes votesForBends(const ScanSource& scans, const glm::dvec3& up, double scale)
 {
     constexpr double apartM = 8; // so that the two scans see things on bearings that differ widely
     constexpr std::int64_t mostPairs = 4;
@@ -122,9 +127,12 @@ int votesForBends(const ScanSource& scans, const glm::dvec3& up, double scale)
         votes[k] = votesOf(scans, pairs[k].first, pairs[k].second, up, scale);
     });
     BendVotes total{};
-    for (const BendVotes& each : votes)
-        std::ranges::transform(total, each, total.begin(), std::plus());
-    return std::ranges::max(total);
+    for (const BendVotes& each : votes) {
+        for (size_t way = 0; way < spins.size(); ++way)
+            total[way] = {total[way].corrected + each[way].corrected,
+                          total[way].asTheyAre + each[way].asTheyAre};
+    }
+    return std::ranges::max(total, {}, &SpinVotes::lead);
 }
 
 } // namespace
@@ -133,16 +141,17 @@ SweepBends findSweepBends(const ScanSource& scans, const glm::dvec3& up, double 
 {
     // A correction is only as good as the poses that it was made with.
     constexpr double mostLeftShare = 0.5, leftSharePerErrorM = 5;
-    constexpr int clearVotes = 10;
-    const int votes = votesForBends(scans, up, scale);
+    constexpr int clearLead = 10;
+    constexpr double clearOdds = 1.6; // creeping traffic can give a smaller lead
+    const SpinVotes votes = votesForBends(scans, up, scale);
     const double leftShare = std::min(mostLeftShare, leftSharePerErrorM * poseErrorM);
     SweepBends bends{std::vector<SweepMotion>(scans.size())};
     for (std::int64_t i = 0; i < scans.size(); ++i) {
         const SweepMotion motion = motionWithin(scans, i);
         bends.motions[i] =
-            votes >= 0 ? motion : SweepMotion{leftShare * motion.travelM, leftShare * motion.turnRad};
+            votes.lead() >= 0 ? motion : SweepMotion{leftShare * motion.travelM, leftShare * motion.turnRad};
     }
-    if (votes >= clearVotes)
+    if (votes.lead() >= clearLead && votes.corrected >= clearOdds * votes.asTheyAre)
         bends.notes.emplace_back("the sweeps are bent by the sensor's motion, so slow things may stay; "
                                  "ScanOptions::deskew straightens those whose points have times");
     return bends;
