@@ -70,7 +70,8 @@ LevelScan MovingPointClassifier::level(const ScanSetting& setting)
 }
 
 ScanObjects MovingPointClassifier::classify(const PointCloud& scan, const ScanSetting& setting,
-                                            const std::vector<Observer>& observers)
+                                            const std::vector<Observer>& observers,
+                                            const std::function<void()>& meanwhile)
 {
     constexpr double grazeM = 0.03; // in a street: less than half of a rail or a barrier's arm
     const DepthImage image = project(scan);
@@ -88,10 +89,14 @@ ScanObjects MovingPointClassifier::classify(const PointCloud& scan, const ScanSe
     m_backend.run(GatherEvidence{shaped.probes, m_reachProjection, m_rays, m_observers.assign(observers),
                                  int(observers.size()), setting.tolerance, float(grazeM * setting.scale),
                                  m_evidence.resize(count)});
-    return findObjects(shaped);
+    findObjects(shaped);
+    meanwhile();
+    const SharedArray<ScanObject> objects(m_count.download()[0]);
+    m_backend.download(objects.data(), m_objects.data(), objects.bytes());
+    return {objects, m_objectOfPoint.download()};
 }
 
-ScanObjects MovingPointClassifier::findObjects(const ShapeProbes& shaped)
+void MovingPointClassifier::findObjects(const ShapeProbes& shaped)
 {
     const std::int64_t count = shaped.probes.count;
     int* parents = m_parents.resize(2 * count);
@@ -109,9 +114,6 @@ ScanObjects MovingPointClassifier::findObjects(const ShapeProbes& shaped)
                               m_objects.resize(2 * count),
                               m_count.resizeFilled(1, 0),
                               m_objectOfPoint.resize(shaped.level.points.count)});
-    const SharedArray<ScanObject> objects(m_count.download()[0]);
-    m_backend.download(objects.data(), m_objects.data(), objects.bytes());
-    return {objects, m_objectOfPoint.download()};
 }
 
 SharedArray<Evidence> MovingPointClassifier::evidence(std::int64_t stride) const

@@ -30,8 +30,9 @@ public:
     void buildVisibilityImage(const PointCloud& scan, const Tolerance& tolerance,
                               DeviceArray<VisibilityPixel>& image);
 
+    // Calls `meanwhile` once, when the host would otherwise wait for a GPU.
     ScanObjects classify(const PointCloud& scan, const ScanSetting& setting,
-                         const std::vector<Observer>& observers);
+                         const std::vector<Observer>& observers, const std::function<void()>& meanwhile);
 
     // Of one in `stride` points of the last scan classified: that of its voxel's probe, or all zeros for
     // plain ground.
@@ -40,7 +41,7 @@ public:
 private:
     DepthImage project(const PointCloud& scan);
     LevelScan level(const ScanSetting& setting);
-    ScanObjects findObjects(const ShapeProbes& shaped);
+    void findObjects(const ShapeProbes& shaped);
 
     Backend& m_backend;
     float m_voteShare;

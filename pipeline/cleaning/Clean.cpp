@@ -40,7 +40,7 @@ public:
     // The result's summary holds which way is up, and the pose error.
     Cleaner(const ObserverSensor& sensor, std::vector<SweepMotion> motions, const CleanThresholds& thresholds,
             Backend& backend, std::int64_t evidenceStride, const Progress& progress, CleanResult& result)
-        : m_scans(sensor.scans), m_motions(std::move(motions)), m_thresholds(thresholds), m_backend(backend),
+        : m_scans(sensor.scans), m_motions(std::move(motions)), m_thresholds(thresholds),
           m_evidenceStride(evidenceStride), m_progress(progress), m_result(result),
           m_classifier(backend, sensor.model, thresholds), m_pool(backend)
     {
@@ -50,7 +50,11 @@ public:
     {
         for (std::int64_t first = 0; first < m_scans.size(); first += batchScans)
             cleanBatch(first, std::min(m_scans.size(), first + batchScans));
-        m_tracker.finish();
+        compute([&] {
+            trackLast();
+            m_tracker.finish();
+            takeDecided();
+        });
         recordDecided();
         m_result.summary.marginM = m_thresholds.marginM.value_or(median(m_marginsM));
         append(m_result.summary.notes, m_notes.lines());
@@ -60,6 +64,12 @@ private:
     struct ReadScan {
         PointCloud cloud; // in the sensor's frame
         ScanSetting setting;
+    };
+
+    struct ClassifiedScan {
+        ScanObjects found;
+        Pose level;
+        double scale;
     };
 
     ReadScan read(std::int64_t index, Labels labels) const
@@ -72,12 +82,12 @@ private:
                  toleranceOf(scale, m_result.summary.poseErrorM, m_motions[index], m_thresholds.marginM)}};
     }
 
+    // What it leaves running on a GPU is waited for by a later call.
     template <class Work>
     void compute(const Work& work)
     {
         const Stopwatch watch;
         work();
-        m_backend.finish();
         m_result.summary.computeMs += watch.ms();
     }
 
@@ -103,24 +113,38 @@ private:
     {
         m_progress.step("Cleaning", double(index), double(m_scans.size()));
         compute([&] {
-            m_tracker.add(m_classifier.classify(scan.cloud, scan.setting,
-                                                m_pool.seeing(m_scans.poses, m_motions, index, observers)),
-                          m_scans.poses[index] * scan.setting.level, scan.setting.scale);
+            const ScanObjects found = m_classifier.classify(
+                scan.cloud, scan.setting, m_pool.seeing(m_scans.poses, m_motions, index, observers),
+                [&] { trackLast(); });
+            m_last = {found, m_scans.poses[index] * scan.setting.level, scan.setting.scale};
         });
         if (m_evidenceStride > 0)
             m_result.evidence.push_back(m_classifier.evidence(m_evidenceStride));
         m_notes.add(scan.cloud.notes, m_scans.pathOf(index));
         m_marginsM.push_back(scan.setting.tolerance.marginM);
-        m_undecided.push_back(scan.cloud);
+        m_unrecorded.push_back(scan.cloud);
         recordDecided();
+    }
+
+    // Gives the tracker the scan that was classified last, and takes what it has then decided.
+    void trackLast()
+    {
+        if (m_last)
+            m_tracker.add(m_last->found, m_last->level, m_last->scale);
+        takeDecided();
+    }
+
+    void takeDecided()
+    {
+        while (m_tracker.hasResult())
+            m_decided.push_back(m_tracker.take());
     }
 
     void recordDecided()
     {
-        for (; m_tracker.hasResult(); m_undecided.pop_front()) {
-            const PointCloud& scan = m_undecided.front();
-            SharedArray<std::uint8_t> labels;
-            compute([&] { labels = m_tracker.take(); });
+        for (; !m_decided.empty(); m_decided.pop_front(), m_unrecorded.pop_front()) {
+            const PointCloud& scan = m_unrecorded.front();
+            const SharedArray<std::uint8_t>& labels = m_decided.front();
             std::transform(labels.begin(), labels.end(), scan.axes[0].begin(), labels.begin(),
                            [](std::uint8_t label, float x) {
                                return std::isnan(x) ? std::uint8_t(PointLabel::Invalid) : label;
@@ -134,14 +158,15 @@ private:
     const ScanSource& m_scans;
     std::vector<SweepMotion> m_motions;
     CleanThresholds m_thresholds;
-    Backend& m_backend;
     std::int64_t m_evidenceStride;
     const Progress& m_progress;
     CleanResult& m_result;
     MovingPointClassifier m_classifier;
     ObserverPool m_pool;
     Tracker m_tracker;
-    std::deque<PointCloud> m_undecided; // the scans that the tracker holds
+    std::optional<ClassifiedScan> m_last; // not yet tracked
+    std::deque<PointCloud> m_unrecorded;
+    std::deque<SharedArray<std::uint8_t>> m_decided; // the labels of the first of those
     NoteList m_notes;
     std::vector<double> m_marginsM;
 };
