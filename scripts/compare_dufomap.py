@@ -67,7 +67,9 @@ def run_dufomap(scans: list[Points], poses: Poses, pose_error_voxels: int) -> tu
     for scan, pose in zip(in_range, poses, strict=True):
         voids.run(scan, pose, cloud_transform=True)
     voids.oncePropagateCluster(if_propagate=True, if_cluster=False)
-    removed = [voids.segment(scan, pose, cloud_transform=True) for scan, pose in zip(scans, poses, strict=True)]
+    removed = [
+        voids.segment(scan, pose, cloud_transform=True) for scan, pose in zip(scans, poses, strict=True)
+    ]
     seconds = time.perf_counter() - start
     return np.concatenate(removed) > 0, seconds
 
@@ -76,7 +78,8 @@ def report(tool: str, moving: Mask, removed: Mask, seconds: float) -> None:
     static_accuracy = 100 * float(np.mean(~removed[~moving]))
     dynamic_accuracy = 100 * float(np.mean(removed[moving])) if moving.any() else math.nan
     mean = math.sqrt(static_accuracy * dynamic_accuracy)
-    print(f"  {tool:16} SA {static_accuracy:6.2f}  DA {dynamic_accuracy:6.2f}  AA {mean:6.2f}  {seconds:7.2f} s")
+    scores = f"SA {static_accuracy:6.2f}  DA {dynamic_accuracy:6.2f}  AA {mean:6.2f}"
+    print(f"  {tool:16} {scores}  {seconds:7.2f} s")
 
 
 def main() -> None:
