@@ -59,7 +59,7 @@ void execute(System& system, const BuildVisibilityImage& stage)
     constexpr int pad = BuildVisibilityImage::mostColumns;
     const int width = stage.scan.projection.width, height = stage.scan.projection.height;
 
-    forEachRun(system, width, height, [=] RL_DEVICE(int row, int first, int end) {
+    forEachRun(system, width, height, [=] RL_DEVICE(std::int64_t row, int first, int end) {
         const Key* keys = stage.scan.keys + row * width;
         std::uint16_t* ranges = stage.padded + row * stage.paddedWidth() + pad;
         const RayGeometry rays = stage.rays;
@@ -77,19 +77,19 @@ void execute(System& system, const BuildVisibilityImage& stage)
         ranges[-1 - beyond] = wraps ? ranges[width - 1 - beyond] : std::uint16_t(VisibilityPixel::none);
     });
 
-    forEachRun(system, width, height, [=] RL_DEVICE(int row, int first, int end) {
+    forEachRun(system, width, height, [=] RL_DEVICE(std::int64_t row, int first, int end) {
         const std::uint16_t* ranges = stage.padded + row * stage.paddedWidth() + pad;
         widenReturns(ranges, first, end, stage.rays, stage.tolerance.sidewaysM, stage.tolerance.sidewaysShare,
                      stage.ofRow + row * width);
         widenReturns(ranges, first, end, stage.rays, stage.tolerance.wideM, 0, stage.wideOfRow + row * width);
     });
 
-    forEachRun(system, width, height, [=] RL_DEVICE(int row, int first, int end) {
+    forEachRun(system, width, height, [=] RL_DEVICE(std::int64_t row, int first, int end) {
         const int above = row > 0 ? -width : 0, below = row + 1 < height ? width : 0;
         const auto ofThreeRows = [&](const std::uint16_t* at) {
             return lesser(at[0], lesser(at[above], at[below]));
         };
-        for (int i = row * width + first; i < row * width + end; ++i) {
+        for (std::int64_t i = row * width + first; i < row * width + end; ++i) {
             const Key key = stage.scan.keys[i];
             const float z = key == emptyKey ? 0 : stage.scan.points.z[indexOf(key)];
             const float sine = lesser(greater(-1.f, (z - stage.rays.originZ) / rangeOf(key)), 1.f);

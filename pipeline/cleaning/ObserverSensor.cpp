@@ -79,7 +79,7 @@ double coveredShare(const SensorModel& model, const PointCloud& scan, const Pose
 {
     constexpr int columns = 72, rows = 8;
     const SensorFrame frame = frameOf(mount, scan.origin);
-    std::bitset<columns * rows> covered;
+    std::bitset<size_t(columns) * rows> covered;
     for (std::int64_t i = 0; i < scan.size; ++i) {
         if (!scan.isValid(i))
             continue;

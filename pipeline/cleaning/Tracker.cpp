@@ -191,7 +191,7 @@ SharedArray<std::uint8_t> Tracker::take()
         for (std::int64_t i = 0; scansLeft > 0 && i < objects.size(); ++i)
             moves[i + 1] |= std::uint8_t(isPieceOf(objects[i], scan.boxes[i], scan.boxes[mover]));
     }
-    const SharedArray<std::uint8_t> moved(scan.found.objectOfPoint.size());
+    SharedArray<std::uint8_t> moved(scan.found.objectOfPoint.size());
     constexpr std::int64_t pointsPerTask = 1 << 15;
     parallelChunks(moved.size(), pointsPerTask, [&](std::int64_t first, std::int64_t end) {
         const int* ofPoints = scan.found.objectOfPoint.data();
