@@ -74,7 +74,7 @@ constexpr Setting gap{"DatasetOptions::gap", "Gap", "", "A residual image compar
 constexpr Setting voxel{"MergeOptions::voxelM", "Voxel", "m", "Keep the first point in each cube of this size, in metres", 0.001, 1000, 0, 3};
 constexpr Setting margin{"CleanThresholds::marginM", "Margin", "m", "A ray has passed a point if it returned from this much farther, in metres, plus 1% of the range; by default it follows the measured pose error", 0.01, 10, 0, 2};
 constexpr Setting poseMargin{"MergeOptions::marginM", "Margin", "m", "Refuse poses under which the scans disagree by more than this, in metres", margin.min, margin.max, MergeOptions().marginM, 2};
-constexpr Setting carrier{"ScanOptions::carrier", "Carrier", "m", "A side of the box around what carries the sensor, in the sensor's frame", -100, 100, 1, 2};
+constexpr Setting carrier{"ScanOptions::carrier", "Carrier", "m", "A side of the box around what carries the sensor, in the scans' own frame", -100, 100, 1, 2};
 constexpr Setting reach{"CleanThresholds::reachM", "Reach", "m", "A scan gives evidence up to this range, in metres", 1, 500, CleanThresholds().reachM, 0};
 constexpr Setting vote{"CleanThresholds::votePercent", "Vote", "%", "An object is removed when this percentage of its observed points was seen through", 1, 100, CleanThresholds().votePercent, 0};
 

@@ -104,7 +104,7 @@ glm::dvec3 findUp(const ScanSource& scans, const Progress& progress)
     progress.check();
     std::vector<std::vector<Facet>> ofScans(std::min(mostScans, scans.size()));
     parallelEach(std::ssize(ofScans), [&](std::int64_t k) {
-        ofScans[k] = facetsOf(scans, (2 * k + 1) * scans.size() / (2 * std::ssize(ofScans)));
+        ofScans[k] = facetsOf(scans, middleOfPart(k, std::ssize(ofScans), scans.size()));
     });
     std::vector<Facet> facets;
     for (const std::vector<Facet>& each : ofScans)

@@ -17,8 +17,8 @@ std::vector<PointCloud> samplesOf(const ScanSource& scans, const Progress& progr
     constexpr std::int64_t wanted = 3;
     std::vector<PointCloud> samples(wanted);
     parallelEach(wanted, [&](std::int64_t k) {
-        samples[k] = inSensorFrame(
-            scans.read((2 * k + 1) * scans.size() / (2 * wanted), Labels::Skip, progress.quiet()));
+        samples[k] =
+            inSensorFrame(scans.read(middleOfPart(k, wanted, scans.size()), Labels::Skip, progress.quiet()));
     });
     std::ranges::stable_sort(samples, std::greater(), [](const PointCloud& scan) {
         return std::ranges::count_if(scan.axes[0], [](float x) { return !std::isnan(x); });
@@ -33,9 +33,9 @@ std::optional<Pose> mountByRings(const PointCloud& scan)
     LoadedCloud cloud(*cpu);
     cloud.load(scan);
     const ViewPlan plan = ViewPlanner(cloud).plan({});
-    if (plan.movesSensor() || !plan.model.beams.empty())
-        return plan.movesSensor() ? plan.pose : Pose();
-    return std::nullopt;
+    if (plan.movesSensor())
+        return plan.pose;
+    return plan.model.beams.empty() ? std::nullopt : std::optional(Pose());
 }
 
 Pose mountOf(const std::vector<PointCloud>& samples)

@@ -1,5 +1,6 @@
 #include "pipeline/cleaning/Tolerances.h"
 
+#include "core/Median.h"
 #include "pipeline/poses/Agreement.h"
 
 namespace rangeloom {
@@ -19,13 +20,9 @@ double sceneScaleOf(const PointCloud& scan)
     }
     if (rangesM.empty())
         return 1;
-    const auto rangeOfShare = [&](double share) {
-        const auto at = rangesM.begin() + std::int64_t(share * double(rangesM.size()));
-        std::ranges::nth_element(rangesM, at);
-        return *at;
-    };
-    return std::clamp(std::max(rangeOfShare(farShare) / streetM, rangeOfShare(farthestShare) / (2 * streetM)),
-                      leastScale, 1.0);
+    return std::clamp(
+        std::max(quantile(rangesM, farShare) / streetM, quantile(rangesM, farthestShare) / (2 * streetM)),
+        leastScale, 1.0);
 }
 
 double measurePoseErrorM(const ScanSource& scans, const Progress& progress)

@@ -99,7 +99,7 @@ std::vector<QuickCheck::Ends> QuickCheck::revisits(const std::vector<Pose>& pose
     }
     const size_t wanted = std::min<size_t>(found.size(), m_mostPairs / 2);
     for (size_t k = 0; k < wanted; ++k)
-        pairs.push_back(found[(2 * k + 1) * found.size() / (2 * wanted)]);
+        pairs.push_back(found[middleOfPart(std::int64_t(k), std::int64_t(wanted), std::ssize(found))]);
     return pairs;
 }
 
@@ -153,7 +153,7 @@ std::vector<std::pair<std::int64_t, std::int64_t>> pairsApart(const std::vector<
     const std::int64_t size = std::ssize(poses);
     std::set<QuickCheck::Ends> pairs;
     for (std::int64_t k = 0; k < wanted; ++k) {
-        std::int64_t first = (2 * k + 1) * size / (2 * wanted), second = first;
+        std::int64_t first = middleOfPart(k, wanted, size), second = first;
         while (second - first < std::min(mostStep, size - 1) &&
                distanceBetween(poses[first], poses[second]) < apartM) {
             first = std::max<std::int64_t>(0, first - 1);

@@ -72,6 +72,18 @@ bool ScanSource::hasFasterPoses() const
            fasterBy * typicalStep(trajectory->timesS()) < typicalStep(whole().timesS);
 }
 
+namespace {
+
+// The frames that `part` takes, of a changed copy of its whole sequence.
+ScanSource sameFramesOf(ScanSource changed, const ScanSource& part)
+{
+    changed.trustsPoses = part.trustsPoses;
+    changed.agreement.reset();
+    return part.cutFrom ? changed.frames(part.firstInWhole, part.firstInWhole + part.size()) : changed;
+}
+
+} // namespace
+
 ScanSource ScanSource::withPoses(const std::vector<Pose>& newPoses) const
 {
     if (newPoses.empty())
@@ -81,9 +93,7 @@ ScanSource ScanSource::withPoses(const std::vector<Pose>& newPoses) const
     all.poses.resize(all.size());
     std::copy(newPoses.begin(), newPoses.end(), all.poses.begin() + firstInWhole);
     all.trajectory = std::make_shared<Trajectory>(movedTrajectory(whole(), all.poses));
-    all.trustsPoses = trustsPoses;
-    all.agreement.reset();
-    return cutFrom ? all.frames(firstInWhole, firstInWhole + size()) : all;
+    return sameFramesOf(std::move(all), *this);
 }
 
 ScanSource ScanSource::withoutCarrier(const CarrierBox& box) const
@@ -91,9 +101,7 @@ ScanSource ScanSource::withoutCarrier(const CarrierBox& box) const
     checkCarrier(box);
     ScanSource all = whole();
     all.carrier = box;
-    all.trustsPoses = trustsPoses;
-    all.agreement.reset();
-    return cutFrom ? all.frames(firstInWhole, firstInWhole + size()) : all;
+    return sameFramesOf(std::move(all), *this);
 }
 
 PointCloud ScanSource::read(std::int64_t index, Labels labels, const Progress& progress) const

@@ -111,4 +111,10 @@ std::vector<std::string> distinctNames(const std::vector<Path>& files);
 // "000042"
 std::string numberedName(std::int64_t index);
 
+// For a sample spread over a sequence: the middle of one of `parts` equal parts of `size` items.
+inline std::int64_t middleOfPart(std::int64_t part, std::int64_t parts, std::int64_t size)
+{
+    return (2 * part + 1) * size / (2 * parts);
+}
+
 } // namespace rangeloom
