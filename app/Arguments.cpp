@@ -25,6 +25,7 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .flag("--no-interop", to.noInterop,
               "Copy each frame through the host, even where CUDA could share it with OpenGL")
         .flag("--continuous", to.continuous, "Repeat the pipeline every frame, for measuring")
+        .choice(settings::flight, to.flight)
         .cloudOrDrive()
         .reading()
         .sequences()
@@ -187,6 +188,7 @@ Arguments parseArguments(int argc, char** argv)
                          app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ");
     }
     settleSource(arguments, pending);
+    limitGpuMemory(pending.gpuBytes);
     if (!pending.sensor.empty())
         arguments.image.sensor = parseSensorOption(pending.sensor);
     checkOptions(arguments.image);
@@ -212,6 +214,11 @@ Sequence sequenceOf(const Arguments& arguments, const Progress& progress)
                                      : openScans(arguments.inputs, arguments.scans, progress);
     if (arguments.drive && arguments.scans.carrier)
         scans = scans.withoutCarrier(*arguments.scans.carrier);
+    return framesOf(scans, arguments);
+}
+
+Sequence framesOf(const Sequence& scans, const Arguments& arguments)
+{
     return arguments.frames ? scans.frames(arguments.frames->first, arguments.frames->second) : scans;
 }
 

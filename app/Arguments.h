@@ -40,6 +40,7 @@ struct Arguments {
     Path saveMap;
 
     bool noInterop = false, continuous = false;
+    std::optional<FlightPath> flight;
 };
 
 // Throws UsageError.
@@ -50,6 +51,8 @@ bool describesPoses(const ScanOptions& options);
 
 // ", 120 on the carrier", or nothing without --carrier.
 std::string carrierText(const Arguments& arguments, std::int64_t points);
+
+Sequence framesOf(const Sequence& scans, const Arguments& arguments); // cut to --frames
 
 // The simulated drive, or the scans named, cut to --frames.
 Sequence sequenceOf(const Arguments& arguments, const Progress& progress);

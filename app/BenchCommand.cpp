@@ -20,6 +20,8 @@ Json resultsJson(const std::vector<BenchRow>& rows, const std::vector<std::strin
                                                 {"runs", row.runs}});
         if (row.memoryBytes > 0)
             entry["memory_bytes"] = row.memoryBytes;
+        if (row.shareRead)
+            entry["share_read"] = *row.shareRead;
         if (row.agreement)
             entry["agreement"] = *row.agreement;
     }
@@ -32,15 +34,19 @@ Json resultsJson(const std::vector<BenchRow>& rows, const std::vector<std::strin
 
 std::string tableLine(const BenchRow& row, double floorMs)
 {
-    const std::string remark =
-        row.agreement ? fmt::format("{:.3f}% of pixels agree", 100 * *row.agreement)
-        : row.memoryBytes > 0
-            ? fmt::format("{:.2f} x floor, {}", row.medianMs / floorMs, bytesText(double(row.memoryBytes)))
-            : "";
-    return fmt::format("{:<7}{:>6}  {:<8}{:<16}{:>10.4g}{:>7.1f}%{:>10}  {}", row.cloud,
+    std::vector<std::string> remarks;
+    if (row.memoryBytes > 0 || row.shareRead)
+        remarks.push_back(fmt::format("{:.2f} x floor", row.medianMs / floorMs));
+    if (row.memoryBytes > 0)
+        remarks.push_back(bytesText(double(row.memoryBytes)));
+    if (row.shareRead)
+        remarks.push_back(fmt::format("{:.1f}% read", 100 * *row.shareRead));
+    else if (row.agreement)
+        remarks.push_back(fmt::format("{:.3f}% of pixels agree", 100 * *row.agreement));
+    return fmt::format("{:<7}{:>6}  {:<8}{:<21}{:>10.4g}{:>7.1f}%{:>10}  {}", row.cloud,
                        shortCount(double(row.points)), row.backend, row.stage, row.medianMs,
                        50 * (row.highMs - row.lowMs) / row.medianMs,
-                       shortCount(1000 * double(row.points) / row.medianMs), remark);
+                       shortCount(1000 * double(row.points) / row.medianMs), joined(remarks));
 }
 
 } // namespace
@@ -69,7 +75,7 @@ void runBench(const Arguments& arguments)
         rows.push_back(row);
         floorMs = row.stage == "floor" ? row.medianMs : floorMs;
         if (rows.size() == 1 && !arguments.json)
-            printLine("cloud  points  backend stage            median ms  spread  points/s");
+            printLine("cloud  points  backend stage                 median ms  spread  points/s");
         if (!arguments.json)
             printLine(tableLine(row, floorMs));
     };

@@ -20,6 +20,7 @@ struct PendingValues {
     std::optional<Vector3> mountDeg;
     std::optional<PoseNoise> poseNoise;
     std::string sensor;
+    std::optional<std::int64_t> gpuBytes;
     std::int64_t benchPoints = std::int64_t(rangeloom::benchPoints.initial);
 };
 
@@ -32,6 +33,9 @@ public:
         m_app.callback(
             [&arguments, run] { arguments.command = arguments.command ? arguments.command : run; });
         choice(settings::backend, m_to.backend);
+        text("--gpu-memory", "SIZE",
+             "Use no more GPU memory than this, such as 4G or 512M; a larger cloud stays on the host",
+             [&pending](auto& value) { pending.gpuBytes = parseBytes(value, "--gpu-memory"); });
         flag("--json", m_to.json, "Print one JSON object on standard output");
         m_app.set_version_flag("--version", "rangeloom " RANGELOOM_VERSION);
     }
@@ -98,7 +102,7 @@ public:
         m_group = "Sequences";
         path("--poses", m_to.scans.poses,
              "A table of poses, transformations.pcd or oxts/; by default they are looked for beside the "
-             "scans");
+             "scans. With one cloud, project writes it as seen from each pose");
         choice(settings::poseFrame, m_to.scans.poseFrame);
         text("--extrinsic", "x,y,z,roll,pitch,yaw",
              "The LiDAR's place on the body whose poses these are, in metres and degrees",

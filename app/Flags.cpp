@@ -8,6 +8,7 @@ namespace {
 constexpr Term flags[] = {
     {"BackendChoice", "--backend"},
     {"SceneSpec::points", "--random"},
+    {"FlightPath", "--fly"},
     {"SceneSpec::seed", "--seed"},
     {"SceneSpec::scene", "--scene"},
     {"DriveSpec::scans", "--drive"},

@@ -46,6 +46,24 @@ std::vector<double> numberList(const std::string& text, size_t count, const std:
     return numbers;
 }
 
+std::int64_t parseBytes(const std::string& text, const std::string& flag)
+{
+    constexpr std::string_view prefixes = "kmgt";
+    constexpr double most = 1e18;
+    const std::string size = lowered(text);
+    const size_t unitAt = std::min(size.find_first_not_of("0123456789."), size.size());
+    const std::string unit = joined(words(std::string_view(size).substr(unitAt), " "), "");
+    const size_t power = unit.empty() ? std::string_view::npos : prefixes.find(unit[0]);
+    const bool isKnown = power == std::string_view::npos
+                             ? unit.empty()
+                             : unit.size() == 1 || unit.substr(1) == "b" || unit.substr(1) == "ib";
+    const double bytes = parseNumber<double>(size.substr(0, unitAt)).value_or(NAN) *
+                         (unit.empty() ? 1 : std::pow(1024.0, double(power) + 1));
+    if (!isKnown || !(bytes < most))
+        fail<UsageError>("{} takes a size such as 4G or 512M, not {}", flag, excerpt(text));
+    return std::int64_t(bytes);
+}
+
 Pose parsePose(const std::string& text, const std::string& flag)
 {
     const std::vector<double> v = numberList(text, 6, flag + " takes six numbers, x,y,z,roll,pitch,yaw");

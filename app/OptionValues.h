@@ -11,6 +11,9 @@ double parseSetting(const Setting& setting, std::string_view text);
 // `count` finite numbers with commas between. `usage` starts the error's message.
 std::vector<double> numberList(const std::string& text, size_t count, const std::string& usage);
 
+// "4G", "512MiB" or "1.5 GB", all in powers of 1,024.
+std::int64_t parseBytes(const std::string& text, const std::string& flag);
+
 Pose parsePose(const std::string& text, const std::string& flag);
 Vector3 parsePlace(const std::string& text, const std::string& flag);
 CarrierBox parseCarrier(const std::string& text);

@@ -77,9 +77,18 @@ void projectOne(const Arguments& arguments, const Progress& progress)
                           report.projectMs, report.backend));
 }
 
+// One cloud, with --poses and no other use for them.
+bool viewsMapFromPoses(const Arguments& arguments)
+{
+    return arguments.inputs.size() == 1 && !std::filesystem::is_directory(arguments.inputs[0]) &&
+           !arguments.scans.poses.empty() && !arguments.view && arguments.map.empty() &&
+           !arguments.scans.deskew;
+}
+
 SequenceView viewOf(const Arguments& arguments)
 {
-    return arguments.view.value_or(arguments.map.empty() ? SequenceView::Scan : SequenceView::Map);
+    return arguments.view.value_or(
+        arguments.map.empty() && !viewsMapFromPoses(arguments) ? SequenceView::Scan : SequenceView::Map);
 }
 
 DatasetOptions datasetOptionsOf(const Arguments& arguments)
@@ -87,7 +96,7 @@ DatasetOptions datasetOptionsOf(const Arguments& arguments)
     DatasetOptions options{.image = arguments.image,
                            .output = arguments.exported,
                            .view = viewOf(arguments),
-                           .map = arguments.map,
+                           .map = viewsMapFromPoses(arguments) ? arguments.inputs[0] : arguments.map,
                            .skipExisting = arguments.skipExisting,
                            .saveSensor = arguments.saveSensor,
                            .backend = arguments.backend};
@@ -103,7 +112,9 @@ void projectMany(Arguments arguments, const Progress& progress)
     arguments.scans.findPoses = options.view != SequenceView::Scan;
     if (arguments.scans.findPoses && arguments.inputs.size() > 1)
         fail<UsageError>("--view takes one sequence");
-    const Sequence scans = sequenceOf(arguments, progress);
+    const Sequence scans = viewsMapFromPoses(arguments)
+                               ? framesOf(openPoses(arguments.scans.poses, arguments.scans), arguments)
+                               : sequenceOf(arguments, progress);
     std::vector<std::string> notes = scans.notes();
     printNotes(notes);
     const DatasetSummary summary = exportDataset(scans, arguments.output, options, progress);
@@ -123,6 +134,8 @@ void projectMany(Arguments arguments, const Progress& progress)
         json.update({{"seconds", watch.ms() / 1000},
                      {"notes", notesJson(notes)},
                      {"output", arguments.output.string()}});
+        if (summary.projectMs > 0)
+            json["timings_ms"] = {{"index", summary.indexMs}, {"project", summary.projectMs}};
         printJson(json);
     } else {
         printLine(summary.counts.text());
@@ -130,6 +143,9 @@ void projectMany(Arguments arguments, const Progress& progress)
         printLine(fmt::format("wrote {} to {} in {:.2f} s; {} there already, {} failed",
                               counted(summary.written, "image"), arguments.output.string(), watch.ms() / 1000,
                               summary.skipped, summary.failures.size()));
+        if (summary.indexMs > 0)
+            printLine(fmt::format("indexed the map in {:.2f} s; a view then took {:.3g} ms",
+                                  summary.indexMs / 1000, summary.projectMs));
     }
     if (!summary.failures.empty())
         throw PartlyFailed();
@@ -144,17 +160,18 @@ void runProject(const Arguments& arguments)
         arguments.view != SequenceView::Residual)
         fail<UsageError>("--gap goes with --view residual");
     if (viewOf(arguments) == SequenceView::Scan && describesPoses(arguments.scans) && !arguments.scans.deskew)
-        fail<UsageError>(
-            "--poses, --poses-in and --extrinsic go with --deskew, or --view map, difference or residual");
+        fail<UsageError>("--poses, --poses-in and --extrinsic go with --deskew, with --view map, difference "
+                         "or residual, or with one map to see from each of the --poses");
     const bool several = arguments.inputs.size() > 1 || arguments.drive || arguments.view ||
                          arguments.frames || !arguments.map.empty() || arguments.scans.deskew ||
-                         arguments.scans.carrier ||
+                         arguments.scans.carrier || viewsMapFromPoses(arguments) ||
                          (!arguments.scene && fs::is_directory(arguments.inputs[0]));
     const bool toFolder = fs::is_directory(arguments.output) || !arguments.output.has_filename() ||
                           (!findImageFormat(extensionOf(arguments.output)) && (several || arguments.format));
     if (several && !toFolder)
-        fail<UsageError>("this makes an image for each scan, so -o must name a folder, with --format for the "
-                         "kind of image");
+        fail<UsageError>(
+            "this makes an image for each {}, so -o must name a folder, with --format for the kind of image",
+            viewsMapFromPoses(arguments) ? "pose" : "scan");
     if (arguments.scene && toFolder)
         fail<UsageError>("--random makes one image, so -o must name a file");
     toFolder ? projectMany(arguments, consoleProgress()) : projectOne(arguments, consoleProgress());

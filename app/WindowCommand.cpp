@@ -1,5 +1,6 @@
 #include "app/Arguments.h"
 #include "app/Console.h"
+#include "ui/Flight.h"
 #include "ui/MainWindow.h"
 #include "ui/Startup.h"
 #include "ui/panels/DevicePanel.h"
@@ -20,11 +21,12 @@ Json measurements(MainWindow& window)
         json.update({{"width", frame->image.width},
                      {"height", frame->image.height},
                      {"view", {frame->view.width, frame->view.height}},
+                     {"share_read", {{"image", frame->imageShareRead}, {"view", frame->viewShareRead}}},
                      {"path", screenPathName(frame->path)},
                      {"path_reason", frame->pathReason}});
     }
     json["frames_per_second"] = window.timings().framesPerSecond();
-    constexpr std::array names{"load", "upload", "project", "view", "transfer", "draw"};
+    constexpr std::array names{"load", "upload", "index", "project", "view", "transfer", "draw"};
     for (int row = 0; row < TimingsPanel::RowCount; ++row) {
         if (const auto ms = window.timings().ms(TimingsPanel::Row(row)))
             json["timings_ms"][names[row]] = *ms;
@@ -61,6 +63,9 @@ void runWindow(const Arguments& arguments)
                               arguments.scans, arguments.frames, arguments.map},
                              arguments.image);
     }
+    std::optional<Flight> flight;
+    if (arguments.flight)
+        flight.emplace(*arguments.flight, window.session(), *window.views().cloud());
     window.show();
 
     QTimer interrupts;

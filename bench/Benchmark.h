@@ -36,7 +36,8 @@ struct BenchRow {
     std::int64_t points = 0;
     double medianMs = 0, lowMs = 0, highMs = 0; // low and high are the quartiles
     int runs = 0;
-    std::int64_t memoryBytes = 0;         // that the cloud and its image took; for "project"
+    std::int64_t memoryBytes = 0;         // that the cloud and its image took; for "project" and "indexed"
+    std::optional<double> shareRead = {}; // of the points, by a projection through the index
     std::optional<double> agreement = {}; // of a baseline's image with ours, as a share of pixels
 };
 

@@ -17,7 +17,7 @@ ColdTimer::ColdTimer(Backend& backend, Progress progress)
     m_sink.resize(1);
 }
 
-void ColdTimer::measure(BenchRow& row, const std::function<void()>& work)
+void ColdTimer::measure(BenchRow& row, const std::function<void()>& work, const std::function<void()>& before)
 {
     constexpr size_t fewestRuns = 3, mostRuns = 21;
     constexpr double enoughMs = 400;
@@ -28,6 +28,8 @@ void ColdTimer::measure(BenchRow& row, const std::function<void()>& work)
     for (const Stopwatch watch;
          times.size() < fewestRuns || (times.size() < mostRuns && watch.ms() < enoughMs);) {
         m_progress.check();
+        if (before)
+            before();
         // Reading evicts as well as writing does, and leaves nothing to be written back during the run.
         m_backend.run(
             ReadFloor{{filler, filler + fillerPoints, filler + 2 * fillerPoints, fillerPoints}, sink()});

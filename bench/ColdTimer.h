@@ -10,8 +10,8 @@ class ColdTimer {
 public:
     ColdTimer(Backend& backend, Progress progress);
 
-    // Fills in the row's times and its number of runs.
-    void measure(BenchRow& row, const std::function<void()>& work);
+    // Fills in the row's times and its number of runs. `before` is called ahead of each, and is not timed.
+    void measure(BenchRow& row, const std::function<void()>& work, const std::function<void()>& before = {});
 
     float* sink() const { return m_sink.data(); }
 

@@ -72,23 +72,36 @@ void convertToFloats(PointCloud& cloud, const std::array<const Field*, 3>& colum
 
 } // namespace
 
-// Whole metres between zero and the bulk of the points, so that subtracting them from float32 values
-// is exact. It comes from a sample's percentiles: one wild point must not decide it.
+std::optional<glm::dvec3> firstUsablePoint(const Table& table, std::int64_t begin, std::int64_t end)
+{
+    const auto columns = table.coordinates();
+    for (std::int64_t i = begin; i < end; ++i) {
+        const glm::dvec3 p(columns[0]->at(i), columns[1]->at(i), columns[2]->at(i));
+        if (const double size = std::abs(p.x) + std::abs(p.y) + std::abs(p.z);
+            size > 0 && size < limits::distanceM)
+            return p;
+    }
+    return std::nullopt;
+}
+
 glm::dvec3 originOf(const Table& table)
 {
+    return originOf(table.rows, [&](std::int64_t begin, std::int64_t end) {
+        return firstUsablePoint(table, begin, end);
+    });
+}
+
+// Whole metres between zero and the bulk of the points, so that subtracting them from float32 values
+// is exact. It comes from a sample's percentiles: one wild point must not decide it.
+glm::dvec3 originOf(std::int64_t rows, const FirstUsable& firstUsable)
+{
     constexpr std::int64_t samples = 256;
-    const auto columns = table.coordinates();
-    const std::int64_t step = table.rows / samples + 1;
+    const std::int64_t step = rows / samples + 1;
     std::array<std::vector<double>, 3> values;
-    for (std::int64_t start = 0; start < table.rows; start += step) {
-        for (std::int64_t i = start; i < std::min(start + step, table.rows); ++i) {
-            const glm::dvec3 p(columns[0]->at(i), columns[1]->at(i), columns[2]->at(i));
-            const double size = std::abs(p.x) + std::abs(p.y) + std::abs(p.z);
-            if (size > 0 && size < limits::distanceM) {
-                for (int axis = 0; axis < 3; ++axis)
-                    values[axis].push_back(p[axis]);
-                break;
-            }
+    for (std::int64_t start = 0; start < rows; start += step) {
+        if (const std::optional<glm::dvec3> p = firstUsable(start, std::min(start + step, rows))) {
+            for (int axis = 0; axis < 3; ++axis)
+                values[axis].push_back((*p)[axis]);
         }
     }
     glm::dvec3 nearest(0.0);
@@ -125,7 +138,7 @@ PointCloud PointCloud::withSize(std::int64_t size)
     return cloud;
 }
 
-PointCloud PointCloud::fromTable(Table table)
+PointCloud PointCloud::fromTable(Table table, const std::optional<glm::dvec3>& origin)
 {
     table.usePreciseCoordinates();
     const auto columns = table.coordinates();
@@ -133,7 +146,7 @@ PointCloud PointCloud::fromTable(Table table)
         std::all_of(columns.begin(), columns.end(), [](auto* c) { return c->type == Scalar::of<float>(); });
     PointCloud cloud;
     cloud.size = table.rows;
-    cloud.origin = originOf(table);
+    cloud.origin = origin ? *origin : originOf(table);
     if (floats)
         adoptFloats(cloud, columns);
     else

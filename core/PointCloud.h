@@ -4,6 +4,8 @@
 
 #include "core/Table.h"
 
+#include <functional>
+
 namespace rangeloom {
 
 struct PointCloud {
@@ -22,7 +24,8 @@ struct PointCloud {
     static PointCloud withSize(std::int64_t size);
 
     // Takes over the table's storage. Points that are not finite, or exactly (0, 0, 0), become NaN.
-    static PointCloud fromTable(Table table);
+    // A part of a file takes the `origin` of the whole.
+    static PointCloud fromTable(Table table, const std::optional<glm::dvec3>& origin = {});
 
     // Unless `coordinates` gives their type, it is float32 where that changes none of them, else float64.
     Table toTable(std::optional<Scalar> coordinates = {}) const;
@@ -41,6 +44,11 @@ struct PointCloud {
 
 // The origin for a table's points: zero, or whole metres near the bulk of them if they are far from it.
 glm::dvec3 originOf(const Table& table);
+
+// The same for rows that are not in memory. `firstUsable(begin, end)` is firstUsablePoint() of those rows.
+using FirstUsable = std::function<std::optional<glm::dvec3>(std::int64_t, std::int64_t)>;
+glm::dvec3 originOf(std::int64_t rows, const FirstUsable& firstUsable);
+std::optional<glm::dvec3> firstUsablePoint(const Table& table, std::int64_t begin, std::int64_t end);
 
 // The cloud with the sensor at the origin of its coordinates, and no viewpoint.
 PointCloud inSensorFrame(const PointCloud& cloud);

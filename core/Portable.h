@@ -29,6 +29,9 @@ constexpr double pi = 3.14159265358979323846;
 // Coordinate arrays are padded with NaN to whole blocks, so that no stage has a ragged end.
 constexpr int blockPoints = 1024;
 
+// A spatial index has a box around every so many points, which are called a leaf.
+constexpr int leafPoints = 128;
+
 RL_HOST_DEVICE std::int64_t blocksFor(std::int64_t points)
 {
     return (points + blockPoints - 1) / blockPoints;
@@ -135,6 +138,12 @@ RL_HOST_DEVICE std::uint64_t hashBits(std::uint64_t seed, std::uint64_t counter 
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9ULL;
     bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBULL;
     return bits ^ (bits >> 31);
+}
+
+// Item `i` of a sample of `samples` among `count`: evenly spread, but not in step with a sweep's rings.
+RL_HOST_DEVICE std::int64_t jitteredSample(std::int64_t i, std::int64_t samples, std::int64_t count)
+{
+    return i * count / samples + std::int64_t(hashBits(i) % greater<std::int64_t>(1, count / samples));
 }
 
 // One of three independent numbers in (0, 1) held by 64 random bits.

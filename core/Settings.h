@@ -49,6 +49,7 @@ struct Choice {
 };
 
 enum class Scene { Street, Cube };
+enum class FlightPath { Orbit, Above, Street };
 enum class Site { Street, Suburb, Room };
 enum class Lidar { Hdl64, Vlp16, Hdl32, Os64, Os128, Dome, Mid360, Avia };
 
@@ -81,6 +82,7 @@ constexpr Setting vote{"CleanThresholds::votePercent", "Vote", "%", "An object i
 constexpr Choice<Outside, 2> outside{"ImageOptions::outside", "Outside", "Points above or below the view are dropped, or clamped into the edge rows", {"drop", "clamp"}};
 constexpr Choice<Rows, 3> rows{"ImageOptions::rows", "Rows", "One row a beam, or evenly spaced rows; auto takes beams for a single sweep", {"auto", "uniform", "beams"}};
 constexpr Choice<Scene, 2> scene{"SceneSpec::scene", "Scene", "What to generate", {"street", "cube"}};
+constexpr Choice<FlightPath, 3> flight{"FlightPath", "Flight", "Keep the camera moving, for measuring: round its target; or, with the sensor, from above or at street level", {"orbit", "above", "street"}};
 constexpr Choice<Site, 3> site{"DriveSpec::site", "Site", "Where the drive is; the suburb has roofs, bridges, barriers, rails, wires and slow traffic", {"street", "suburb", "room"}};
 constexpr Choice<Lidar, 8> lidar{"DriveSpec::lidar", "LiDAR", "The simulated sensor; the last two are non-repetitive", {"hdl64", "vlp16", "hdl32", "os1-64", "os1-128", "dome", "mid360", "avia"}};
 constexpr Choice<BackendChoice, 3> backend{"BackendChoice", "Backend", "Where to compute; both give the same bits", {"auto", "cuda", "cpu"}};

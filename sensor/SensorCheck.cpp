@@ -20,17 +20,11 @@ struct SampledPoint {
 // correction throws them far off their beams.
 std::vector<SampledPoint> samplePoints(const PointCloud& cloud, const Pose& sensor, const SensorModel& model)
 {
-    constexpr std::int64_t samples = 4001;
     constexpr double carrierM = 2;
     const Pose toSensor = sensor.inverse();
     std::vector<SampledPoint> sample;
-    for (std::int64_t k = 0; k < std::min(samples, cloud.size); ++k) {
-        // Steps of the golden ratio sample every beam, whatever the firing order.
-        const glm::dvec3 p =
-            toSensor *
-            cloud.point(cloud.size <= samples
-                            ? k
-                            : std::int64_t(std::fmod(double(k) * 0.6180339887, 1) * double(cloud.size)));
+    for (std::int64_t k = 0; k < cloud.size; ++k) {
+        const glm::dvec3 p = toSensor * cloud.point(k);
         if (glm::length(p) > model.minRangeM && glm::length(p) < model.maxRangeM)
             sample.push_back({std::hypot(p.x, p.y), glm::degrees(std::atan2(p.z, std::hypot(p.x, p.y)))});
     }
@@ -152,7 +146,7 @@ std::optional<std::string> faultOfRows(const CheckedView& view)
     // A view is often given in order to cut a part out. From a sweep, less is usual.
     constexpr double mostCutFromSweep = 0.1, mostCutFromCloud = 0.75, mostEmptyShare = 0.3;
     const SensorModel& model = view.model;
-    const RowFaults faults(samplePoints(view.cloud, view.pose, model), model);
+    const RowFaults faults(samplePoints(view.sample, view.pose, model), model);
     const bool isSensor = view.options.sensor.has_value();
     const char* what = isSensor ? "sensor" : "view";
     const std::string spans = fmt::format(
@@ -168,7 +162,7 @@ std::optional<std::string> faultOfRows(const CheckedView& view)
     if (faults.emptyRows > mostEmptyShare * model.height && view.sweep())
         return fmt::format("the {} does not fit: {} of its {} rows are empty", what, faults.emptyRows,
                            model.height);
-    if (view.cloud.size <= limits::sweepPoints &&
+    if (view.points <= limits::sweepPoints &&
         faults.offBeamDeg > mostOffBeamRows * (model.fovUpDeg - model.fovDownDeg) / model.height)
         return fmt::format("the sensor may not fit: the points lie {:.2f}° from its beams, at the median; {}",
                            faults.offBeamDeg, spans);
@@ -176,6 +170,17 @@ std::optional<std::string> faultOfRows(const CheckedView& view)
 }
 
 } // namespace
+
+SharedArray<std::int32_t> indicesToCheck(std::int64_t points)
+{
+    constexpr std::int64_t samples = 4001;
+    SharedArray<std::int32_t> indices(std::min(samples, points));
+    // Steps of the golden ratio sample every beam, whatever the firing order.
+    for (std::int64_t k = 0; k < indices.size(); ++k)
+        indices[k] = std::int32_t(
+            points <= samples ? double(k) : std::fmod(double(k) * 0.6180339887, 1) * double(points));
+    return indices;
+}
 
 std::optional<std::string> checkSensor(const CheckedView& view)
 {

@@ -7,7 +7,9 @@
 namespace rangeloom {
 
 struct CheckedView {
-    const PointCloud& cloud;
+    const PointCloud& cloud; // its points are needed only if it is a sweep
+    PointCloud sample;       // those of indicesToCheck()
+    std::int64_t points;
     const Pose& pose;
     const SensorModel& model;
     const ImageOptions& options; // that gave the model
@@ -15,7 +17,9 @@ struct CheckedView {
         sweep; // null if the cloud is none. With even rows, it is asked only for a misfit
 };
 
-// Measured on a sample of the points. Nothing if the model fits.
+SharedArray<std::int32_t> indicesToCheck(std::int64_t points);
+
+// Nothing if the model fits.
 std::optional<std::string> checkSensor(const CheckedView& view);
 
 // As ImageOptions::pose is typed: "1.2,0,1.9,0,3,0".

@@ -30,6 +30,11 @@ struct Repeat {
     float lengthM;
 };
 
+RL_HOST_DEVICE float repeatedPathY(float x)
+{
+    return 0.8f * sinHalfTurns(x / 40);
+}
+
 template <class System>
 void execute(System& system, const GenerateCube& stage)
 {
@@ -94,8 +99,7 @@ void execute(System& system, const Repeat& stage)
         const float x = stage.lengthM * ((float(copy) + 0.5f) / float(copies) - 0.5f);
         const float yaw = 0.02f * cosHalfTurns(x / 40), cos = cosHalfTurns(yaw), sin = sinHalfTurns(yaw);
         const Vec3 p = stage.scan[std::uint32_t(i) % size];
-        stage.points.set(
-            i, {x + cos * p.x - sin * p.y, 0.8f * sinHalfTurns(x / 40) + sin * p.x + cos * p.y, p.z});
+        stage.points.set(i, {x + cos * p.x - sin * p.y, repeatedPathY(x) + sin * p.x + cos * p.y, p.z});
     });
 }
 

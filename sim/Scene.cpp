@@ -54,8 +54,8 @@ void generateScene(const SceneSpec& spec, DeviceCloud& cloud, const Progress& pr
 DeviceArray<float> generateIntensity(const SceneSpec& spec, Backend& backend)
 {
     DeviceArray<float> intensity(backend);
-    generateStreet(spec, backend, {nullptr, nullptr, nullptr, spec.points}, intensity.resize(spec.points),
-                   {});
+    generateStreet(spec, backend, {nullptr, nullptr, nullptr, spec.points},
+                   intensity.resizeAnywhere(spec.points), {});
     return intensity;
 }
 

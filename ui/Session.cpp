@@ -4,6 +4,19 @@
 #include "ui/Text.h"
 
 namespace rangeloom {
+namespace {
+
+// Whether two requests differ at most in what changes from frame to frame under a drag or in playback.
+bool onlyMoves(LiveRequest from, const LiveRequest& to)
+{
+    from.viewport.camera = to.viewport.camera;
+    from.scan = to.scan;
+    if (from.options.pose && to.options.pose)
+        from.options.pose = to.options.pose;
+    return from == to;
+}
+
+} // namespace
 
 Session::Session(LiveRequest first) : m_request(std::move(first))
 {
@@ -99,13 +112,13 @@ void Session::take(const Frame& frame)
 {
     const bool newDocument = !m_frame || m_frame->request.document != frame.request.document;
     const bool newNotes = newDocument || m_frame->plan.notes != frame.plan.notes;
-    const bool playing = !newDocument && m_frame->request.scan != frame.request.scan;
+    const bool keepsMoving = !newDocument && onlyMoves(m_frame->request, frame.request);
     m_frame = frame;
     if (newDocument)
         emit documentShown(frame);
     emit frameShown(frame);
     m_readoutsAreStale = true;
-    if (!playing || !m_readouts.isActive())
+    if (!keepsMoving || !m_readouts.isActive())
         showReadouts();
     m_worker.frameTaken();
 

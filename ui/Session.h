@@ -47,7 +47,7 @@ public:
 
 signals:
     void frameShown(const rangeloom::Frame& frame);
-    // For the panels: after each frame, but only ten times a second during playback, as Qt copies the
+    // For the panels: after each frame, but only ten times a second while something moves, as Qt copies the
     // whole window whenever an ordinary widget repaints.
     void readoutsDue(const rangeloom::Frame& frame);
     void documentShown(const rangeloom::Frame& frame); // before frameShown

@@ -5,6 +5,7 @@
 #include "gpu/projection/ClearStage.h"
 #include "gpu/projection/Projection.h"
 #include "gpu/spatial/BlockBox.h"
+#include "gpu/spatial/HeldPoints.h"
 
 namespace rangeloom {
 
@@ -13,6 +14,9 @@ struct Accumulate {
     Projection projection;
     KeyImages target; // one image, cleared
     int teams;        // of workers, each of which takes whole blocks
+
+    std::uint32_t firstIndex; // of these points, if they are a piece of a cloud
+    PointRange leftOut;       // these are counted like any others, but win no pixel
 
     // Two optional short cuts, of which at most one is used.
     const BlockBox* boxes;     // if given, blocks that cannot be seen are skipped
@@ -43,7 +47,8 @@ struct Round {
 template <ProjectionKind Kind, ColumnRule Rule, TileTest Test, int LaneStep, class System, class Loaded,
           class Row>
 RL_DEVICE void offer(const Projection& projection, const Loaded& points, const Row* ringRows,
-                     std::uint32_t first, const std::uint32_t* tileDepths, Key* keys, Counters& missed)
+                     std::uint32_t first, PointRange leftOut, const std::uint32_t* tileDepths, Key* keys,
+                     Counters& missed)
 {
     constexpr int lanes = System::stepLanes;
     int pixels[lanes];
@@ -60,6 +65,11 @@ RL_DEVICE void offer(const Projection& projection, const Loaded& points, const R
         if (Test == TileTest::On && hit.pixel >= 0 &&
             bitCast<std::uint32_t>(hit.squaredRange) > tileDepths[unsigned(hit.pixel) / tilePixels])
             pixels[lane] = outsidePixel;
+    }
+    if (leftOut.overlaps(first, lanes * LaneStep)) {
+        RL_UNROLL
+        for (int lane = 0; lane < lanes; ++lane)
+            pixels[lane] = leftOut.contains(first + lane * LaneStep) ? outsidePixel : pixels[lane];
     }
     System::template keepLeast<LaneStep>(keys, pixels, squared, first);
     missed.outside += outside;
@@ -84,7 +94,8 @@ void accumulate(System& system, const Accumulate& stage, Round round)
                 const std::uint16_t* ringRows =
                     Kind == ProjectionKind::Rings ? own.projection.rings + first + lane : nullptr;
                 offer<Kind, Rule, Test, 1, System>(own.projection, System::load(own.points, first + lane),
-                                                   ringRows, first + lane, round.tileDepths, keys, missed);
+                                                   ringRows, own.firstIndex + first + lane, own.leftOut,
+                                                   round.tileDepths, keys, missed);
             }
         }
         Counters& slot = System::slotOf(own.target.counters, worker);

@@ -10,6 +10,11 @@
 
 namespace rangeloom {
 
+// Both included; -1 is above the view, and the number of rows below it.
+struct RowSpan {
+    int top, bottom;
+};
+
 struct BeamGrid {
     static constexpr int cellFloats = 4; // the edge's slope and offset, and the rows below and above it
     static constexpr float nearestV = 2; // the grid reaches in to half a metre from the axis
@@ -18,6 +23,11 @@ struct BeamGrid {
     float shear; // the mean offset: t - shear * v varies less with v than t does
     float firstT, cellsPerT, cellsPerV;
     int columns, rows;
+
+    // For each cell, and for `spanMargin` more on either side: the topmost row that a point in it or below it
+    // can get, and the lowest of one in it or above it.
+    static constexpr int spanMargin = 2;
+    const RowSpan* spans;
 
     // -1 above the view, and the number of rows below it.
     RL_HOST_DEVICE float rowAt(float t, float v) const
@@ -33,6 +43,26 @@ struct BeamGrid {
         } edge{cells[cell], cells[cell + 1], cells[cell + 2], cells[cell + 3]};
 #endif
         return t > fmaf(edge.y, v, edge.x) ? edge.w : edge.z;
+    }
+
+    // Holds rowAt() of every t and v between the bounds.
+    RL_HOST_DEVICE RowSpan rowsWithin(float leastT, float mostT, float leastV, float mostV) const
+    {
+        const int width = columns + 2 * spanMargin;
+        const auto columnOf = [&](float sheared) {
+            return int(lesser(greater(0.f, (sheared - firstT) * cellsPerT + spanMargin), float(width - 1)));
+        };
+        const auto rowOf = [&](float v) { return int(lesser(greater(0.f, v * cellsPerV), float(rows - 1))); };
+        const int low = columnOf(leastT - greater(shear * leastV, shear * mostV)),
+                  high = columnOf(mostT - lesser(shear * leastV, shear * mostV));
+        const int first = rowOf(leastV), last = rowOf(mostV), middle = (first + last) / 2;
+        const int top = lesser(lesser(spans[first * width + high].top, spans[middle * width + high].top),
+                               spans[last * width + high].top);
+        const int bottom =
+            greater(greater(spans[first * width + low].bottom, spans[middle * width + low].bottom),
+                    spans[last * width + low].bottom);
+        const bool isCovered = (last - first <= 2) & (mostV < nearestV);
+        return {isCovered ? top : -1, isCovered ? bottom : INT32_MAX};
     }
 };
 

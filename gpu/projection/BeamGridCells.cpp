@@ -57,6 +57,41 @@ std::pair<double, double> slopesToCover(const std::vector<RowEdge>& edges)
         std::clamp(edges.front().slope, -steepest, reach(hasInnerEdges ? edges[1].slope : 0))};
 }
 
+// The rows that rowAt() can give in one cell of BeamGrid::spans. The outermost ones have no end.
+RowSpan rowsOfCell(const BeamGrid& grid, const std::vector<float>& cells, int j, int i)
+{
+    constexpr double slackCells = 0.02, rounding = 1e-5; // for a point that is rounded into a neighbour
+    const float* edge =
+        &cells[size_t(BeamGrid::cellFloats) * (j * grid.columns + std::clamp(i, 0, grid.columns - 1))];
+    const double drift = edge[1] - grid.shear,
+                 margin = rounding * (1 + std::abs(edge[0]) + std::abs(edge[1]));
+    const double atOneEnd = edge[0] + drift * (j - slackCells) / grid.cellsPerV,
+                 atOtherEnd = edge[0] + drift * (j + 1 + slackCells) / grid.cellsPerV;
+    const bool hasAbove =
+        i == grid.columns + BeamGrid::spanMargin - 1 ||
+        grid.firstT + (i + 1 + slackCells) / grid.cellsPerT > std::min(atOneEnd, atOtherEnd) - margin;
+    const bool hasBelow = i == -BeamGrid::spanMargin || grid.firstT + (i - slackCells) / grid.cellsPerT <
+                                                            std::max(atOneEnd, atOtherEnd) + margin;
+    const auto [top, bottom] = std::minmax({int(edge[hasAbove ? 3 : 2]), int(edge[hasBelow ? 2 : 3])});
+    return {top, bottom};
+}
+
+std::vector<RowSpan> spansOf(const BeamGrid& grid, const std::vector<float>& cells)
+{
+    const int width = grid.columns + 2 * BeamGrid::spanMargin;
+    std::vector<RowSpan> spans(size_t(grid.rows) * width);
+    for (int j = 0; j < grid.rows; ++j) {
+        RowSpan* row = &spans[size_t(j) * width];
+        for (int i = 0; i < width; ++i)
+            row[i] = rowsOfCell(grid, cells, j, i - BeamGrid::spanMargin);
+        for (int i = 1; i < width; ++i) {
+            row[i].top = std::min(row[i].top, row[i - 1].top);
+            row[width - 1 - i].bottom = std::max(row[width - 1 - i].bottom, row[width - i].bottom);
+        }
+    }
+    return spans;
+}
+
 } // namespace
 
 BeamGridCells beamGridOf(const SensorModel& model)
@@ -101,9 +136,11 @@ BeamGridCells beamGridOf(const SensorModel& model)
                                        float(nearest.rowAbove)});
         }
     }
-    return {{nullptr, float(shear), float(firstT), float(columns / spanT), float(rows) / BeamGrid::nearestV,
-             columns, rows},
-            std::move(cells)};
+    const BeamGrid grid{
+        nullptr, float(shear), float(firstT), float(columns / spanT), float(rows) / BeamGrid::nearestV,
+        columns, rows,         nullptr};
+    std::vector<RowSpan> spans = spansOf(grid, cells);
+    return {grid, std::move(cells), std::move(spans)};
 }
 
 } // namespace rangeloom

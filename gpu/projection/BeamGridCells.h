@@ -7,8 +7,9 @@
 namespace rangeloom {
 
 struct BeamGridCells {
-    BeamGrid grid; // but for its pointer to the cells
+    BeamGrid grid; // but for its pointers
     std::vector<float> cells;
+    std::vector<RowSpan> spans;
 };
 
 BeamGridCells beamGridOf(const SensorModel& model);

@@ -1,52 +1,140 @@
 #include "gpu/projection/DepthBuffer.h"
 
 #include "gpu/projection/LayersStage.h"
+#include "gpu/projection/StoreTableStage.h"
 #include "gpu/projection/StridedStage.h"
 
 namespace rangeloom {
+namespace {
+
+// Null for a single value, which travels with each kernel's arguments.
+template <class T>
+const T* storedTable(DeviceArray<T>& table, std::span<const T> values)
+{
+    if (values.size() == 1)
+        return nullptr;
+    table.resize(std::ssize(values));
+    for (size_t first = 0; first < values.size(); first += StoreTable<T>::most) {
+        StoreTable<T> stage{
+            {}, int(std::min<size_t>(StoreTable<T>::most, values.size() - first)), table.data() + first};
+        std::copy_n(&values[first], stage.count, stage.values);
+        table.backend().run(stage);
+    }
+    return table.data();
+}
+
+} // namespace
 
 DepthBuffer::DepthBuffer(Backend& backend)
     : m_backend(&backend), m_keys(backend), m_counters(backend), m_scratch(backend), m_table(backend),
-      m_unwantedRanges(backend), m_unwantedIndices(backend)
+      m_frames(backend), m_traversal(backend), m_unwantedRanges(backend), m_unwantedIndices(backend)
 {
 }
 
 void DepthBuffer::project(const DeviceCloud& cloud, const Projection& projection)
 {
-    run({cloud.points(), projection}, 0, {});
+    start(projection, projection.layers, cloud.size(), 0);
+    setSource({cloud.points(), {}, {}});
+    accumulateResident({});
 }
 
-void DepthBuffer::project(const BoundedCloud& bounded, const Projection& projection, StridedFloats intensity)
+void DepthBuffer::project(const BoundedCloud& cloud, const Projection& projection, StridedFloats intensity)
 {
-    constexpr std::int64_t pointsToFillPixel =
-        100; // with fewer, the tiles hold empty pixels and reject nothing
-    Accumulate stage{bounded.cloud().points(), projection};
+    projectGroup(cloud, projection, {&projection.frame, 1}, intensity);
+}
+
+int DepthBuffer::mostViews(const BoundedCloud& cloud, const Projection& projection) const
+{
+    return cloud.index() && projection.suitsIndex()
+               ? IndexTraversal::mostViews(*m_backend, *cloud.index(), projection)
+               : 1;
+}
+
+void DepthBuffer::projectGroup(const BoundedCloud& cloud, const Projection& model,
+                               std::span<const SensorFrame> frames, StridedFloats intensity)
+{
+    Projection projection = model;
+    projection.frame = frames[0];
+    if (!cloud.index())
+        return projectInFileOrder(cloud, projection, intensity);
+    if (!projection.suitsIndex()) {
+        setImages(projection, projection.layers, 1);
+        m_backend->run(Clear{m_images, nullptr, 0});
+        setSource(cloud.points(), intensity, cloud.leftOut());
+        return accumulateLayers(m_resident);
+    }
+    LeafCache* cache = &cloud.backend() == m_backend ? cloud.cache() : nullptr;
+    setImages(projection, int(frames.size()), 1);
+    setSource(cloud.points(), intensity, cloud.leftOut());
+    m_resident.only.points.cached = cache ? cache->cached() : CachedLeaves();
+    m_resident.frames = storedTable(m_frames, frames);
+    m_traversal.project({*cloud.index(), cache, cloud.leftOut(), {projection, m_resident.frames}, m_images});
+}
+
+void DepthBuffer::projectInFileOrder(const BoundedCloud& cloud, const Projection& projection,
+                                     StridedFloats intensity)
+{
+    // With fewer, the tiles hold empty pixels and reject nothing.
+    constexpr std::int64_t pointsToFillPixel = 100;
+    Accumulate stage{};
     int scratchCount = 0;
     if (projection.kind == ProjectionKind::Pinhole || projection.maxSquared < infinity) {
-        stage.boxes = bounded.boxes();
-        stage.visible = m_scratch.resize(1 + stage.points.blocks());
+        stage.boxes = cloud.boxes();
+        stage.visible = m_scratch.resize(1 + cloud.points().blocks());
         scratchCount = 1;
     } else if (m_backend->isCuda() && projection.kind == ProjectionKind::Even &&
-               stage.points.count >= pointsToFillPixel * projection.pixels() && bounded.isUnordered()) {
+               cloud.size() >= pointsToFillPixel * projection.pixels() && cloud.isUnordered()) {
         scratchCount = tileRounds * tilesFor(projection.pixels());
         stage.tileDepths = m_scratch.resize(scratchCount);
     }
-    run(stage, scratchCount, intensity);
+    start(projection, projection.layers, cloud.size(), scratchCount);
+    setSource(cloud.points(), intensity, cloud.leftOut());
+    accumulateResident(stage);
 }
 
-void DepthBuffer::run(Accumulate stage, int scratchCount, StridedFloats intensity)
+void DepthBuffer::project(const CloudPieces& pieces, std::int64_t points, const Projection& projection)
 {
-    start(stage.projection, stage.projection.layers, stage.points.count, scratchCount);
+    start(projection, projection.layers, points, 0);
+    for (int layer = 0; layer < projection.layers; ++layer) {
+        pieces([&](const PointArrays& piece, std::int64_t first) {
+            const ResidentSource source{{{piece, {}, {}}, {}, projection.frame, std::uint32_t(first)}};
+            if (projection.suitsTunedKernels())
+                m_backend->run(Accumulate{piece, projection, m_images, m_teams, source.only.firstIndex});
+            else
+                m_backend->run(
+                    AccumulateLayers<ResidentSource>{source, piece.count, projection, m_images, layer});
+        });
+    }
+    mergeCopies();
+    setSource({{nullptr, nullptr, nullptr, points}, {}, {}});
+}
+
+void DepthBuffer::setSource(const HeldPoints& points, StridedFloats intensity, PointRange leftOut)
+{
     m_isResident = true;
-    m_resident = {{stage.points, intensity, stage.projection.frame}};
-    m_mostPoints = stage.points.count;
+    m_resident = {{points, intensity, m_projection.frame}, nullptr, leftOut};
+    m_mostPoints = points.count;
+}
+
+// `stage` has its short cuts, and nothing else.
+void DepthBuffer::accumulateResident(Accumulate stage)
+{
     if (!m_projection.suitsTunedKernels())
-        return m_backend->run(
-            AccumulateLayers<ResidentSource>{m_resident, m_mostPoints, m_projection, m_images});
+        return accumulateLayers(m_resident);
+    stage.points = image().points;
+    stage.projection = m_projection;
     stage.target = m_images;
     stage.teams = m_teams;
+    stage.leftOut = m_resident.leftOut;
     m_backend->run(stage);
     mergeCopies();
+}
+
+template <class Sources>
+void DepthBuffer::accumulateLayers(const Sources& sources)
+{
+    for (int layer = 0; layer < m_projection.layers; ++layer)
+        m_backend->run(AccumulateLayers<Sources>{sources, m_mostPoints, m_projection, m_images, layer});
 }
 
 void DepthBuffer::clear(const Projection& projection, int images, std::int64_t points)
@@ -60,29 +148,26 @@ void DepthBuffer::clear(const Projection& projection, int images, std::int64_t p
 void DepthBuffer::start(const Projection& projection, int images, std::int64_t points, int scratchCount)
 {
     m_teams = projection.suitsTunedKernels() ? m_backend->teamsFor(points, projection.pixels(), images) : 1;
-    const int copies = m_backend->isCuda() ? 1 : m_teams;
+    setImages(projection, images, m_backend->isCuda() ? 1 : m_teams);
+    m_backend->run(Clear{m_images, m_scratch.data(), scratchCount});
+}
+
+void DepthBuffer::setImages(const Projection& projection, int images, int copies)
+{
     m_images = {m_keys.resize(std::int64_t(copies) * images * projection.pixels()),
                 m_counters.resize(std::int64_t(images) * 2 * counterSlots), copies, images,
                 projection.pixels()};
     m_projection = projection;
     m_countersAreUsed = false;
-    m_backend->run(Clear{m_images, m_scratch.data(), scratchCount});
 }
 
 void DepthBuffer::accumulate(std::span<const ImageSource<StridedPoints>> sources)
 {
-    m_strided = {sources[0], sources.size() > 1 ? m_table.resize(std::ssize(sources)) : nullptr};
-    for (size_t first = 0; m_strided.table && first < sources.size(); first += StoreSources::most) {
-        StoreSources stage{
-            {}, int(std::min<size_t>(StoreSources::most, sources.size() - first)), m_table.data() + first};
-        std::copy_n(&sources[first], stage.count, stage.sources);
-        m_backend->run(stage);
-    }
+    m_strided = {sources[0], storedTable(m_table, sources)};
     for (const ImageSource<StridedPoints>& source : sources)
         m_mostPoints = std::max(m_mostPoints, source.points.count);
     if (!m_projection.suitsTunedKernels())
-        return m_backend->run(
-            AccumulateLayers<StridedSources>{m_strided, m_mostPoints, m_projection, m_images});
+        return accumulateLayers(m_strided);
     const int teams = std::min(m_teams, m_backend->teamsFor(m_mostPoints, m_images.pixels, m_images.images));
     m_backend->run(AccumulateStrided{m_strided, m_projection, m_images, teams});
     if (teams > 1)
@@ -122,6 +207,15 @@ void DepthBuffer::resolve(const ImagesView& out)
         m_backend->run(Resolve<StridedSources>{m_strided, m_mostPoints, m_projection, m_images, arrays});
 }
 
+SharedArray<std::int32_t> DepthBuffer::places() const
+{
+    const SharedArray<Key> keys(m_images.keysPerCopy());
+    m_backend->download(keys.data(), m_images.keys, keys.bytes());
+    SharedArray<std::int32_t> places(keys.size());
+    std::transform(keys.begin(), keys.end(), places.begin(), indexOf);
+    return places;
+}
+
 DepthBuffer::Totals DepthBuffer::totals() const
 {
     std::array<Counters, size_t(2) * counterSlots> slots{};
@@ -130,7 +224,9 @@ DepthBuffer::Totals DepthBuffer::totals() const
         m_backend->download(slots.data(), m_images.accumulateCounters(layer), sizeof(slots));
         sum.add(sumCounters(slots.data()));
     }
-    return {countsOf(sum, m_resident.only.points.count, m_resident.padding()), sum.values};
+    const std::int64_t points = m_resident.only.points.count;
+    return {countsOf(sum, points, m_resident.padding()), sum.values,
+            sum.pointsRead == 0 ? 1 : std::min(1.0, double(sum.pointsRead) / double(points))};
 }
 
 } // namespace rangeloom

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/projection/Projection.h"
+#include "gpu/spatial/HeldPoints.h"
 #include "gpu/spatial/StridedPoints.h"
 
 namespace rangeloom {
@@ -20,15 +21,31 @@ struct ImageSource {
     {
         return rings.first ? hitAt(projection, placeWithPhases<ProjectionKind::Rings>(projection, points[i],
                                                                                       rings.rowOf(i)))
-                           : locateAny(projection, points[i], i);
+                           : locateAny(projection, points[i], points.indexAt(int(i)));
     }
 };
 
-// One resident cloud, which is behind every layer of its image.
+// One resident cloud, which is behind every layer of its image, or behind each of several views.
 struct ResidentSource {
-    ImageSource<PointArrays> only;
+    ImageSource<HeldPoints> only;
+    const SensorFrame* frames; // of the views; null for one
+    PointRange leftOut;
 
-    RL_HOST_DEVICE const ImageSource<PointArrays>& operator[](int) const { return only; }
+    RL_HOST_DEVICE ImageSource<HeldPoints> operator[](int image) const
+    {
+        ImageSource<HeldPoints> source = only;
+        if (frames) {
+            source.frame = frames[image];
+            source.pointsBefore = image * only.points.count;
+        }
+        return source;
+    }
+
+    RL_HOST_DEVICE PointOrder order() const { return only.points.order; }
+    RL_HOST_DEVICE bool leavesOut(int place) const
+    {
+        return leftOut.count > 0 && leftOut.contains(order().indexAt(place));
+    }
 
     // The padding is projected with the points, and counted as invalid.
     RL_HOST_DEVICE std::int64_t padding() const
@@ -46,6 +63,8 @@ struct StridedSources {
     {
         return table ? table[image] : first;
     }
+    RL_HOST_DEVICE PointOrder order() const { return {}; }
+    RL_HOST_DEVICE bool leavesOut(int) const { return false; }
     RL_HOST_DEVICE std::int64_t padding() const { return 0; }
 };
 

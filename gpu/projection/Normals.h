@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/projection/Projection.h"
+#include "gpu/spatial/HeldPoints.h"
 
 namespace rangeloom {
 
@@ -30,6 +31,8 @@ struct DepthImageOf {
 };
 
 using DepthImage = DepthImageOf<PointArrays>;
+// Of a cloud that may be indexed, for those who need to know which of the file's points a key names.
+using HeldImage = DepthImageOf<HeldPoints>;
 
 RL_HOST_DEVICE bool areCollinear(Vec3 step, Vec3 nextStep)
 {

@@ -67,9 +67,19 @@ struct Projection {
     int layers = 1;
     const BeamPhase* phases;           // if given, one for each row
     const std::uint16_t* givenColumns; // if given, each point's column, padded to whole blocks
+    BeamPhase mostPhase;               // the greatest magnitudes among the phases
 
     RL_HOST_DEVICE int pixels() const { return width * height; } // of one layer
     bool suitsTunedKernels() const { return layers == 1 && !phases && !givenColumns; }
+    bool suitsIndex() const { return layers == 1 && kind != ProjectionKind::Rings && !givenColumns; }
+};
+
+// Several views of one cloud, which differ only in where the sensor stands.
+struct ViewBatch {
+    Projection projection;
+    const SensorFrame* frames; // null for the projection's own
+
+    RL_HOST_DEVICE SensorFrame frameOf(int view) const { return frames ? frames[view] : projection.frame; }
 };
 
 constexpr int outsidePixel = -1;

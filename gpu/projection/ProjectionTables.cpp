@@ -66,6 +66,11 @@ Projection ProjectionTables::make(const SensorModel& model, const Pose& pose, co
     projection.columns = columnsOf(model);
     projection.layers = model.layers;
     projection.phases = phasesOf(model);
+    for (const Beam& beam : model.beams) {
+        projection.mostPhase = {
+            std::max(projection.mostPhase.halfTurns, float(std::abs(beam.phaseDeg) / 180)),
+            std::max(projection.mostPhase.sidewaysM, float(std::abs(beam.sidewaysM)))};
+    }
     if (!given.columns.empty()) {
         if (given.columns.data() != m_given.columns.data())
             m_columns.share(given.columns);
@@ -84,6 +89,7 @@ Projection ProjectionTables::make(const SensorModel& model, const Pose& pose, co
             const BeamGridCells built = beamGridOf(model);
             m_grid = built.grid;
             m_grid.cells = m_cells.assign(built.cells);
+            m_grid.spans = m_spans.assign(built.spans);
             m_gridModel = model;
         }
         projection.beams = m_grid;

@@ -23,7 +23,7 @@ struct GivenPixels {
 class ProjectionTables {
 public:
     explicit ProjectionTables(Backend& backend)
-        : m_cells(backend), m_phases(backend), m_rings(backend), m_columns(backend)
+        : m_cells(backend), m_spans(backend), m_phases(backend), m_rings(backend), m_columns(backend)
     {
     }
 
@@ -37,6 +37,7 @@ private:
     SensorModel m_gridModel;
     BeamGrid m_grid{};
     DeviceArray<float> m_cells;
+    DeviceArray<RowSpan> m_spans;
     std::vector<Beam> m_phasedBeams;
     DeviceArray<BeamPhase> m_phases;
     GivenPixels m_given;

@@ -31,11 +31,11 @@ void forEachChunk(System& system, int images, std::int64_t count, const Work& wo
 
 // The range and the index are both in the key. This also counts the pixels that are filled.
 template <class System>
-void resolveKeys(System& system, const KeyImages& images, const ImagesView& out)
+void resolveKeys(System& system, const KeyImages& images, PointOrder order, const ImagesView& out)
 {
     constexpr int chunk = System::chunk;
     const int chunks = (images.pixels + chunk - 1) / chunk;
-    system.forEachWorker(images.images * chunks, [images, out, chunks] RL_DEVICE(int worker) {
+    system.forEachWorker(images.images * chunks, [images, order, out, chunks] RL_DEVICE(int worker) {
         const int image = images.images == 1 ? 0 : worker / chunks, begin = (worker - image * chunks) * chunk;
         const int count = chunk == 1 ? 1 : lesser(int(chunk), images.pixels - begin);
         const std::int64_t first = std::int64_t(image) * images.pixels + begin;
@@ -49,6 +49,8 @@ void resolveKeys(System& system, const KeyImages& images, const ImagesView& out)
             index[i] = indexOf(key);
             kept += indexOf(key) >= 0;
         }
+        for (int i = 0; order.indices && i < count; ++i)
+            index[i] = order.indexAt(index[i]);
         System::countPerImage(System::slotOf(images.resolveCounters(image), worker).kept, kept);
     });
 }
@@ -84,26 +86,38 @@ void resolveWinners(System& system, const Resolve<Sources>& stage)
                          if (stage.out.z)
                              stage.out.z[inPlane] = point.z;
                          if (stage.out.intensity)
-                             stage.out.intensity[inPlane] = index < 0 ? notANumber : source.intensity[index];
+                             stage.out.intensity[inPlane] =
+                                 index < 0 ? notANumber : source.intensity[source.points.indexAt(index)];
                          if (stage.out.normals)
                              store(stage.out.normals, at, normalAt(depth, pixel));
                      }
                  });
 }
 
+// The row and the column of every point, or -1 twice.
+template <class Sources>
+struct LocatePoints {
+    Sources sources;
+    int sourceCount;
+    std::int64_t mostPoints;
+    Projection projection;
+    std::int32_t* pixels;
+};
+
 template <class System, class Sources>
-void resolvePixelsOfPoints(System& system, const Resolve<Sources>& stage)
+void execute(System& system, const LocatePoints<Sources>& stage)
 {
-    forEachChunk(system, stage.images.images / stage.projection.layers, stage.mostPoints,
+    forEachChunk(system, stage.sourceCount, stage.mostPoints,
                  [stage] RL_DEVICE(int image, std::int64_t begin, std::int64_t end) {
                      const auto source = stage.sources[image];
                      Projection projection = stage.projection;
                      projection.frame = source.frame;
-                     std::int32_t* pixels = stage.out.pixels + 2 * source.pointsBefore;
+                     std::int32_t* pixels = stage.pixels + 2 * source.pointsBefore;
                      for (std::int64_t i = begin; i < lesser(end, source.points.count); ++i) {
                          const int pixel = source.locate(projection, i).pixel;
-                         pixels[2 * i] = pixel < 0 ? -1 : pixel / projection.width;
-                         pixels[2 * i + 1] = pixel < 0 ? -1 : pixel % projection.width;
+                         const std::int64_t index = source.points.indexAt(int(i));
+                         pixels[2 * index] = pixel < 0 ? -1 : pixel / projection.width;
+                         pixels[2 * index + 1] = pixel < 0 ? -1 : pixel % projection.width;
                      }
                  });
 }
@@ -127,12 +141,13 @@ RL_HOST_DEVICE Counts countsOf(const Counters& sum, std::int64_t points, std::in
 template <class System, class Sources>
 void execute(System& system, const Resolve<Sources>& stage)
 {
-    resolveKeys(system, stage.images, stage.out);
+    resolveKeys(system, stage.images, stage.sources.order(), stage.out);
     if (stage.out.xyz || stage.out.x || stage.out.y || stage.out.z || stage.out.intensity ||
         stage.out.normals)
         resolveWinners(system, stage);
     if (stage.out.pixels)
-        resolvePixelsOfPoints(system, stage);
+        execute(system, LocatePoints<Sources>{stage.sources, stage.images.images / stage.projection.layers,
+                                              stage.mostPoints, stage.projection, stage.out.pixels});
     if (!stage.out.counts)
         return;
     system.forEach(stage.images.images, [stage] RL_DEVICE(std::int64_t image) {
@@ -142,6 +157,7 @@ void execute(System& system, const Resolve<Sources>& stage)
     });
 }
 
+RL_STAGE(LocatePoints<ResidentSource>);
 RL_STAGE(Resolve<ResidentSource>);
 RL_STAGE(Resolve<StridedSources>);
 

@@ -6,27 +6,6 @@
 
 namespace rangeloom {
 
-// Fills part of the table of sources from the kernel's own arguments. A copy from the host could wait.
-struct StoreSources {
-    static constexpr int most = 20; // the arguments of a kernel hold 4 KiB
-
-    ImageSource<StridedPoints> sources[most];
-    int count;
-    ImageSource<StridedPoints>* table;
-};
-
-template <class System>
-void execute(System& system, const StoreSources& stage)
-{
-    system.forEach(stage.count, [stage] RL_DEVICE(std::int64_t i) {
-        RL_UNROLL // indexing by a variable would first copy all the arguments to local memory
-        for (int k = 0; k < StoreSources::most; ++k) {
-            if (k == i)
-                stage.table[k] = stage.sources[k];
-        }
-    });
-}
-
 struct AccumulateStrided {
     StridedSources sources; // all of one precision, and all with rings or all without
     Projection projection;  // Even or Beams; the frame is each source's own
@@ -99,7 +78,7 @@ void accumulateStrided(System& system, const AccumulateStrided& stage)
                     ringRows[k] = i < source.points.count ? source.rings.rowOf(i) : -1;
                 }
                 offer<Kind, ColumnRule::Edges, TileTest::Off, System::stridedLaneStep, System>(
-                    projection, step, ringRows, source.firstIndex + first, nullptr, keys, missed);
+                    projection, step, ringRows, source.firstIndex + first, {}, nullptr, keys, missed);
             }
         }
         Counters& slot = System::slotOf(stage.target.accumulateCounters(image), worker);
@@ -128,7 +107,6 @@ void execute(System& system, const AccumulateStrided& stage)
         accumulateAnyKind<double>(system, stage);
 }
 
-RL_STAGE(StoreSources);
 RL_STAGE(AccumulateStrided);
 
 } // namespace rangeloom

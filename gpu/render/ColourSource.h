@@ -6,12 +6,12 @@
 
 namespace rangeloom {
 
-RL_HOST_DEVICE PointStatus statusOf(const DepthImage& image, Hit hit, int index)
+RL_HOST_DEVICE PointStatus statusOf(const HeldImage& image, Hit hit, int place)
 {
     if (hit.pixel < 0)
         return hit.pixel == outsidePixel ? PointStatus::Outside : PointStatus::Invalid;
     for (int layer = 0; layer < image.projection.layers; ++layer) {
-        if (indexOf(image.keys[(layer - image.layer) * image.projection.pixels() + hit.pixel]) == index)
+        if (indexOf(image.keys[(layer - image.layer) * image.projection.pixels() + hit.pixel]) == place)
             return PointStatus::Kept;
     }
     return PointStatus::Hidden;
@@ -22,32 +22,33 @@ struct ColourSource {
     enum Kind { Index, Range, X, Y, Z, Height, Values, Normal, Status };
 
     Kind kind;
-    DepthImage sensor;           // the cloud's range image
+    HeldImage sensor;            // the cloud's range image
     float originZ;               // for Height
     const std::uint32_t* values; // for Values: a Texel's value for each point
     const std::uint8_t* removed; // if given, points flagged here are red
 
-    // A Texel's value for a point. Only normals need its pixel.
-    RL_HOST_DEVICE std::uint32_t valueOf(int index, int pixel) const
+    // A Texel's value for the point at a place. Only normals need its pixel.
+    RL_HOST_DEVICE std::uint32_t valueOf(int place, int pixel) const
     {
-        if (removed && removed[index])
+        const auto index = [&] { return sensor.points.indexAt(place); };
+        if (removed && removed[index()])
             return literalColour | removedColour;
         if (kind == Values)
-            return values[index];
+            return values[index()];
         if (kind == Index || kind == Height)
-            return bitCast<std::uint32_t>(kind == Index ? float(index) : sensor.points.z[index] + originZ);
+            return bitCast<std::uint32_t>(kind == Index ? float(index()) : sensor.points[place].z + originZ);
         if (kind == Normal) {
             const Vec3 n = normalAt(sensor, pixel) * 127.5f + Vec3{127.5f, 127.5f, 127.5f};
             return literalColour | (n.x != n.x ? unknownColour : int(n.x) << 16 | int(n.y) << 8 | int(n.z));
         }
         if (kind == Status) {
             const PointStatus status =
-                statusOf(sensor, locateAny(sensor.projection, sensor.points[index], index), index);
+                statusOf(sensor, locateAny(sensor.projection, sensor.points[place], index()), place);
             return literalColour | (status == PointStatus::Kept     ? keptColour
                                     : status == PointStatus::Hidden ? hiddenColour
                                                                     : outsideColour);
         }
-        const Vec3 p = sensor.projection.frame(sensor.points[index]);
+        const Vec3 p = sensor.projection.frame(sensor.points[place]);
         return bitCast<std::uint32_t>(kind == X   ? p.x
                                       : kind == Y ? p.y
                                       : kind == Z ? p.z

@@ -17,7 +17,7 @@ struct PickPoint {
     const Key* keys;
     int width, height, row, column;
     int pointPx, radiusPx;
-    DepthImage sensor;
+    HeldImage sensor;
     PickedPoint* result;
 };
 
@@ -29,12 +29,12 @@ void execute(System& system, const PickPoint& stage)
         for (int radius = 1; key == emptyKey && radius <= stage.radiusPx; radius *= 2)
             key = leastAround(stage.keys, stage.width, stage.height, stage.row, stage.column,
                               stage.pointPx + 2 * radius);
-        PickedPoint picked{indexOf(key), outsidePixel, PointStatus::Invalid, {}};
+        PickedPoint picked{stage.sensor.points.indexAt(indexOf(key)), outsidePixel, PointStatus::Invalid, {}};
         if (picked.index >= 0) {
-            picked.point = stage.sensor.points[picked.index];
+            picked.point = stage.sensor.points[indexOf(key)];
             const Hit hit = locateAny(stage.sensor.projection, picked.point, picked.index);
             picked.pixel = hit.pixel;
-            picked.status = statusOf(stage.sensor, hit, picked.index);
+            picked.status = statusOf(stage.sensor, hit, indexOf(key));
         }
         *stage.result = picked;
     });

@@ -15,13 +15,10 @@ template <class System>
 void execute(System& system, const SampleColours& stage)
 {
     system.forEach(stage.count, [stage] RL_DEVICE(std::int64_t i) {
-        // Jittered, so that the sample does not fall in step with the rings.
         const PointArrays& points = stage.colours.sensor.points;
-        const std::int64_t index =
-            i * points.count / stage.count +
-            std::int64_t(hashBits(i) % greater<std::int64_t>(1, points.count / stage.count));
+        const std::int64_t place = jitteredSample(i, stage.count, points.count);
         stage.values[i] =
-            points.x[index] == points.x[index] ? stage.colours.valueOf(int(index), 0) : literalColour;
+            points.x[place] == points.x[place] ? stage.colours.valueOf(int(place), 0) : literalColour;
     });
 }
 

@@ -12,6 +12,23 @@ std::shared_ptr<void> Backend::allocate(std::int64_t bytes)
     return {memory.get(), [memory, bytes, allocated = m_allocated](void*) { *allocated -= bytes; }};
 }
 
+std::unique_ptr<Backend> Backend::sibling() const
+{
+    std::unique_ptr<Backend> other = makeAnother();
+    other->m_allocated = m_allocated;
+    return other;
+}
+
+bool Backend::hasRoomFor(std::int64_t bytes) const
+{
+    constexpr std::int64_t worthAsking = 4 << 20; // asking takes as long as projecting a scan
+    constexpr std::int64_t mostForImages = 512 << 20;
+    if (!isCuda() || bytes < worthAsking)
+        return true;
+    const MemoryUse use = memory();
+    return bytes + std::min(mostForImages, use.totalBytes / 4) <= use.freeBytes;
+}
+
 void Backend::launch(const std::function<void(const CudaQueue&)>&)
 {
     fail<DeviceError>("the {} backend cannot launch CUDA kernels", name());

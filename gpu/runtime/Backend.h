@@ -20,8 +20,20 @@ public:
     virtual bool isCuda() const = 0;
     const char* name() const { return isCuda() ? "cuda" : "cpu"; }
 
-    virtual MemoryUse memory() const = 0;
+    // Another backend of the same kind and device, for another thread. Their memory is counted together.
+    std::unique_ptr<Backend> sibling() const;
+
+    virtual MemoryUse memory() const = 0;               // on a GPU, within limitGpuMemory()
     std::shared_ptr<void> allocate(std::int64_t bytes); // throws OutOfMemory
+    // Memory of the host that stages can use, which a GPU does over the bus, some fifty times slower.
+    virtual std::shared_ptr<void> allocateOnHost(std::int64_t bytes) { return allocate(bytes); }
+    // Whether a GPU can give that much to a cloud and still have room for its images. The CPU has nowhere
+    // else to put it, so there it is always true.
+    bool hasRoomFor(std::int64_t bytes) const;
+    std::shared_ptr<void> allocateAnywhere(std::int64_t bytes)
+    {
+        return hasRoomFor(bytes) ? allocate(bytes) : allocateOnHost(bytes);
+    }
     std::int64_t allocatedBytes() const { return *m_allocated; }
     // Throws OutOfMemory before a job's first allocation, so that the message names all that the job needs.
     virtual void requireMemory(std::int64_t bytes) const = 0;
@@ -68,6 +80,7 @@ public:
     }
 
 private:
+    virtual std::unique_ptr<Backend> makeAnother() const = 0;
     virtual std::shared_ptr<void> acquire(std::int64_t bytes) = 0;
     virtual void launch(const std::function<void(const CudaQueue&)>& kernels);
 

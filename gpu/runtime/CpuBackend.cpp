@@ -11,6 +11,7 @@ namespace {
 class CpuBackend final : public Backend {
 public:
     bool isCuda() const override { return false; }
+    std::unique_ptr<Backend> makeAnother() const override { return makeCpuBackend(); }
     MemoryUse memory() const override { return hostMemory(); }
     std::shared_ptr<void> acquire(std::int64_t bytes) override { return allocateHost(bytes); }
     void requireMemory(std::int64_t bytes) const override { requireHostMemory(bytes); }

@@ -5,13 +5,17 @@
 #define RL_STAGE(Stage) template void runOnCpu(const Stage&)
 
 #include "core/Parallel.h"
+#include "core/RadixSort.h"
 #include "core/Simd.h"
-#include "gpu/runtime/StageTypes.h"
+#include "gpu/spatial/HeldPoints.h"
 
 #include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/system/tbb/execution_policy.h>
 #include <thrust/transform_reduce.h>
+
+#include <array>
+#include <utility>
 
 namespace rangeloom {
 
@@ -27,6 +31,8 @@ struct CpuSystem {
     static constexpr bool privateCopies = true;
     // Items to a worker, in loops that do little for each.
     static constexpr int chunk = 8192;
+    // The boxes of an index that a worker tests at a time.
+    static constexpr int boxLanes = 32;
 
     auto policy() const { return thrust::tbb::par; }
 
@@ -66,6 +72,47 @@ struct CpuSystem {
             for (std::int64_t i = first; i < end; ++i)
                 own(i);
         });
+    }
+
+    // For items whose number an earlier stage left in the backend's memory. Calls `work(share)` with shares
+    // of the first `count()` items, which are no more than `mostItems`.
+    template <class Count, class Work>
+    void forEachShare(int /*mostItems*/, int itemsPerTask, const Count& count, const Work& work) const
+    {
+        const int items = count();
+        forEachWorker(chunksFor(items, itemsPerTask), [&](int task) {
+            const Work own = work;
+            own(BlockRange{task * itemsPerTask, lesser(items, (task + 1) * itemsPerTask), 1});
+        });
+    }
+
+    // Appends to a list, with few atomics. It must be flushed at the end.
+    struct ListWriter {
+        explicit ListWriter(WorkList list) : m_list(list) {}
+
+        void add(std::uint32_t entry)
+        {
+            m_waiting[m_count++] = entry;
+            if (m_count == m_waiting.size())
+                flush();
+        }
+
+        void flush()
+        {
+            if (const std::uint32_t count = std::exchange(m_count, 0))
+                std::copy_n(m_waiting.data(), count, m_list.entries + atomicAdd(m_list.count, count));
+        }
+
+    private:
+        WorkList m_list;
+        std::array<std::uint32_t, 1024> m_waiting;
+        std::uint32_t m_count = 0;
+    };
+
+    // Stable. Thrust's sort on TBB is a merge sort, which takes several times as long.
+    void sortByKey(std::uint32_t* keys, std::uint32_t* values, std::int64_t count) const
+    {
+        radixSortByKey(keys, values, count);
     }
 
     // Combines `valueAt(i)` of all the items through their include(). A value of all zeros changes nothing.
@@ -136,9 +183,65 @@ struct CpuSystem {
         }
     }
 
-    static Counters& slotOf(Counters* slots, int worker) { return slots[worker % counterSlots]; }
-    static void count(std::uint32_t& to, std::uint32_t value) { atomicAdd(&to, value); }
-    static void countPerImage(std::uint32_t& to, std::uint32_t value) { atomicAdd(&to, value); }
+    static PointArrays loadLeaf(const PointArrays& points, std::size_t first)
+    {
+        return {points.x + first, points.y + first, points.z + first, leafPoints};
+    }
+
+    static void prefetchLeaf(const PointArrays& points, std::size_t first)
+    {
+        constexpr int cacheLine = 16;
+        for (const float* axis : {points.x, points.y, points.z}) {
+            for (int lane = 0; lane < leafPoints; lane += cacheLine)
+                __builtin_prefetch(axis + first + lane);
+        }
+    }
+
+    // Like keepLeast(), for the points of an index, which lie `stride` places apart. All threads share one
+    // image: they work on different parts of space, and most points lose at the first look.
+    static void keepLeastInOrder(Key* keys, const int* pixels, const float* squared, std::uint32_t firstPlace,
+                                 std::uint32_t stride, PointOrder order, PointRange leftOut)
+    {
+        std::uint8_t contenders[stepLanes];
+        int count = 0;
+#pragma GCC unroll 4
+        for (int lane = 0; lane < stepLanes; ++lane) {
+            contenders[count] = std::uint8_t(lane);
+            const std::uint32_t held = depthOf(atomicLoad(keys + greater(pixels[lane], 0)));
+            count += (pixels[lane] >= 0) & (bitCast<std::uint32_t>(squared[lane]) <= held);
+        }
+        for (int i = 0; i < count; ++i) {
+            const int lane = contenders[i];
+            const Key key = makeKey(squared[lane], firstPlace + lane * stride);
+            if (leftOut.count > 0 && leftOut.contains(order.indexAt(indexOf(key))))
+                continue;
+            Key* pixel = keys + pixels[lane];
+            if (const Key before = atomicMin(pixel, key); depthOf(before) == depthOf(key) && before != key)
+                order.settleTie<CpuSystem>(pixel, before, key);
+        }
+    }
+
+    // For all the workers of a leaf at once.
+    static void countMissed(Counters& slot, std::uint32_t outside, std::uint32_t invalid)
+    {
+        if (outside > 0)
+            atomicAdd(&slot.outside, outside);
+        if (invalid > 0)
+            atomicAdd(&slot.invalid, invalid);
+    }
+
+    static Counters& slotOf(Counters* slots, int worker)
+    {
+        return slots[worker % counterSlots];
+    }
+    static void count(std::uint32_t& to, std::uint32_t value)
+    {
+        atomicAdd(&to, value);
+    }
+    static void countPerImage(std::uint32_t& to, std::uint32_t value)
+    {
+        atomicAdd(&to, value);
+    }
 
     static void add(Counters& slot, const Counters& part)
     {
@@ -176,16 +279,22 @@ struct CpuSystem {
     }
 
     template <class T>
-    static void atomicMin(T* at, T value)
+    static T atomicMin(T* at, T value)
     {
-        for (T held = atomicLoad(at); value < held;)
-            held = compareAndSwap(at, held, value);
+        T held = atomicLoad(at);
+        while (value < held &&
+               !__atomic_compare_exchange_n(at, &held, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+        }
+        return held;
     }
+
     template <class T>
     static void atomicMax(T* at, T value)
     {
-        for (T held = atomicLoad(at); value > held;)
-            held = compareAndSwap(at, held, value);
+        T held = atomicLoad(at);
+        while (value > held &&
+               !__atomic_compare_exchange_n(at, &held, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+        }
     }
 };
 

@@ -5,6 +5,7 @@
 #include "gpu/runtime/CudaCheck.h"
 #include "gpu/runtime/Devices.h"
 #include "gpu/runtime/EmptyStage.h"
+#include "gpu/runtime/GpuBudget.h"
 
 #include <array>
 
@@ -129,7 +130,7 @@ public:
         const DeviceScope scope(m_device);
         size_t free = 0, total = 0;
         checkCuda(cudaMemGetInfo(&free, &total), "query memory");
-        return {std::int64_t(free), std::int64_t(total)};
+        return gpuBudget::within({std::int64_t(free), std::int64_t(total)});
     }
 
     void requireMemory(std::int64_t bytes) const override
@@ -141,9 +142,43 @@ public:
     std::shared_ptr<void> acquire(std::int64_t bytes) override
     {
         const DeviceScope scope(m_device);
+        gpuBudget::take(bytes);
         void* memory = nullptr;
-        checkCuda(cudaMalloc(&memory, std::max<std::int64_t>(bytes, 1)), "allocate", bytes);
-        return {memory, CudaRelease<cudaFree>()};
+        const cudaError_t status = cudaMalloc(&memory, std::max<std::int64_t>(bytes, 1));
+        if (status != cudaSuccess)
+            gpuBudget::giveBack(bytes);
+        checkCuda(status, "allocate", bytes);
+        return {memory, [bytes](void* held) {
+                    CudaRelease<cudaFree>()(held);
+                    gpuBudget::giveBack(bytes);
+                }};
+    }
+
+    std::shared_ptr<void> allocateOnHost(std::int64_t bytes) override
+    {
+        // Pinning huge pages that all cores have touched is several times quicker than cudaMallocHost.
+        constexpr std::int64_t page = 4096, chunk = 8 << 20;
+        const std::int64_t whole = (std::max(bytes, chunk) + page - 1) / page * page;
+        const std::shared_ptr<void> memory = allocateHost(whole);
+        parallelChunks(whole, chunk, [&](std::int64_t begin, std::int64_t end) {
+            for (std::int64_t at = begin; at < end; at += page)
+                static_cast<char*>(memory.get())[at] = 0;
+        });
+        const DeviceScope scope(m_device);
+        checkCuda(cudaHostRegister(memory.get(), whole, cudaHostRegisterMapped), "pin host memory");
+        std::shared_ptr<void> pinned(memory.get(), [memory](void* held) {
+            forgetFailure(cudaDeviceSynchronize()); // as cudaFree does
+            forgetFailure(cudaHostUnregister(held));
+        });
+        if (!canUse(pinned.get(), Memory::Device))
+            fail<OutOfMemory>("not enough GPU memory, and this GPU cannot read the host's");
+        return pinned;
+    }
+
+    std::unique_ptr<Backend> makeAnother() const override
+    {
+        const DeviceScope scope(m_device);
+        return std::make_unique<CudaBackend>(std::nullopt);
     }
 
     // All cores fill one pinned buffer while the bus drains the others.
@@ -156,7 +191,7 @@ public:
             checkCuda(cudaEventSynchronize(staging.free.get()), "upload");
             parallelCopy(staging.memory.get(), static_cast<const char*>(from) + done, part);
             checkCuda(cudaMemcpyAsync(static_cast<char*>(to) + done, staging.memory.get(), part,
-                                      cudaMemcpyHostToDevice, m_stream),
+                                      cudaMemcpyDefault, m_stream),
                       "upload");
             checkCuda(cudaEventRecord(staging.free.get(), m_stream), "upload");
         }
@@ -168,8 +203,8 @@ public:
         void* pinned = m_staging[0].memory.get();
         for (std::int64_t done = 0; done < bytes; done += stagingBytes) {
             const std::int64_t part = std::min(stagingBytes, bytes - done);
-            checkCuda(cudaMemcpyAsync(pinned, static_cast<const char*>(from) + done, part,
-                                      cudaMemcpyDeviceToHost, m_stream),
+            checkCuda(cudaMemcpyAsync(pinned, static_cast<const char*>(from) + done, part, cudaMemcpyDefault,
+                                      m_stream),
                       "download");
             finish();
             parallelCopy(static_cast<char*>(to) + done, pinned, part);

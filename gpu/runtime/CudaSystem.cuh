@@ -3,11 +3,12 @@
 
 #define RL_STAGE(Stage) template void runOnCuda(const Stage&, const CudaQueue&)
 
-#include "gpu/runtime/StageTypes.h"
+#include "gpu/spatial/HeldPoints.h"
 
 #include <thrust/execution_policy.h>
 #include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>
+#include <thrust/sort.h>
 #include <thrust/transform_reduce.h>
 
 namespace rangeloom {
@@ -27,6 +28,22 @@ struct Include {
     RL_HOST_DEVICE Value operator()(Value a, const Value& b) const { return a.include(b), a; }
 };
 
+constexpr int shareThreads = 256;
+
+// From compute capability 9.0, a kernel may start while the one before it still runs, and wait here for its
+// results. That halves the gap between the many short kernels of an indexed projection.
+template <class Count, class Work>
+__global__ void __launch_bounds__(shareThreads, 4) shareKernel(const __grid_constant__ Count count, const __grid_constant__ Work work)
+{
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+    cudaTriggerProgrammaticLaunchCompletion();
+#endif
+    const BlockRange share{int(blockIdx.x * shareThreads + threadIdx.x), count(), int(gridDim.x * shareThreads)};
+    if (share.first < share.end)
+        work(share);
+}
+
 // CpuSystem says what each member is for.
 struct CudaSystem {
     // Each worker takes four points, as one 16-byte load from each coordinate array.
@@ -34,7 +51,7 @@ struct CudaSystem {
     static constexpr int stridedLaneStep = teamSize; // so that neighbouring threads read neighbouring structs
     using StepCount = std::uint32_t;
     static constexpr bool privateCopies = false;
-    static constexpr int chunk = 1;
+    static constexpr int chunk = 1, boxLanes = 1;
 
     cudaStream_t stream;
     int multiprocessors;
@@ -74,6 +91,45 @@ struct CudaSystem {
             for (std::int64_t i = worker; i < count; i += workers)
                 work(i);
         });
+    }
+
+    // Thrust's loops need the count on the host. This starts as many threads as the chip holds at once.
+    template <class Count, class Work>
+    void forEachShare(int mostItems, int, const Count& count, const Work& work) const
+    {
+        struct Facts {
+            int blocksPerMultiprocessor = 1;
+            cudaFuncAttributes kernel{};
+        };
+        static const Facts facts = [] {
+            Facts found;
+            cudaOccupancyMaxActiveBlocksPerMultiprocessor(&found.blocksPerMultiprocessor, shareKernel<Count, Work>, shareThreads, 0);
+            cudaFuncGetAttributes(&found.kernel, shareKernel<Count, Work>);
+            return found;
+        }();
+        cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
+        early.val.programmaticStreamSerializationAllowed = 1;
+        const int blocks = lesser(mostItems / shareThreads + 1, multiprocessors * facts.blocksPerMultiprocessor);
+        const cudaLaunchConfig_t launch{dim3(blocks), dim3(shareThreads), 0, stream, &early, facts.kernel.ptxVersion >= 90 && !getenv("NOPDL") ? 1U : 0U};
+        cudaLaunchKernelEx(&launch, shareKernel<Count, Work>, count, work); // the backend checks for an error
+    }
+
+    // One atomic for each warp.
+    struct ListWriter {
+        WorkList list;
+
+        __device__ void add(std::uint32_t entry) const
+        {
+            const unsigned threads = __activemask(), before = __popc(threads & ((1U << threadIdx.x % 32) - 1));
+            const std::uint32_t first = before == 0 ? ::atomicAdd(list.count, __popc(threads)) : 0;
+            list.entries[__shfl_sync(threads, first, __ffs(int(threads)) - 1) + before] = entry;
+        }
+        __device__ void flush() const {}
+    };
+
+    void sortByKey(std::uint32_t* keys, std::uint32_t* values, std::int64_t count) const
+    {
+        thrust::stable_sort_by_key(policy(), keys, keys + count, values);
     }
 
     // Waits for the result.
@@ -116,6 +172,48 @@ struct CudaSystem {
             if (key < held[lane])
                 ::atomicMin(keys + pixels[lane], key);
         }
+    }
+
+    static __device__ Loaded loadLeaf(const PointArrays& points, std::size_t first) { return load(points, first); }
+    static __device__ void prefetchLeaf(const PointArrays&, std::size_t) {}
+
+    static __device__ void keepLeastInOrder(Key* keys, const int* pixels, const float* squared, std::uint32_t firstPlace,
+                                            std::uint32_t stride, PointOrder order, PointRange leftOut)
+    {
+        bool contends[lanes];
+        RL_UNROLL
+        for (int lane = 0; lane < lanes; ++lane)
+            contends[lane] = pixels[lane] >= 0 && __float_as_uint(squared[lane]) <= depthOf(keys[pixels[lane]]);
+        if (!(contends[0] | contends[1] | contends[2] | contends[3]))
+            return;
+        RL_UNROLL
+        for (int lane = 0; lane < lanes; ++lane)
+            contends[lane] = contends[lane] && !(leftOut.count > 0 && leftOut.contains(order.indices[firstPlace + lane * stride]));
+        Key before[lanes];
+        RL_UNROLL
+        for (int lane = 0; lane < lanes; ++lane) {
+            bool wins = contends[lane];
+            RL_UNROLL // a thread's points are neighbours, and often share a pixel
+            for (int other = 0; other < lanes; ++other)
+                wins &= !(contends[other] && pixels[other] == pixels[lane] && squared[other] < squared[lane]);
+            before[lane] = wins ? ::atomicMin(keys + pixels[lane], makeKey(squared[lane], firstPlace + lane * stride)) : emptyKey;
+        }
+        RL_UNROLL
+        for (int lane = 0; lane < lanes; ++lane) {
+            const Key key = makeKey(squared[lane], firstPlace + lane * stride);
+            if (contends[lane] && depthOf(before[lane]) == depthOf(key) && before[lane] != key)
+                order.settleTie<CudaSystem>(keys + pixels[lane], before[lane], key);
+        }
+    }
+
+    static __device__ void countMissed(Counters& slot, std::uint32_t outside, std::uint32_t invalid)
+    {
+        constexpr unsigned warp = ~0U;
+        const std::uint32_t both = overWarp<Combine::Sum>(warp, outside | invalid << 16);
+        if (both & 0xFFFF)
+            ::atomicAdd(&slot.outside, both & 0xFFFF);
+        if (both >> 16)
+            ::atomicAdd(&slot.invalid, both >> 16);
     }
 
     enum class Combine { Sum, Maximum };
@@ -193,9 +291,9 @@ struct CudaSystem {
     }
 
     template <class T>
-    static __device__ void atomicMin(T* at, T value)
+    static __device__ T atomicMin(T* at, T value)
     {
-        ::atomicMin(at, value);
+        return ::atomicMin(at, value);
     }
     template <class T>
     static __device__ void atomicMax(T* at, T value)

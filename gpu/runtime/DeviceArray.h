@@ -34,6 +34,20 @@ public:
         return data();
     }
 
+    // Like resize(), but in the host's memory (Backend::allocateOnHost).
+    T* resizeOnHost(std::int64_t size)
+    {
+        m_storage = m_backend->allocateOnHost(bytes(size));
+        m_size = m_capacity = size;
+        return data();
+    }
+
+    // Like resize(), but in the host's memory if a GPU has no room.
+    T* resizeAnywhere(std::int64_t size)
+    {
+        return size <= m_capacity || m_backend->hasRoomFor(bytes(size)) ? resize(size) : resizeOnHost(size);
+    }
+
     T* resizeFilled(std::int64_t size, int byte)
     {
         m_backend->fill(resize(size), byte, bytes(size));
@@ -46,11 +60,13 @@ public:
         return data();
     }
 
-    // Like assign(), but the CPU backend reads the buffer where it is.
+    // For something as large as a cloud. The CPU backend reads the buffer where it is.
     T* share(const SharedArray<T>& values)
     {
-        if (m_backend->isCuda())
-            return assign({values.data(), size_t(values.size())});
+        if (m_backend->isCuda()) {
+            m_backend->upload(resizeAnywhere(values.size()), values.data(), values.bytes());
+            return data();
+        }
         m_storage = values.storage();
         m_size = values.size();
         m_capacity = -1; // not ours to write to

@@ -24,6 +24,12 @@ RL_HOST_DEVICE int indexOf(Key key)
     return int(std::uint32_t(key)); // -1 for an empty one
 }
 
+// The bits of the squared range, which are in the order of the ranges. An empty key's are the greatest.
+RL_HOST_DEVICE std::uint32_t depthOf(Key key)
+{
+    return std::uint32_t(key >> 32);
+}
+
 RL_HOST_DEVICE float rangeOf(Key key)
 {
     // -1 for an empty key. It is chosen by bit masks, because a branch would stop the CPU's loops
@@ -71,6 +77,7 @@ struct ValueRange {
 struct alignas(64) Counters {
     std::uint32_t kept, outside, invalid;
     ValueRange values;
+    std::uint32_t pointsRead; // by a projection through an index
 
     RL_HOST_DEVICE void add(const Counters& other)
     {
@@ -78,6 +85,7 @@ struct alignas(64) Counters {
         outside += other.outside;
         invalid += other.invalid;
         values.include(other.values);
+        pointsRead += other.pointsRead;
     }
 };
 
@@ -86,6 +94,11 @@ constexpr int counterSlots = 32;
 // The blocks that one team of workers takes: first, first + step, and so on, below end.
 struct BlockRange {
     int first, end, step;
+};
+
+// A list that the workers of one stage append to, in any order, and those of the next read.
+struct WorkList {
+    std::uint32_t *count, *entries;
 };
 
 // Device memory that Thrust's algorithms borrow, so that they need not allocate on every call.

@@ -8,28 +8,53 @@ void BoundedCloud::replace(const std::function<void(DeviceCloud&)>& fill)
 {
     m_bounds.reset();
     m_unordered.reset();
+    m_cache.reset();
+    m_index.reset();
+    m_leftOut = {};
     fill(m_cloud);
-    m_cloud.backend().run(BoundBlocks{m_cloud.points(), m_boxes.resize(blocksFor(m_cloud.size()))});
+    m_origin = m_cloud.origin();
+    backend().run(
+        BoundBlocks<blockPoints>{m_cloud.points(), m_boxes.resizeAnywhere(blocksFor(m_cloud.size()))});
+}
+
+void BoundedCloud::buildIndex(const Progress& progress)
+{
+    if (m_cloud.size() > 0)
+        adopt(std::make_shared<SpatialIndex>(backend(), m_cloud.points(), progress));
+    backend().finish();
+}
+
+void BoundedCloud::adopt(std::shared_ptr<const SpatialIndex> index)
+{
+    m_index = std::move(index);
+    m_cloud = DeviceCloud(backend());
+    m_boxes = DeviceArray<BlockBox>(backend());
+    if (m_index->hasLeavesOnHost()) {
+        constexpr std::int64_t leftForImages = 768 << 20; // with their lists, in a window
+        const std::int64_t freeBytes = backend().memory().freeBytes;
+        cacheLeaves(freeBytes - std::min(leftForImages, freeBytes * 2 / 3));
+    }
+}
+
+HeldPoints BoundedCloud::points() const
+{
+    return m_index ? m_index->points() : HeldPoints{m_cloud.points(), {}, {}};
 }
 
 const Box& BoundedCloud::bounds() const
 {
     if (!m_bounds) {
         AxisRanges ranges{};
-        m_cloud.backend().run(MergeBoxes{boxes(), int(m_boxes.size()), &ranges});
-        m_bounds = {m_cloud.origin(), m_cloud.origin()};
+        backend().run(
+            m_index ? MergeBoxes{m_index->levels().back().boxes, m_index->levels().back().nodes, &ranges}
+                    : MergeBoxes{boxes(), int(m_boxes.size()), &ranges});
+        m_bounds = {m_origin, m_origin};
         if (!ranges.x.empty()) {
             m_bounds->low += glm::dvec3(ranges.x.low(), ranges.y.low(), ranges.z.low());
             m_bounds->high += glm::dvec3(ranges.x.high(), ranges.y.high(), ranges.z.high());
         }
     }
     return *m_bounds;
-}
-
-void BoundedCloud::measureNow() const
-{
-    m_unordered = isUnordered();
-    m_cloud.backend().finish();
 }
 
 bool BoundedCloud::isUnordered() const

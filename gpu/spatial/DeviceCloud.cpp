@@ -12,39 +12,33 @@ DeviceCloud::DeviceCloud(Backend& backend)
 {
 }
 
+void DeviceCloud::makeRoom(std::int64_t size)
+{
+    const std::int64_t padded = blocksFor(size) * blockPoints, bytes = bytesPerPoint * padded;
+    const bool grows = padded > m_axes[0].size(), spills = grows && !backend().hasRoomFor(bytes);
+    if (grows)
+        spills ? requireHostMemory(bytes) : backend().requireMemory(bytes);
+    for (DeviceArray<float>& axis : m_axes)
+        spills ? axis.resizeOnHost(padded) : axis.resize(padded);
+}
+
 void DeviceCloud::upload(const PointCloud& cloud)
 {
-    if (backend().isCuda() && cloud.size > m_size)
-        backend().requireMemory(bytesPerPoint * cloud.size);
+    if (backend().isCuda())
+        makeRoom(cloud.size);
     for (int axis = 0; axis < 3; ++axis)
         m_axes[axis].share(cloud.axes[axis]);
     m_size = cloud.size;
     m_origin = cloud.origin;
-    m_leftOut = {};
-}
-
-void DeviceCloud::leaveOut(const PointCloud& uploaded, PointRange points)
-{
-    const SharedArray<float>& x = uploaded.axes[0];       // one NaN makes a point invalid
-    if (points.count > 0 && m_axes[0].data() == x.data()) // others may be reading that
-        m_axes[0].assign({x.data(), size_t(x.size())});
-    if (m_leftOut.count > 0)
-        backend().upload(m_axes[0].data() + m_leftOut.first, x.data() + m_leftOut.first, 4 * m_leftOut.count);
-    if (points.count > 0)
-        backend().fill(m_axes[0].data() + points.first, 0xFF, 4 * points.count);
-    m_leftOut = points;
 }
 
 PointArrays DeviceCloud::resize(std::int64_t size, const glm::dvec3& origin)
 {
-    const std::int64_t padded = blocksFor(size) * blockPoints;
-    if (size > m_size)
-        backend().requireMemory(bytesPerPoint * padded);
+    makeRoom(size);
     for (DeviceArray<float>& axis : m_axes) // bytes of 0xFF make a NaN
-        backend().fill(axis.resize(padded) + size, 0xFF, 4 * (padded - size));
+        backend().fill(axis.data() + size, 0xFF, 4 * (axis.size() - size));
     m_size = size;
     m_origin = origin;
-    m_leftOut = {};
     return points();
 }
 

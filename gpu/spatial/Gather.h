@@ -6,19 +6,19 @@
 
 namespace rangeloom {
 
-// The points at `indices`, where -1 gives an empty one. Any intensities become the field "intensity".
+// The points at `places`, where -1 gives an empty one. Any intensities become the field "intensity".
 template <class Points>
 PointCloud gatherToHost(Backend& backend, const Points& points, const glm::dvec3& origin,
-                        StridedFloats intensity, const SharedArray<std::int32_t>& indices)
+                        StridedFloats intensity, const SharedArray<std::int32_t>& places)
 {
     DeviceArray<int> wanted(backend);
     DeviceCloud picked(backend);
     DeviceArray<float> values(backend);
-    const PointArrays to = picked.resize(indices.size());
-    backend.run(GatherPoints<Points>{points, intensity, wanted.share(indices), to,
-                                     values.resize(intensity.first ? indices.size() : 0)});
+    const PointArrays to = picked.resize(places.size());
+    backend.run(GatherPoints<Points>{points, intensity, wanted.share(places), to,
+                                     values.resize(intensity.first ? places.size() : 0)});
 
-    PointCloud cloud = PointCloud::withSize(indices.size());
+    PointCloud cloud = PointCloud::withSize(places.size());
     cloud.origin = origin;
     const std::array axes{to.x, to.y, to.z};
     for (int axis = 0; axis < 3; ++axis)

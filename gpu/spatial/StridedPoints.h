@@ -40,6 +40,8 @@ struct StridedPoints {
         return {view.x, view.y, view.z, view.count, view.strideBytes, view.precision, alignment, origin};
     }
 
+    RL_HOST_DEVICE int indexAt(int place) const { return place; } // as HeldPoints has it
+
     template <class Real>
     RL_HOST_DEVICE Vec3 pointAt(std::int64_t i) const
     {

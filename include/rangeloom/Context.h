@@ -3,7 +3,9 @@
 
 #include "rangeloom/Error.h"
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 
 struct CUstream_st; // cudaStream_t is a pointer to this
 
@@ -13,6 +15,11 @@ class Backend;
 
 // For whole jobs on files, which make their own contexts. Auto takes whichever would finish first.
 enum class BackendChoice { Auto, Cuda, Cpu };
+
+// Caps the GPU memory that the library allocates from now on, in the whole process; unset lifts the cap.
+// CUDA's own is not counted. A cloud or a Map that does not fit stays in the host's memory, and gives the
+// same images.
+RANGELOOM_API void limitGpuMemory(std::optional<std::int64_t> bytes);
 
 // Copies refer to the same context, which lasts as long as any of them, or anything made with them.
 // One thread at a time may use a context and what was made with it; give each thread its own.

@@ -38,6 +38,9 @@ struct DatasetSummary {
     std::optional<RoundTripError> roundTrip; // with beam rows, measured on some of them
     std::vector<ScanFailure> failures;       // the scans that could not be used, in order
     std::vector<std::string> notes;
+
+    // For the views of a map: building its index, which a single view does without, and the median view.
+    double indexMs = 0, projectMs = 0;
 };
 
 // A scan that cannot be used is listed among the failures, and the rest go on. Anything that would fail

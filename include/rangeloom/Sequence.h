@@ -116,6 +116,10 @@ inline Sequence openScans(std::initializer_list<Path> paths, const ScanOptions& 
     return openScans(std::vector<Path>(paths), options, progress);
 }
 
+// A file of poses alone, as a sequence of empty scans named 000000, 000001 and so on. It is for
+// exportDataset() with SequenceView::Map and DatasetOptions::map, which `options.reading` is then for.
+RANGELOOM_API Sequence openPoses(const Path& file, const ScanOptions& options = {});
+
 // The one model that exportDataset() would use for all the scans.
 RANGELOOM_API SensorModel fitSensor(const Sequence& scans, const ImageOptions& options = {},
                                     const Progress& progress = {});

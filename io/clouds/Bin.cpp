@@ -32,21 +32,38 @@ bool holdsUnitVectors(const Table& table)
     return rows == sampled && units == rows;
 }
 
+// The first rows of the file, with its values named by what they hold in those. Sets `layout` to that of all.
+Table readFirstRows(const InputFile& file, const ReadOptions& options, std::int64_t mostRows,
+                    RecordLayout& layout, const Progress& progress)
+{
+    const BinLayout bin = binLayoutOf(file, options.binFloats);
+    layout = {{}, file.size() / (std::int64_t(bin.type.bytes) * bin.values)};
+    for (int i = 0; i < bin.values; ++i)
+        layout.fields.push_back({i < 3 ? std::string(1, "xyz"[i]) : fmt::format("value{}", i + 1), bin.type});
+    Table table = readBinaryRecords(file, {layout.fields, std::min(layout.rows, mostRows)},
+                                    std::endian::little, progress);
+    if (bin.values > 3 && !holdsUnitVectors(table))
+        layout.fields[3].name = table.fields[3].name = "intensity";
+    if (bin.values == 5 && holdsRingNumbers(table.fields[4]))
+        layout.fields[4].name = table.fields[4].name = "ring";
+    table.format = "binary, " + bin.text();
+    return table;
+}
+
 } // namespace
 
 Table readBin(const InputFile& file, const ReadOptions& options, const Progress& progress)
 {
-    const BinLayout bin = binLayoutOf(file, options.binFloats);
-    RecordLayout layout{{}, file.size() / (std::int64_t(bin.type.bytes) * bin.values)};
-    for (int i = 0; i < bin.values; ++i)
-        layout.fields.push_back({i < 3 ? std::string(1, "xyz"[i]) : fmt::format("value{}", i + 1), bin.type});
-    Table table = readBinaryRecords(file, layout, std::endian::little, progress);
-    if (bin.values > 3 && !holdsUnitVectors(table))
-        table.fields[3].name = "intensity";
-    if (bin.values == 5 && holdsRingNumbers(table.fields[4]))
-        table.fields[4].name = "ring";
-    table.format = "binary, " + bin.text();
-    return table;
+    RecordLayout layout;
+    return readFirstRows(file, options, INT64_MAX, layout, progress);
+}
+
+std::optional<BinaryPoints> locateBin(const InputFile& file, const ReadOptions& options)
+{
+    constexpr std::int64_t rowsToName = 1 << 18; // two scans
+    BinaryPoints points;
+    points.table.format = readFirstRows(file, options, rowsToName, points.layout, {}).format;
+    return points;
 }
 
 Table asBinTable(const Table& table)

@@ -6,6 +6,7 @@
 namespace rangeloom {
 
 Table readBin(const InputFile& file, const ReadOptions& options, const Progress& progress);
+std::optional<BinaryPoints> locateBin(const InputFile& file, const ReadOptions& options);
 
 // KITTI's four floats: x, y, z and intensity, which is 0 where the table has none.
 Table asBinTable(const Table& table);

@@ -73,16 +73,22 @@ std::vector<Path> cloudsIn(const Path& folder)
     return paths;
 }
 
+const CloudFormat& formatToRead(const InputFile& file)
+{
+    const Path& path = file.path();
+    const CloudFormat* format = findCloudFormat(path);
+    refuseOtherFormats(file, format);
+    if (!format)
+        fail("Rangeloom does not read {} files; it reads {}",
+             path.has_extension() ? extensionOf(path) : "such", extensionsText(cloudFormats()));
+    return *format;
+}
+
 Table readTable(const Path& path, const ReadOptions& options, const Progress& progress)
 {
     return withFile(path, [&] {
         const InputFile file(path);
-        const CloudFormat* format = findCloudFormat(path);
-        refuseOtherFormats(file, format);
-        if (!format)
-            fail("Rangeloom does not read {} files; it reads {}",
-                 path.has_extension() ? extensionOf(path) : "such", extensionsText(cloudFormats()));
-        Table table = format->read(file, options, progress);
+        Table table = formatToRead(file).read(file, options, progress);
         table.coordinates();
         return table;
     });

@@ -9,6 +9,9 @@ namespace rangeloom {
 // The point files in a folder, with numbers in their names ordered by value.
 std::vector<Path> cloudsIn(const Path& folder);
 
+// By its extension. Throws DataError if that, or the first bytes, are those of a format that is not read.
+const CloudFormat& formatToRead(const InputFile& file);
+
 // The file exactly as stored. Throws FileError.
 Table readTable(const Path& path, const ReadOptions& options = {}, const Progress& progress = {});
 

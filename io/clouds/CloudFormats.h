@@ -16,6 +16,9 @@ struct CloudFormat {
     // The viewpoint, without reading the points. Null for a format that has none.
     std::optional<Pose> (*readViewpoint)(const InputFile&) = nullptr;
 
+    // Unset for a file that must be read from its start, such as text. Null if all of the format's must.
+    std::optional<BinaryPoints> (*locate)(const InputFile&, const ReadOptions&) = nullptr;
+
     // A file is written as its header, if it has one, and then its rows, piece by piece. Without `writeRows`
     // the format is only read. `asStored` gives the table in the fields and types that the format has; null
     // takes it as it is.

@@ -6,14 +6,17 @@
 namespace rangeloom {
 namespace {
 
-std::vector<Field> readLabels(const Path& path, std::int64_t points)
+std::vector<Field> readLabels(const Path& path, std::int64_t points,
+                              const std::optional<SharedArray<std::int32_t>>& rows)
 {
     const InputFile file(path);
     if (file.size() != 4 * points)
         throw FileError(
             path, fmt::format("it has {} bytes, but {} points need {}", file.size(), points, 4 * points));
     const Scalar half = Scalar::of<std::uint16_t>();
-    return readBinaryRecords(file, {{{"label", half}, {"instance", half}}, points}, std::endian::little, {})
+    const RecordLayout layout{{{"label", half}, {"instance", half}}, points};
+    return (rows ? gatherBinaryRecords(file, layout, std::endian::little, *rows)
+                 : readBinaryRecords(file, layout, std::endian::little, {}))
         .fields;
 }
 
@@ -33,14 +36,14 @@ std::optional<Path> findLabels(const Path& scan, const Path& named)
 }
 
 std::vector<std::string> addLabels(std::vector<Field>& fields, std::int64_t points, const Path& scan,
-                                   const Path& named)
+                                   const Path& named, const std::optional<SharedArray<std::int32_t>>& rows)
 {
     const std::optional<Path> path = findLabels(scan, named);
     if (!path)
         return {};
     std::vector<Field> all;
     try {
-        all = readLabels(*path, points);
+        all = readLabels(*path, points, rows);
     } catch (const FileError& error) {
         if (!named.empty())
             throw;

@@ -15,9 +15,10 @@ std::optional<Path> findLabels(const Path& scan, const Path& named);
 
 // Adds the fields "label" and "instance" from the scan's labels, if it has any. Labels that were named must
 // fit, or it throws FileError. Others may well be another data set's, so those that do not fit are left out,
-// and it returns a note.
+// and it returns a note. If the fields hold only some of the scan's points, `rows` names those.
 std::vector<std::string> addLabels(std::vector<Field>& fields, std::int64_t points, const Path& scan,
-                                   const Path& named);
+                                   const Path& named,
+                                   const std::optional<SharedArray<std::int32_t>>& rows = {});
 
 void writeLabels(const Path& path, const SharedArray<std::uint32_t>& labels);
 

@@ -201,6 +201,14 @@ Table readPcd(const InputFile& file, const ReadOptions&, const Progress& progres
     return header.table;
 }
 
+std::optional<BinaryPoints> locatePcd(const InputFile& file, const ReadOptions&)
+{
+    const PcdHeader header = parsePcdHeader(file);
+    if (header.encoding != "binary")
+        return std::nullopt;
+    return BinaryPoints{header.layout, std::endian::little, header.table};
+}
+
 std::optional<Pose> readPcdViewpoint(const InputFile& file)
 {
     return parsePcdHeader(file).table.viewpoint;

@@ -6,6 +6,7 @@
 namespace rangeloom {
 
 Table readPcd(const InputFile& file, const ReadOptions& options, const Progress& progress);
+std::optional<BinaryPoints> locatePcd(const InputFile& file, const ReadOptions& options);
 
 // From the header alone.
 std::optional<Pose> readPcdViewpoint(const InputFile& file);

@@ -36,6 +36,11 @@ struct PlyHeader {
                : encoding == "binary_big_endian" ? PlyEncoding::BigEndian
                                                  : PlyEncoding::LittleEndian;
     }
+    std::endian byteOrder() const
+    {
+        return kind() == PlyEncoding::BigEndian ? std::endian::big : std::endian::little;
+    }
+    std::string formatText() const { return "PLY, " + encoding; }
 };
 
 Scalar parseType(std::string_view word, std::int64_t line)
@@ -93,33 +98,48 @@ Field component(const Field& field, int index, const std::string& name)
     return part;
 }
 
+// Sets `layout` to where they lie, without their lists.
+const PlyElement& findVertices(const InputFile& file, const PlyHeader& header, RecordLayout& layout)
+{
+    layout = header.start;
+    for (const PlyElement& element : header.elements) {
+        if (element.name == "vertex") {
+            layout.rows = element.rows;
+            layout.fields = element.fieldsWithoutLists();
+            return element;
+        }
+        skipPlyElement(file, header.kind(), element, layout);
+    }
+    fail("it has no vertex element");
+}
+
 } // namespace
 
 Table readPly(const InputFile& file, const ReadOptions&, const Progress& progress)
 {
     const PlyHeader header = parsePlyHeader(file);
-    RecordLayout layout = header.start;
-    for (const PlyElement& element : header.elements) {
-        if (element.name != "vertex") {
-            skipPlyElement(file, header.kind(), element, layout);
-            continue;
-        }
-        layout.rows = element.rows;
-        layout.fields = element.fieldsWithoutLists();
-        const bool more = std::any_of(&element + 1, header.elements.data() + header.elements.size(),
-                                      [](const PlyElement& e) { return e.rows > 0; });
-        const std::endian order =
-            header.kind() == PlyEncoding::BigEndian ? std::endian::big : std::endian::little;
-        Table table =
-            layout.fields.size() < element.properties.size()
-                ? readPlyRowsWithLists(file, header.kind(), element, layout, progress)
-            : header.kind() == PlyEncoding::Text
-                ? readTextRecords(file, layout, more ? AfterRows::Anything : AfterRows::Nothing, progress)
-                : readBinaryRecords(file, layout, order, progress);
-        table.format = "PLY, " + header.encoding;
-        return table;
-    }
-    fail("it has no vertex element");
+    RecordLayout layout;
+    const PlyElement& element = findVertices(file, header, layout);
+    const bool more = std::any_of(&element + 1, header.elements.data() + header.elements.size(),
+                                  [](const PlyElement& e) { return e.rows > 0; });
+    Table table =
+        layout.fields.size() < element.properties.size()
+            ? readPlyRowsWithLists(file, header.kind(), element, layout, progress)
+        : header.kind() == PlyEncoding::Text
+            ? readTextRecords(file, layout, more ? AfterRows::Anything : AfterRows::Nothing, progress)
+            : readBinaryRecords(file, layout, header.byteOrder(), progress);
+    table.format = header.formatText();
+    return table;
+}
+
+std::optional<BinaryPoints> locatePly(const InputFile& file, const ReadOptions&)
+{
+    const PlyHeader header = parsePlyHeader(file);
+    BinaryPoints points{{}, header.byteOrder(), {.format = header.formatText()}};
+    if (header.kind() == PlyEncoding::Text)
+        return std::nullopt;
+    const PlyElement& element = findVertices(file, header, points.layout);
+    return points.layout.fields.size() == element.properties.size() ? std::optional(points) : std::nullopt;
 }
 
 Table asPlyTable(const Table& table)

@@ -6,6 +6,7 @@
 namespace rangeloom {
 
 Table readPly(const InputFile& file, const ReadOptions& options, const Progress& progress);
+std::optional<BinaryPoints> locatePly(const InputFile& file, const ReadOptions& options);
 
 // The table in the types that PLY has: arrays and colours as several properties, 64-bit integers as halves.
 Table asPlyTable(const Table& table);

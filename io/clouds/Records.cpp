@@ -88,38 +88,86 @@ Table tableOf(std::vector<Field> fields, std::int64_t rows)
     return table;
 }
 
-Table readBinaryRecords(const InputFile& file, const RecordLayout& layout, std::endian order,
-                        const Progress& progress)
+void checkBinaryRecords(const InputFile& file, const RecordLayout& layout)
 {
     layout.checkLimits();
-    const std::int64_t stride = layout.rowBytes();
-    const std::int64_t held = std::max<std::int64_t>(0, file.size() - layout.offset) / stride;
+    const std::int64_t held = std::max<std::int64_t>(0, file.size() - layout.offset) / layout.rowBytes();
     if (held < layout.rows)
         fail("it is cut short: the header promises {} points, and it holds {}", countText(layout.rows),
              countText(held));
+}
 
+std::int64_t rowsPerRead(const RecordLayout& layout)
+{
+    return std::max<std::int64_t>(1, chunkBytes / layout.rowBytes());
+}
+
+void readBinaryRows(const InputFile& file, const RecordLayout& layout, std::endian order, std::int64_t first,
+                    std::int64_t end, const std::vector<Field>& fields, std::int64_t to)
+{
+    const std::int64_t stride = layout.rowBytes(), rows = end - first;
+    thread_local std::vector<std::byte> chunk;
+    chunk.resize(std::max(std::ssize(chunk), rows * stride));
+    file.read(layout.offset + first * stride, chunk.data(), rows * stride);
+    const std::byte* from = chunk.data();
+    for (const Field& field : fields) {
+        const std::int64_t bytes = field.rowBytes();
+        if (field.storage) {
+            std::byte* value = field.data() + to * bytes;
+            copyStrided(value, bytes, from, stride, bytes, rows);
+            for (; order == std::endian::big && value < field.data() + (to + rows) * bytes;
+                 value += field.type.bytes)
+                std::reverse(value, value + field.type.bytes);
+        }
+        from += bytes;
+    }
+}
+
+Table readBinaryRecords(const InputFile& file, const RecordLayout& layout, std::endian order,
+                        const Progress& progress)
+{
+    checkBinaryRecords(file, layout);
     std::vector<Field> fields = layout.allocate();
     std::atomic<std::int64_t> done = 0;
-    parallelChunks(layout.rows, std::max<std::int64_t>(1, chunkBytes / stride),
-                   [&](std::int64_t begin, std::int64_t end) {
-                       thread_local std::vector<std::byte> chunk;
-                       chunk.resize(std::max(chunkBytes, stride));
-                       file.read(layout.offset + begin * stride, chunk.data(), (end - begin) * stride);
-                       const std::byte* from = chunk.data();
-                       for (const Field& field : fields) {
-                           const std::int64_t bytes = field.rowBytes();
-                           if (!isPadding(field)) {
-                               std::byte* to = field.data() + begin * bytes;
-                               copyStrided(to, bytes, from, stride, bytes, end - begin);
-                               for (; order == std::endian::big && to < field.data() + end * bytes;
-                                    to += field.type.bytes)
-                                   std::reverse(to, to + field.type.bytes);
-                           }
-                           from += bytes;
-                       }
-                       progress.step("Reading", double(done += end - begin), double(layout.rows));
-                   });
+    parallelChunks(layout.rows, rowsPerRead(layout), [&](std::int64_t begin, std::int64_t end) {
+        readBinaryRows(file, layout, order, begin, end, fields, begin);
+        progress.step("Reading", double(done += end - begin), double(layout.rows));
+    });
     return tableOf(std::move(fields), layout.rows);
+}
+
+Table gatherBinaryRecords(const InputFile& file, const RecordLayout& layout, std::endian order,
+                          const SharedArray<std::int32_t>& rows)
+{
+    constexpr std::int64_t gapBytes = 2048; // reading past this much takes as long as another call
+    constexpr std::int64_t rowsPerTask = 4096;
+    const auto withRows = [&](std::int64_t count) { return RecordLayout{layout.fields, count}.allocate(); };
+    const std::vector<Field> fields = withRows(rows.size());
+    for (const Field& field : fields)
+        field.clear(0, field.rows);
+    const SharedArray<std::int32_t> wanted =
+        indicesWhere(rows.size(), [&](std::int64_t i) { return rows[i] >= 0; });
+    std::sort(wanted.begin(), wanted.end(), [&](int a, int b) { return rows[a] < rows[b]; });
+    const std::int64_t longestRun = rowsPerRead(layout), widestGap = gapBytes / layout.rowBytes();
+    parallelChunks(wanted.size(), rowsPerTask, [&](std::int64_t next, std::int64_t end) {
+        const std::vector<Field> run = withRows(longestRun);
+        while (next < end) {
+            const std::int64_t firstRow = rows[wanted[next]];
+            std::int64_t last = next;
+            while (last + 1 < end && rows[wanted[last + 1]] - rows[wanted[last]] <= widestGap &&
+                   rows[wanted[last + 1]] - firstRow < longestRun)
+                ++last;
+            readBinaryRows(file, layout, order, firstRow, rows[wanted[last]] + std::int64_t(1), run, 0);
+            for (; next <= last; ++next) {
+                for (size_t f = 0; f < fields.size(); ++f) {
+                    if (const std::int64_t bytes = fields[f].rowBytes(); fields[f].storage)
+                        std::memcpy(fields[f].data() + wanted[next] * bytes,
+                                    run[f].data() + (rows[wanted[next]] - firstRow) * bytes, bytes);
+                }
+            }
+        }
+    });
+    return tableOf(fields, rows.size());
 }
 
 void writeBinaryRecords(OutputFile& file, const Table& table)

@@ -40,6 +40,17 @@ inline bool isPadding(const Field& field)
 
 Table tableOf(std::vector<Field> fields, std::int64_t rows);
 
+// Throws unless the file has all the rows, and they are within the limits.
+void checkBinaryRecords(const InputFile& file, const RecordLayout& layout);
+
+// Reads the rows from `first` up to `end` into `fields`, from their row `to` on. There is one for each of the
+// layout's, and those without storage are passed over. Any thread may call it.
+void readBinaryRows(const InputFile& file, const RecordLayout& layout, std::endian order, std::int64_t first,
+                    std::int64_t end, const std::vector<Field>& fields, std::int64_t to);
+
+// How many rows to read at a time, so that they stay in the cache until they have been split into fields.
+std::int64_t rowsPerRead(const RecordLayout& layout);
+
 Table readBinaryRecords(const InputFile& file, const RecordLayout& layout, std::endian order,
                         const Progress& progress);
 
@@ -60,6 +71,17 @@ bool parseStoredNumber(std::string_view word, T& to)
     }
     return to = T(*value), true;
 }
+
+// The named rows; -1 gives an empty one. Only the parts of the file that hold them are read.
+Table gatherBinaryRecords(const InputFile& file, const RecordLayout& layout, std::endian order,
+                          const SharedArray<std::int32_t>& rows);
+
+// Where the points of a binary file lie, so that they can be read in any order.
+struct BinaryPoints {
+    RecordLayout layout;
+    std::endian order = std::endian::little;
+    Table table = {}; // all but the rows and the fields
+};
 
 enum class AfterRows { Nothing, Anything };
 

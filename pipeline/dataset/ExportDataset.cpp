@@ -1,11 +1,12 @@
 // The whole job of exporting a data set.
+#include "core/Median.h"
 #include "core/Parallel.h"
 #include "io/clouds/CloudFormats.h"
 #include "io/images/ImageFile.h"
 #include "pipeline/dataset/DatasetFolder.h"
+#include "pipeline/dataset/DatasetMap.h"
 #include "pipeline/dataset/ScanImager.h"
 #include "pipeline/image/SequenceFitter.h"
-#include "pipeline/map/MergedMap.h"
 #include "pipeline/poses/PoseVerdict.h"
 
 #include <thread>
@@ -25,7 +26,12 @@ DatasetOptions checked(DatasetOptions options, const ScanSource& scans)
     settings::gap.check(double(options.gap));
     if (!options.map.empty() && !needsMap(options.view))
         fail<UsageError>("DatasetOptions::map goes with SequenceView::Map or SequenceView::Difference");
+    if (scans.hasOnlyPoses && (options.view != SequenceView::Map || options.map.empty()))
+        fail<UsageError>("poses without scans need SequenceView::Map and DatasetOptions::map");
     if (options.view != SequenceView::Scan) {
+        if (options.image.pose && scans.hasOnlyPoses)
+            fail<UsageError>(
+                "ScanOptions::poses and ImageOptions::pose both say where the sensor stands; give one");
         if (options.image.pose)
             fail<UsageError>("DatasetOptions::view stands the sensor at the sequence's poses, so it does not "
                              "go with ImageOptions::pose");
@@ -48,20 +54,6 @@ DatasetOptions checked(DatasetOptions options, const ScanSource& scans)
     }
     checkExport(*format, options.output);
     return options;
-}
-
-MergedMap mapFor(const ScanSource& scans, const DatasetOptions& options, const ImageParts& parts,
-                 const Progress& progress)
-{
-    if (!needsMap(options.view))
-        return {};
-    const bool showsFields = options.view == SequenceView::Map && parts.points;
-    MergedMap map = options.map.empty()
-                        ? buildMap(scans, showsFields ? MapFields::All : MapFields::None, INT64_MAX, progress)
-                        : MergedMap{readCloud(options.map, {}, progress).data()};
-    if (showsFields)
-        requireExportedChannel(map.cloud.fields, options.output);
-    return map;
 }
 
 // Each worker reads, projects and writes one scan at a time, so the three overlap and memory stays bounded.
@@ -124,6 +116,10 @@ public:
             m_progress.check();
             exportScan(imager, index);
             m_progress.step("Exporting", double(++m_done), double(m_job.scans.size()));
+        }
+        if (!imager.projectMs().empty()) { // a map has one worker
+            m_summary.indexMs = imager.indexMs();
+            m_summary.projectMs = median(imager.projectMs());
         }
     }
 
@@ -210,19 +206,25 @@ DatasetSummary exportDataset(const Sequence& sequence, const Path& folder, const
     const DatasetOptions options = checked(given, scans);
     if (options.backend == BackendChoice::Cuda)
         makeCudaBackend(); // fails before the folder is touched
-    DatasetFolder dataset(folder, scans, options,
-                          [&] { return SequenceFitter(scans).fit(options.image, progress); });
-
     const ImageParts parts = partsToExport(*findImageFormat(options.format), options.output);
-    const MergedMap map = mapFor(scans, options, parts, progress);
+    DatasetMap map(scans, options, parts, progress);
+    DatasetFolder dataset(folder, scans, options, [&] {
+        return scans.hasOnlyPoses ? map.fitSensor() : SequenceFitter(scans).fit(options.image, progress);
+    });
+
     NoteList notes;
-    if (options.view != SequenceView::Scan || scans.deskews)
+    const ImagingJob job{scans, options, dataset.sensor(), map.points(), parts, notes, progress};
+    if (scans.hasOnlyPoses)
+        notes.add(job.map.cloud.notes, options.map);
+    else if (options.view != SequenceView::Scan || scans.deskews)
         notes.add(poseWarnings(scans, progress));
-    const ImagingJob job{scans, options, dataset.sensor(), map, parts, notes};
     Export run(job, dataset, progress);
     // Reading a scan takes longer than the CPU needs to project it, so only a map is worth starting CUDA for.
-    constexpr double coreSecondsPerPoint = 3e-9;
-    const double coreSeconds = coreSecondsPerPoint * double(map.cloud.size) * double(scans.size());
+    constexpr double indexSecondsPerPoint = 50e-9, viewSeconds = 0.01; // on one core
+    const double coreSeconds =
+        job.map.cloud.size == 0 || scans.size() == 1
+            ? 0
+            : indexSecondsPerPoint * double(job.map.cloud.size) + viewSeconds * double(scans.size());
     inWorkers(
         workersFor(scans, options), [&] { run.work(*chooseBackend(options.backend, coreSeconds).backend); },
         [&] { run.stop(); });

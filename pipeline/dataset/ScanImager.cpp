@@ -18,8 +18,6 @@ bool needsMap(SequenceView view)
 ScanImager::ScanImager(Backend& backend, const ImagingJob& job)
     : m_job(job), m_scan(backend), m_other(backend), m_compared(backend)
 {
-    if (needsMap(job.options.view))
-        m_other.load(job.map.cloud);
 }
 
 HostImage ScanImager::imageOf(std::int64_t index)
@@ -34,15 +32,30 @@ HostImage ScanImager::imageOf(std::int64_t index)
         if (view == SequenceView::Residual)
             viewEarlierScan(index, pose);
         else
-            m_other.setView(ViewPlan{m_job.sensor.model, pose});
-        if (view == SequenceView::Difference) // or the scan would agree with itself, at whatever pose
-            m_other.leaveOut(m_job.map.pointsOf(index));
-        return isComparison(view) ? compare(pose) : m_other.image(m_job.parts);
+            projectMap(index, pose);
+        return isComparison(view) ? compare(pose) : m_other.download(m_job.parts);
     }
     constexpr std::int64_t roundTripEvery = 16; // measuring the error on every scan would slow the export
     ImageParts parts = m_job.parts;
     parts.points |= index % roundTripEvery == 0;
     return m_scan.image(parts);
+}
+
+void ScanImager::projectMap(std::int64_t index, const Pose& pose)
+{
+    const bool isFirst = m_projectMs.empty(); // an export that is up to date never gets here
+    if (isFirst) {
+        m_other.load(m_job.map.cloud);
+        if (m_job.scans.size() > 1)
+            m_indexMs = m_compared.backend().timeMs([&] { m_other.buildIndex(m_job.progress); });
+    }
+    m_other.setView(ViewPlan{m_job.sensor.model, pose});
+    if (m_job.options.view ==
+        SequenceView::Difference) // or the scan would agree with itself, at whatever pose
+        m_other.leaveOut(m_job.map.pointsOf(index));
+    if (isFirst && m_compared.backend().isCuda()) // it loads the kernels and allocates
+        m_other.project();
+    m_projectMs.push_back(m_compared.backend().timeMs([&] { m_other.project(); }));
 }
 
 void ScanImager::viewScan(std::int64_t index)
@@ -74,6 +87,7 @@ void ScanImager::viewEarlierScan(std::int64_t index, const Pose& pose)
         m_other.setView(m_job.sensor, m_job.options.image);
     else
         m_other.setView(ViewPlan{m_job.sensor.model, whole.toWorld(earlier, scan).inverse() * pose});
+    m_other.accumulate();
 }
 
 // The scan's own image, with the comparison as its one field.
@@ -81,7 +95,6 @@ HostImage ScanImager::compare(const Pose& pose)
 {
     const bool residual = m_job.options.view == SequenceView::Residual;
     HostImage image = m_scan.image();
-    m_other.accumulate();
     m_compared.backend().run(CompareImages{residual ? Comparison::Residual : Comparison::Difference,
                                            m_scan.depth().image(), m_other.depth().image(),
                                            float(m_job.options.output.empty.value_or(residual ? 0 : NAN)),

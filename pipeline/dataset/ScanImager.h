@@ -16,6 +16,7 @@ struct ImagingJob {
     const MergedMap& map; // for the views that need one
     ImageParts parts;
     NoteList& notes;
+    Progress progress;
 };
 
 class ScanImager {
@@ -25,7 +26,12 @@ public:
     // Throws FileError for a scan that cannot be used.
     HostImage imageOf(std::int64_t index);
 
+    // Of the map, in the views that need one.
+    double indexMs() const { return m_indexMs; }
+    const std::vector<double>& projectMs() const { return m_projectMs; }
+
 private:
+    void projectMap(std::int64_t index, const Pose& pose);
     void viewScan(std::int64_t index);
     void viewEarlierScan(std::int64_t index, const Pose& pose);
     HostImage compare(const Pose& pose);
@@ -34,6 +40,8 @@ private:
     CloudProjector m_scan;
     CloudProjector m_other; // the map, or the earlier scan
     DeviceArray<float> m_compared;
+    double m_indexMs = 0;
+    std::vector<double> m_projectMs;
 };
 
 bool isComparison(SequenceView view);

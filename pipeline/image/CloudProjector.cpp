@@ -1,5 +1,7 @@
 #include "pipeline/image/CloudProjector.h"
 
+#include "gpu/projection/ResolveStage.h"
+
 namespace rangeloom {
 
 CloudProjector::CloudProjector(Backend& backend)
@@ -26,10 +28,16 @@ void CloudProjector::load(const std::function<void(DeviceCloud&)>& fill)
     m_cloud.load(fill);
 }
 
-void CloudProjector::leaveOut(PointRange points)
+void CloudProjector::load(std::shared_ptr<const StreamedCloud> file, const Progress& progress)
 {
-    m_cloud.leaveOut(points);
+    forgetView();
+    m_cloud.load(std::move(file), progress);
+}
+
+BoundedCloud& CloudProjector::changePoints()
+{
     m_isResolved = false;
+    return m_cloud.device();
 }
 
 void CloudProjector::forgetView()
@@ -61,7 +69,7 @@ HostImage CloudProjector::image(const ImageParts& parts)
 
 void CloudProjector::accumulate()
 {
-    m_depth.project(m_cloud.device(), projection());
+    m_cloud.project(m_depth, projection());
     m_isResolved = false;
 }
 
@@ -91,8 +99,10 @@ HostImage CloudProjector::download(const ImageParts& parts)
     HostImage image{m_plan.model, m_plan.pose, m_depth.totals().counts, m_range.download(),
                     m_index.download()};
     if (parts.points)
-        image.points = m_cloud.gather(image.index);
-    if (!parts.normals && !parts.pixels)
+        image.points = m_cloud.winners(m_depth, image.index);
+    if (m_cloud.isStreamed())
+        addStreamedParts(image, parts);
+    if (m_cloud.isStreamed() || (!parts.normals && !parts.pixels))
         return image;
 
     DeviceArray<float> normals(m_cloud.backend());
@@ -106,6 +116,30 @@ HostImage CloudProjector::download(const ImageParts& parts)
     if (parts.pixels)
         image.pixels = pixels.download();
     return image;
+}
+
+void CloudProjector::addStreamedParts(HostImage& image, const ImageParts& parts)
+{
+    Backend& backend = m_cloud.backend();
+    if (parts.normals) { // the winners alone give the same image
+        CloudProjector winners(backend);
+        winners.load(parts.points ? image.points : m_cloud.sample(image.index));
+        winners.setView(m_plan);
+        image.normals = winners.image({.normals = true}).normals;
+    }
+    if (!parts.pixels)
+        return;
+    image.pixels = SharedArray<std::int32_t>(2 * m_cloud.size());
+    DeviceArray<std::int32_t> pixels(backend);
+    m_cloud.forEachPiece([&](const PointArrays& piece, std::int64_t first) {
+        backend.run(LocatePoints<ResidentSource>{{{{piece, {}, {}}, {}, projection().frame}},
+                                                 1,
+                                                 piece.count,
+                                                 projection(),
+                                                 pixels.resize(2 * piece.count)});
+        backend.download(image.pixels.data() + 2 * first, pixels.data(),
+                         pixels.size() * std::int64_t(sizeof(std::int32_t)));
+    });
 }
 
 } // namespace rangeloom

@@ -20,9 +20,12 @@ public:
     void load(const PointCloud& cloud);
     void load(const SceneSpec& scene, const Progress& progress = {});
     void load(const std::function<void(DeviceCloud&)>& fill);
+    void load(std::shared_ptr<const StreamedCloud> file, const Progress& progress);
 
-    // As LoadedCloud's. The counts of an image then include those points, as invalid or outside.
-    void leaveOut(PointRange points);
+    // As BoundedCloud's. The view stays, and has to be projected again.
+    void leaveOut(PointRange points) { changePoints().leaveOut(points); }
+    void buildIndex(const Progress& progress = {}) { changePoints().buildIndex(progress); }
+    void adopt(std::shared_ptr<const SpatialIndex> index) { changePoints().adopt(std::move(index)); }
 
     void setView(ViewPlan plan);
     // These plan the view first, with a model fitted to this cloud, or with one that many clouds share.
@@ -53,7 +56,9 @@ public:
 
 private:
     void forgetView();
+    BoundedCloud& changePoints();
     void resolve();
+    void addStreamedParts(HostImage& image, const ImageParts& parts);
 
     LoadedCloud m_cloud;
     std::optional<ViewPlanner> m_planner;

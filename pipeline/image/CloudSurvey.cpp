@@ -13,6 +13,14 @@ SweepPtr sharedSweep(std::optional<Sweep> sweep)
     return sweep ? std::make_shared<const Sweep>(std::move(*sweep)) : nullptr;
 }
 
+SharedArray<std::int32_t> everyNth(std::int64_t step, std::int64_t count)
+{
+    SharedArray<std::int32_t> indices((count + step - 1) / step);
+    for (std::int64_t i = 0; i < indices.size(); ++i)
+        indices[i] = std::int32_t(i * step);
+    return indices;
+}
+
 } // namespace
 
 Pose CloudSurvey::storedPose()
@@ -21,8 +29,15 @@ Pose CloudSurvey::storedPose()
     if (m_storedPose)
         return *m_storedPose;
     Pose pose = m_cloud.host().viewpoint.value_or(Pose());
-    if (!m_cloud.host().viewpoint && !m_cloud.scene()) {
-        const Box& box = m_cloud.device().bounds();
+    const auto hasNearPoint = [&] { // which spares most clouds a pass over their points
+        constexpr std::int64_t samples = 16;
+        const PointCloud sample = m_cloud.sample(everyNth(m_cloud.size() / samples + 1, m_cloud.size()));
+        return !indicesWhere(sample.size, [&](std::int64_t i) {
+                    return glm::length(sample.point(i)) < farAwayM / 2;
+                }).empty();
+    };
+    if (!m_cloud.host().viewpoint && !m_cloud.scene() && !hasNearPoint()) {
+        const Box box = m_cloud.bounds();
         const glm::dvec3 farthest = glm::max(glm::abs(box.low), glm::abs(box.high));
         if (glm::length(farthest) > farAwayM && extent(Pose(), 0, INFINITY).nearestM > farAwayM)
             pose.position = (box.low + box.high) / 2.0;
@@ -38,13 +53,13 @@ std::optional<Pose> CloudSurvey::poseAlongZ()
     constexpr std::int64_t samples = 2003, fewest = 64;
     if (m_alongZ)
         return *m_alongZ;
-    const PointCloud& host = m_cloud.host();
+    const PointCloud sample = m_cloud.sample(everyNth(m_cloud.size() / samples | 1, m_cloud.size()));
     const Pose stored = storedPose(), toSensor = stored.inverse();
     double valid = 0, ahead = 0, behind = 0;
-    for (std::int64_t i = 0; i < host.size; i += host.size / samples | 1) {
-        const glm::dvec3 p = toSensor * host.point(i);
+    for (std::int64_t i = 0; i < sample.size; ++i) {
+        const glm::dvec3 p = toSensor * sample.point(i);
         const double edgeM = cornerSlope * glm::length(glm::dvec2(p));
-        valid += host.isValid(i), ahead += p.z > edgeM, behind += p.z < -edgeM;
+        valid += sample.isValid(i), ahead += p.z > edgeM, behind += p.z < -edgeM;
     }
     std::optional<Pose> camera;
     if (valid >= fewest && std::max(ahead, behind) >= (1 - mostStrayShare) * valid) {
@@ -67,9 +82,13 @@ CloudExtent CloudSurvey::extent(const Pose& pose, double minRangeM, double maxRa
     return m_extent({pose, minRangeM, maxRangeM}, [&] {
         const SensorModel limits{.minRangeM = minRangeM, .maxRangeM = maxRangeM};
         SeenRanges seen{};
-        m_cloud.backend().run(
-            MeasureExtent{m_cloud.device().cloud().points(),
-                          ProjectionTables(m_cloud.backend()).make(limits, pose, m_cloud.origin()), &seen});
+        const Projection projection =
+            ProjectionTables(m_cloud.backend()).make(limits, pose, m_cloud.origin());
+        m_cloud.forEachPiece([&](const PointArrays& piece, std::int64_t) {
+            SeenRanges inPiece{};
+            m_cloud.backend().run(MeasureExtent{piece, projection, &inPiece});
+            seen.include(inPiece);
+        });
         std::vector<Arc> quarters;
         for (const ValueRange& azimuths : seen.azimuth) {
             if (!azimuths.empty())

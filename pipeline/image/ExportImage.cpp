@@ -16,6 +16,44 @@ void checkOutputs(const ImageJob& job, const std::vector<Path>& inputs)
     checkImageOutput(job.output, InputGuard(inputs));
 }
 
+// Times the steps of a job. A large file is read during several of them, and that time is taken out of each,
+// and given to "read" and "upload".
+class StepTimer {
+public:
+    explicit StepTimer(const LoadedCloud& cloud) : m_cloud(cloud) {}
+
+    // By the host's clock, since the step before.
+    void lap(const char* step) { add(step, m_watch.ms()); }
+
+    // By the backend's.
+    double onBackend(const char* step, const std::function<void()>& work)
+    {
+        return add(step, m_cloud.backend().timeMs(work));
+    }
+
+    std::vector<std::pair<std::string, double>> timingsMs() const
+    {
+        auto steps = m_steps;
+        for (auto& [step, ms] : steps)
+            ms += step == "read" ? m_taken.readMs : step == "upload" ? m_taken.uploadMs : 0;
+        return steps;
+    }
+
+private:
+    double add(const char* step, double ms)
+    {
+        const LoadedCloud::FileTimes before = std::exchange(m_taken, m_cloud.fileTimes());
+        m_watch.lapMs();
+        const double onFileMs = m_taken.readMs - before.readMs + m_taken.uploadMs - before.uploadMs;
+        return m_steps.emplace_back(step, std::max(0.0, ms - onFileMs)).second;
+    }
+
+    const LoadedCloud& m_cloud;
+    Stopwatch m_watch;
+    LoadedCloud::FileTimes m_taken;
+    std::vector<std::pair<std::string, double>> m_steps;
+};
+
 } // namespace
 
 ImageReport exportImage(const ImageJob& job, const Progress& progress)
@@ -33,30 +71,27 @@ ImageReport exportImage(const ImageJob& job, const Progress& progress)
     Backend& backend = *chosen.backend;
     CloudProjector projector(backend);
     ImageReport report{.inputName = source.name, .backend = backend.name(), .backendReason = chosen.reason};
-    Stopwatch watch;
-    const auto lap = [&](const char* step) { report.timingsMs.emplace_back(step, watch.lapMs()); };
-    const auto onBackend = [&](const char* step, const auto& work) {
-        report.timingsMs.emplace_back(step, backend.timeMs(work));
-        watch.lapMs();
-    };
-
-    if (!scene) {
-        const PointCloud cloud = source.read(0, Labels::Read, progress);
-        lap("read");
-        onBackend("upload", [&] { projector.load(cloud); });
+    StepTimer timer(projector.cloud());
+    if (scene) {
+        timer.onBackend("generate", [&] { projector.load(*scene, progress); });
+    } else if (const auto file = StreamedCloud::open(source.files[0], job.reading)) {
+        timer.lap("read");
+        timer.onBackend("upload", [&] { projector.load(file, progress); });
     } else {
-        onBackend("generate", [&] { projector.load(*scene, progress); });
+        const PointCloud cloud = source.read(0, Labels::Read, progress);
+        timer.lap("read");
+        timer.onBackend("upload", [&] { projector.load(cloud); });
     }
     const PointCloud& host = projector.cloud().host();
     withFile(report.inputName, [&] {
         requireExportedChannel(host.fields, job.exported);
         projector.setView(job.image);
     });
-    lap("fit");
-    if (backend.isCuda()) // the first run also loads the kernels and allocates
-        onBackend("warm_up", [&] { projector.project(); });
-    onBackend("project", [&] { projector.project(); });
-    report.projectMs = report.timingsMs.back().second;
+    timer.lap("fit");
+    if (backend.isCuda() &&
+        !projector.cloud().isStreamed()) // the first run also loads the kernels and allocates
+        timer.onBackend("warm_up", [&] { projector.project(); });
+    report.projectMs = timer.onBackend("project", [&] { projector.project(); });
 
     const bool hasBeams = !projector.plan().model.beams.empty();
     ImageParts parts = partsToExport(format, job.exported);
@@ -64,7 +99,7 @@ ImageReport exportImage(const ImageJob& job, const Progress& progress)
     const HostImage image = projector.download(parts);
     if (hasBeams)
         report.roundTrip = roundTripError(image);
-    lap("download");
+    timer.lap("download");
 
     progress.check();
     report.inputFormat = host.format;
@@ -74,7 +109,8 @@ ImageReport exportImage(const ImageJob& job, const Progress& progress)
     append(report.plan.notes, writeImage(job.output, image, job.exported));
     if (!job.saveSensor.empty())
         image.model.save(job.saveSensor);
-    lap("write");
+    timer.lap("write");
+    report.timingsMs = timer.timingsMs();
     return report;
 }
 

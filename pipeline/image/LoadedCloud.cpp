@@ -1,6 +1,9 @@
 #include "pipeline/image/LoadedCloud.h"
 
+#include "core/Stopwatch.h"
 #include "gpu/spatial/Gather.h"
+
+#include <glm/common.hpp>
 
 namespace rangeloom {
 
@@ -23,17 +26,135 @@ void LoadedCloud::load(const std::function<void(DeviceCloud&)>& fill)
     m_device.replace(fill);
     m_host = {};
     m_scene.reset();
+    m_file.reset();
+    m_isStreamed = false;
 }
 
-PointCloud LoadedCloud::gather(const SharedArray<std::int32_t>& indices) const
+void LoadedCloud::load(std::shared_ptr<const StreamedCloud> file, const Progress& progress)
 {
+    constexpr std::int64_t floatBytes = sizeof(float);
+    load([](DeviceCloud& device) { device.resize(0); });
+    m_file = std::move(file);
+    m_host = m_file->shape();
+    m_progress = progress;
+    m_isStreamed = !backend().isCuda() || !backend().hasRoomFor(3 * floatBytes * m_file->size());
+    if (m_isStreamed)
+        return;
+    m_device.replace([&](DeviceCloud& device) {
+        const PointArrays points = device.resize(m_file->size(), m_host.origin);
+        const std::array axes{points.x, points.y, points.z};
+        readPieces([&](const PointCloud& piece, std::int64_t first) {
+            timeUpload([&] {
+                for (int axis = 0; axis < 3; ++axis)
+                    backend().upload(axes[axis] + first, piece.axes[axis].data(), floatBytes * piece.size);
+            });
+        });
+    });
+}
+
+void LoadedCloud::readPieces(const std::function<void(const PointCloud&, std::int64_t)>& use) const
+{
+    Stopwatch watch;
+    m_file->forEachPiece(
+        [&](const PointCloud& piece, std::int64_t first) {
+            m_fileTimes.readMs += watch.lapMs();
+            use(piece, first);
+            watch.lapMs();
+        },
+        m_progress);
+}
+
+void LoadedCloud::timeUpload(const std::function<void()>& upload) const
+{
+    m_fileTimes.uploadMs += backend().timeMs(upload);
+}
+
+void LoadedCloud::forEachPiece(const PieceVisitor& visit) const
+{
+    if (!m_isStreamed)
+        return visit(m_device.points(), 0);
+    DeviceCloud uploaded(backend());
+    readPieces([&](const PointCloud& piece, std::int64_t first) {
+        timeUpload([&] { uploaded.upload(piece); });
+        visit(uploaded.points(), first);
+        backend().finish();
+    });
+}
+
+void LoadedCloud::project(DepthBuffer& depth, const Projection& projection) const
+{
+    if (m_isStreamed)
+        depth.project([this](const PieceVisitor& visit) { forEachPiece(visit); }, size(), projection);
+    else
+        depth.project(m_device, projection);
+}
+
+bool LoadedCloud::hasValidPoints() const
+{
+    if (m_file)
+        return m_file->hasValidPoints();
+    return m_scene ||
+           std::any_of(m_host.axes[0].begin(), m_host.axes[0].end(), [](float x) { return x == x; });
+}
+
+Box LoadedCloud::bounds() const
+{
+    if (!m_isStreamed)
+        return m_device.bounds();
+    std::optional<Box> whole;
+    BoundedCloud bounded(backend());
+    readPieces([&](const PointCloud& piece, std::int64_t) {
+        if (std::all_of(piece.axes[0].begin(), piece.axes[0].end(), [](float x) { return x != x; }))
+            return;
+        bounded.replace([&](DeviceCloud& device) { timeUpload([&] { device.upload(piece); }); });
+        const Box &box = bounded.bounds(), before = whole.value_or(box);
+        whole = {glm::min(before.low, box.low), glm::max(before.high, box.high)};
+    });
+    return whole.value_or(Box{origin(), origin()});
+}
+
+PointCloud LoadedCloud::pointsWithin(const glm::dvec3& position, double minRangeM, double maxRangeM) const
+{
+    constexpr float rounding = 1.01f;
+    const Vec3 centre = toFloat(position - origin());
+    const float least = float(minRangeM * minRangeM) / rounding,
+                most = float(maxRangeM * maxRangeM) * rounding;
+    std::vector<Vec3> found;
+    readPieces([&](const PointCloud& piece, std::int64_t) {
+        const PointArrays points = piece.arrays();
+        for (std::int64_t i = 0; i < points.count; ++i) {
+            if (const float squared = squaredRangeOf(points[i] - centre); squared >= least && squared <= most)
+                found.push_back(points[i]);
+        }
+    });
+    PointCloud cloud = PointCloud::withSize(std::ssize(found));
+    cloud.origin = origin();
+    for (std::int64_t i = 0; i < cloud.size; ++i)
+        cloud.arrays().set(i, found[i]);
+    return cloud;
+}
+
+PointCloud LoadedCloud::sample(const SharedArray<std::int32_t>& indices) const
+{
+    if (!m_file)
+        return m_host.size > 0 ? m_host.gathered(indices) : PointCloud();
+    const Stopwatch watch;
+    PointCloud points = m_file->gather(indices);
+    m_fileTimes.readMs += watch.ms();
+    return points;
+}
+
+PointCloud LoadedCloud::winners(const DepthBuffer& depth, const SharedArray<std::int32_t>& indices) const
+{
+    if (m_file)
+        return sample(indices);
     if (m_host.size == size())
         return m_host.gathered(indices);
     const DeviceArray<float> intensity = m_scene && m_scene->hasIntensity()
                                              ? generateIntensity(*m_scene, backend())
                                              : DeviceArray<float>(backend());
-    return gatherToHost(backend(), m_device.cloud().points(), origin(), {intensity.data(), sizeof(float)},
-                        indices);
+    return gatherToHost(backend(), m_device.points(), origin(), {intensity.data(), sizeof(float)},
+                        depth.places());
 }
 
 } // namespace rangeloom

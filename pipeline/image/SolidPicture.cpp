@@ -84,7 +84,7 @@ private:
         if (!m_counts.contains(step)) {
             const SensorModel trial = model(step);
             trial.validate();
-            m_depth.project(m_cloud.device(),
+            m_cloud.project(m_depth,
                             ProjectionTables(m_cloud.backend()).make(trial, m_pose, m_cloud.origin()));
             m_depth.resolve({});
             m_counts[step] = m_depth.totals().counts;
@@ -187,6 +187,13 @@ SolidPicture solidPicture(const LoadedCloud& cloud, const Pose& pose, const Clou
     constexpr double farSmaller = 2.5; // no point is given up for less
     if (!extent.hasShape())
         return {extent, {}};
+    if (cloud.isStreamed() &&
+        extent.points <= 2 * StreamedCloud::fewestPoints) { // read once, for all the trials
+        LoadedCloud inRange(cloud.backend());
+        inRange.load(cloud.pointsWithin(positionOf(pose), options.minRangeM.value_or(0),
+                                        options.maxRangeM.value_or(INFINITY)));
+        return {extent, bestResolution(inRange, pose, extent, options).resolution};
+    }
     const TriedResolution whole = bestResolution(cloud, pose, extent, options);
     if (whole.isGood || options.lossless || setsEvenRows(options) || cloud.size() > limits::sweepPoints)
         return {extent, whole.resolution};

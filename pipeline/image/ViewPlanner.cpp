@@ -134,9 +134,7 @@ CloudMeasurement ViewPlanner::measure(const ImageOptions& options)
 {
     return m_measurement(optionsToMeasure(options), [&] {
         CloudMeasurement result{m_cloud.size()};
-        const PointCloud& host = m_cloud.host();
-        result.hasValidPoints = m_cloud.scene() || std::any_of(host.axes[0].begin(), host.axes[0].end(),
-                                                               [](float x) { return x == x; });
+        result.hasValidPoints = m_cloud.hasValidPoints();
         if (looksForBeams(options))
             measureSweep(options, result);
         if (needsExtent(options))
@@ -215,7 +213,8 @@ std::optional<std::string> ViewPlanner::misfitNote(const ViewPlan& plan, const I
         return plan.given.rows.empty() ? m_survey.ownSweep(plan.model.minRangeM, RingField::IfItFits)
                                        : sweepForRows(plan.model, options);
     };
-    return checkSensor({m_cloud.host(), plan.pose, plan.model, options, sweep});
+    return checkSensor({m_cloud.host(), m_cloud.sample(indicesToCheck(m_cloud.size())), m_cloud.size(),
+                        plan.pose, plan.model, options, sweep});
 }
 
 } // namespace rangeloom

@@ -30,7 +30,7 @@ void Map::Data::copyFromDevice(const PointsView& view)
     Backend& backend = context.backend();
     checkView(view, backend);
     const Vec3 origin = originOfView(view, backend);
-    float* values = view.intensity ? intensities.resize(view.count) : nullptr;
+    float* values = view.intensity ? intensities.resizeAnywhere(view.count) : nullptr;
     points.replace([&](DeviceCloud& device) {
         backend.run(GatherPoints<StridedPoints>{StridedPoints::of(view, origin),
                                                 {view.intensity, view.intensityStrideBytes},
@@ -48,13 +48,13 @@ Map::Map(const Context& context, const PointsView& points) : m_data(std::make_un
         checkView(points, context.backend());
         m_data->upload(Cloud(points).data());
     }
-    m_data->points.measureNow();
+    m_data->points.buildIndex();
 }
 
 Map::Map(const Context& context, const Cloud& cloud) : m_data(std::make_unique<Data>(context))
 {
     m_data->upload(m_data->cloud.emplace(cloud.data()));
-    m_data->points.measureNow();
+    m_data->points.buildIndex();
 }
 
 Map::Map(Map&&) noexcept = default;
@@ -63,7 +63,7 @@ Map::~Map() = default;
 
 std::int64_t Map::size() const
 {
-    return m_data->points.cloud().size();
+    return m_data->points.size();
 }
 
 } // namespace rangeloom

@@ -20,6 +20,7 @@ struct Projector::Data : ViewProjector {
     std::pair<std::unique_ptr<RangeImage::Data>, ImagesView> newImage(const Pose& pose) const;
 
     std::vector<ImageSource<StridedPoints>> sources; // of the last group; kept so that no call allocates
+    std::vector<SensorFrame> frames;                 // likewise, of a map's views
     CloudProjector clouds{backend};
 };
 
@@ -70,7 +71,7 @@ void Projector::Data::projectMap(const Map::Data& map, std::span<const Pose> pos
 {
     requireOneLayer();
     // A finished map never changes, so any context on the same kind of memory may read it.
-    const DeviceCloud& cloud = map.points.cloud();
+    const BoundedCloud& cloud = map.points;
     const Memory memory = map.context.isCuda() ? Memory::Device : Memory::Host;
     if (map.context.isCuda() != backend.isCuda() || !backend.canUse(cloud.points().x, memory))
         fail<UsageError>("the map is in the memory of another device than the projector's");
@@ -78,13 +79,14 @@ void Projector::Data::projectMap(const Map::Data& map, std::span<const Pose> pos
     if (out.intensity && !map.intensity().first && cloud.size() > 0)
         fail<UsageError>("ImagesView::intensity needs a map with intensities");
     std::for_each(poses.begin(), poses.end(), std::mem_fn(&Pose::validate));
-    Projection posed = projection;
-    for (std::int64_t i = 0; i < std::ssize(poses); ++i) {
-        posed.frame = frameOf(poses[i], cloud.origin());
-        depth.project(map.points, posed, map.intensity());
-        outputs.fill(out, i, 1, i * cloud.size(), cloud.size(),
-                     [&](const ImagesView& part) { depth.resolve(part); });
-    }
+    frames.resize(poses.size());
+    for (size_t i = 0; i < poses.size(); ++i)
+        frames[i] = frameOf(poses[i], cloud.origin());
+    depth.projectEach(cloud, projection, frames, map.intensity(),
+                      [&](std::int64_t first, std::int64_t views) {
+                          outputs.fill(out, first, views, first * cloud.size(), views * cloud.size(),
+                                       [&](const ImagesView& part) { depth.resolve(part); });
+                      });
 }
 
 std::pair<std::unique_ptr<RangeImage::Data>, ImagesView> Projector::Data::newImage(const Pose& pose) const
@@ -135,9 +137,9 @@ RangeImage Projector::project(const Map& map, const Pose& pose)
     auto [data, view] = m_data->newImage(pose);
     project(map, pose, view);
     data->cloud = map.m_data->cloud;
-    if (const DeviceCloud& cloud = map.m_data->points.cloud(); !data->cloud)
+    if (const BoundedCloud& cloud = map.m_data->points; !data->cloud)
         data->image.points = gatherToHost(m_data->backend, cloud.points(), cloud.origin(),
-                                          map.m_data->intensity(), data->image.index);
+                                          map.m_data->intensity(), m_data->depth.places());
     return RangeImage(std::move(data));
 }
 

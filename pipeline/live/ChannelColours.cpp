@@ -59,7 +59,7 @@ void ChannelColours::chooseField(const Field& field)
     m_source.values = m_values.share(values);
 }
 
-void ChannelColours::sampleLimits(const DepthImage& sensor)
+void ChannelColours::sampleLimits(const HeldImage& sensor)
 {
     if (std::exchange(m_sampled, true))
         return;

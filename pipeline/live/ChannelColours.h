@@ -31,7 +31,7 @@ public:
 
     // Sets the limits to span all but the outer percent of the whole cloud, so that they hold still as the
     // view moves.
-    void sampleLimits(const DepthImage& sensor);
+    void sampleLimits(const HeldImage& sensor);
 
     const ColourSource& source() const { return m_source; }
     const Legend& legend() const { return m_legend; }

@@ -7,7 +7,7 @@ namespace {
 
 void resolveImage(CloudProjector& projector, int layer, ColourSource colours, Texel* texels)
 {
-    colours.sensor = projector.depth().image(layer);
+    colours.sensor = projector.depth().heldImage(layer);
     projector.cloud().backend().run(ResolveTexels{colours, texels, projector.depth().takeResolveCounters()});
 }
 
@@ -15,9 +15,9 @@ void resolveImage(CloudProjector& projector, int layer, ColourSource colours, Te
 
 FrameRenderer::FrameRenderer(std::shared_ptr<Backend> backend, DocumentPtr document, const Progress& progress)
     : m_backend(std::move(backend)), m_document(std::move(document)), m_progress(progress.quiet()),
-      m_main(*m_backend), m_scan(*m_backend), m_view(*m_backend), m_scanView(*m_backend),
-      m_viewColours(*m_backend), m_imageColours(*m_backend), m_scanColours(*m_backend), m_removed(*m_backend),
-      m_picked(*m_backend)
+      m_main(*m_backend), m_scan(*m_backend), m_leftOut(*m_backend), m_view(*m_backend),
+      m_scanView(*m_backend), m_viewColours(*m_backend), m_imageColours(*m_backend),
+      m_scanColours(*m_backend), m_removed(*m_backend), m_picked(*m_backend)
 {
     if (m_document->scene) {
         m_loadTimes.load = m_backend->timeMs([&] { m_main.load(*m_document->scene, progress); });
@@ -28,6 +28,7 @@ FrameRenderer::FrameRenderer(std::shared_ptr<Backend> backend, DocumentPtr docum
     if (m_document->mapIsOfScans())
         m_mapPoses = m_document->sequence->poses;
     m_picked.resize(1);
+    forgetIndex();
     m_frame.bands = m_document->comparesScans() ? 3 : 1;
 }
 
@@ -37,6 +38,39 @@ void FrameRenderer::timed(std::vector<Span>& spans, const Work& work)
     const int from = m_backend->stamp();
     work();
     spans.push_back({from, m_backend->stamp()});
+}
+
+// For new points in m_main.
+void FrameRenderer::forgetIndex()
+{
+    m_indexing.reset();
+    // A smaller cloud may be a sweep, whose rings need the file's order. Scans that play are each seen once.
+    const bool stays = !m_document->sequence || m_document->comparesScans();
+    m_frame.index =
+        stays && m_main.cloud().size() > limits::sweepPoints ? IndexState::Building : IndexState::None;
+}
+
+void FrameRenderer::startIndexing(const std::function<void()>& whenDone)
+{
+    if (m_frame.index == IndexState::Building && !m_indexing)
+        m_indexing.emplace(m_main.cloud().device(), whenDone);
+}
+
+// True if the points have new places, which outdates all keys.
+bool FrameRenderer::takeIndex()
+{
+    const std::optional<BackgroundIndex::Result> built = m_indexing ? m_indexing->take() : std::nullopt;
+    if (!built)
+        return false;
+    m_indexing.reset();
+    m_frame.index = IndexState::None;
+    m_frame.indexFailure = built->failure;
+    if (!built->index)
+        return false;
+    m_frame.times.index = built->ms;
+    m_frame.index = built->index->hasLeavesOnHost() ? IndexState::ReadyOnHost : IndexState::Ready;
+    m_main.adopt(built->index);
+    return true;
 }
 
 void FrameRenderer::loadPoints(const LiveRequest& request, const std::optional<LiveRequest>& before)
@@ -113,13 +147,14 @@ const LiveFrame& FrameRenderer::project(const LiveRequest& request)
     m_imageSpans.clear();
     m_viewSpans.clear();
     loadPoints(request, before);
+    const bool reordered = takeIndex();
 
     const bool planChanged =
         m_pointsChanged || changed(&LiveRequest::options) || changed(&LiveRequest::poseEdits);
     if (planChanged)
         setView(request);
     m_frame.layer = std::clamp(request.layer, 0, m_frame.plan.model.layers - 1);
-    m_projectsImage = planChanged || request.continuous;
+    m_projectsImage = planChanged || reordered || request.continuous;
     if (m_projectsImage) {
         timed(m_imageSpans, [&] {
             m_main.accumulate();
@@ -128,21 +163,22 @@ const LiveFrame& FrameRenderer::project(const LiveRequest& request)
         });
     }
     const bool visible = request.viewport.width > 0 && request.viewport.height > 0;
-    const bool reproject = m_pointsChanged || changed(&LiveRequest::viewport) || request.continuous ||
-                           (planChanged && m_document->comparesScans());
-    if (visible && reproject)
+    const bool reproject = m_pointsChanged || reordered || changed(&LiveRequest::viewport) ||
+                           request.continuous || (planChanged && m_document->comparesScans());
+    m_projectsView = visible && reproject;
+    if (m_projectsView)
         timed(m_viewSpans, [&] { projectView(request); });
 
     m_imageColours.choose(m_main.cloud(), request.imageChannel);
     m_viewColours.choose(m_main.cloud(), request.viewChannel);
-    m_viewColours.sampleLimits(m_main.depth().image());
+    m_viewColours.sampleLimits(m_main.depth().heldImage());
     if (m_document->comparesScans())
         m_scanColours.choose(m_scan.cloud(), m_imageColours.legend().channel);
     const bool recolour = changed(&LiveRequest::cleaned) || changed(&LiveRequest::forceCopy);
     const bool followsSensor = m_viewColours.source().kind == ColourSource::Range ||
                                m_viewColours.source().kind == ColourSource::Status;
-    m_frame.imageIsNew = planChanged || request.continuous || recolour ||
-                         changed(&LiveRequest::imageChannel) || changed(&LiveRequest::layer);
+    m_frame.imageIsNew =
+        m_projectsImage || recolour || changed(&LiveRequest::imageChannel) || changed(&LiveRequest::layer);
     m_frame.viewIsNew = visible && (reproject || recolour || changed(&LiveRequest::viewChannel) ||
                                     changed(&LiveRequest::pointPx) || (planChanged && followsSensor));
     return m_frame;
@@ -152,7 +188,7 @@ void FrameRenderer::resolve(Texel* image, Texel* view)
 {
     const LiveRequest& request = m_frame.request;
     const auto withRemoved = [&](ColourSource colours) {
-        colours.sensor = m_main.depth().image();
+        colours.sensor = m_main.depth().heldImage();
         colours.removed = request.cleaned ? m_removed.data() : nullptr;
         return colours;
     };
@@ -190,8 +226,11 @@ LiveFrame FrameRenderer::finish()
         m_projectsImage ? total(m_imageSpans) : std::nullopt; // recolouring alone is not projecting
     m_frame.times.view = total(m_viewSpans);
     m_frame.viewLegend = m_viewColours.legend();
+    if (m_projectsView)
+        m_frame.viewShareRead = m_main.cloud().device().index() ? m_view.totals().shareRead : 1;
     if (m_frame.imageIsNew) {
         const DepthBuffer::Totals totals = m_main.depth().totals();
+        m_frame.imageShareRead = totals.shareRead;
         m_frame.counts =
             m_frame.plan.model.layers > 1 ? m_main.counts() : totals.counts; // the texels are of one layer
         m_frame.counts = withoutLeftOut(m_frame.counts);

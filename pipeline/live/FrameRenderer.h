@@ -4,6 +4,7 @@
 
 #include "gpu/render/PickStage.h"
 #include "pipeline/image/CloudProjector.h"
+#include "pipeline/live/BackgroundIndex.h"
 #include "pipeline/live/LiveFrame.h"
 
 namespace rangeloom {
@@ -23,6 +24,10 @@ public:
     // Waits, and adds the counts and the times.
     LiveFrame finish();
 
+    // After a frame: starts to index the cloud in the background, if it is large and that has not been done.
+    // `whenDone` is called on another thread, and the next frame then uses the index.
+    void startIndexing(const std::function<void()>& whenDone);
+
     std::optional<Pick> pick(const PickRequest& request);
 
     // The range image on screen (in a sequence, the whole map's), as the command line makes it.
@@ -34,7 +39,10 @@ private:
     };
 
     void loadMap(const LiveRequest& request, const std::optional<LiveRequest>& before);
-    Counts withoutLeftOut(Counts counts) const;
+    void leaveOut(PointRange points);
+    Counts withoutLeftOut(Counts counts);
+    void forgetIndex();
+    bool takeIndex();
     void loadPoints(const LiveRequest& request, const std::optional<LiveRequest>& before);
     void setView(const LiveRequest& request);
     Pose scanToWorld() const; // where the scan is drawn, beside a map
@@ -46,9 +54,10 @@ private:
 
     std::shared_ptr<Backend> m_backend;
     DocumentPtr m_document;
-    Progress m_progress;   // only for cancelling
-    CloudProjector m_main; // the cloud, or the map
-    CloudProjector m_scan; // the scan beside a map
+    Progress m_progress;      // only for cancelling
+    CloudProjector m_main;    // the cloud, or the map
+    CloudProjector m_scan;    // the scan beside a map
+    CloudProjector m_leftOut; // that scan's own points in the map, which are counted and not shown
     DepthBuffer m_view, m_scanView;
     ChannelColours m_viewColours, m_imageColours, m_scanColours;
     DeviceArray<std::uint8_t> m_removed;
@@ -57,8 +66,10 @@ private:
     LiveFrame m_frame;
     std::vector<Pose> m_mapPoses; // at which m_main has the scans
     FrameTimes m_loadTimes;
-    bool m_pointsChanged = false, m_projectsImage = false, m_hidesRemoved = false, m_onlyScanChanged = false;
+    bool m_pointsChanged = false, m_projectsImage = false, m_projectsView = false, m_hidesRemoved = false,
+         m_onlyScanChanged = false;
     std::vector<Span> m_imageSpans, m_viewSpans;
+    std::optional<BackgroundIndex> m_indexing; // last, as it reads m_main
 };
 
 } // namespace rangeloom

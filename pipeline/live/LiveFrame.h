@@ -40,7 +40,14 @@ struct LiveRequest {
 
 // In milliseconds; unset for a stage that did not run in this frame.
 struct FrameTimes {
-    std::optional<double> load, upload, project, view, transfer;
+    std::optional<double> load, upload, index, project, view, transfer;
+};
+
+enum class IndexState {
+    None, // the cloud is too small to need one, or there was no memory for it
+    Building,
+    Ready,
+    ReadyOnHost, // the GPU holds only the leaves that it has read lately
 };
 
 // The range pane shows one image, or three: the scan, the map, and their difference.
@@ -58,6 +65,9 @@ struct LiveFrame {
     int layer = 0; // that is shown
     bool imageIsNew = false, viewIsNew = false;
     FrameTimes times;
+    IndexState index = IndexState::None;
+    std::string indexFailure;
+    double imageShareRead = 1, viewShareRead = 1; // of the points, when each picture was last projected
 };
 
 struct PickRequest {

@@ -22,8 +22,8 @@ std::optional<Pick> FrameRenderer::pick(const PickRequest& request)
         return std::nullopt;
     const bool ofScan = m_document->comparesScans() && request.band == ScanBand;
     CloudProjector& projector = ofScan ? m_scan : m_main;
-    const DepthImage& sensor = projector.depth().image(m_frame.layer);
-    const DepthImage& picture = request.band ? sensor : m_view.image();
+    const HeldImage sensor = projector.depth().heldImage(m_frame.layer);
+    const HeldImage picture = request.band ? sensor : m_view.heldImage();
     if (request.row < 0 || request.row >= picture.projection.height || request.column < 0 ||
         request.column >= picture.projection.width)
         return std::nullopt;

@@ -36,23 +36,38 @@ void FrameRenderer::loadMap(const LiveRequest& request, const std::optional<Live
     if (const bool hide = request.cleaned && request.hideRemoved;
         hide != m_hidesRemoved || (hide && cleaningChanged) || poses != m_mapPoses) {
         const PointCloud moved = movedMap(map, m_document->sequence->poses, poses);
+        m_indexing.reset();
         m_main.load(hide ? without(moved, request.cleaned->removed) : moved);
+        forgetIndex();
         m_hidesRemoved = hide;
         m_mapPoses = poses;
         m_pointsChanged = true;
     }
     if (m_pointsChanged || request.scan != before.value_or(request).scan)
-        m_main.leaveOut(map.pointsOf(request.scan));
+        leaveOut(map.pointsOf(request.scan));
 }
 
-// The scan's own points are no part of the map that is shown, so they are not its invalid ones.
-Counts FrameRenderer::withoutLeftOut(Counts counts) const
+void FrameRenderer::leaveOut(PointRange points)
 {
-    const std::int64_t leftOut = m_main.cloud().device().cloud().leftOut().count;
-    const std::int64_t fromInvalid = std::min(counts.invalid, leftOut);
-    counts.invalid -= fromInvalid;
-    counts.outside -= leftOut - fromInvalid; // in blocks that were skipped as out of range
-    return counts;
+    const PointCloud& map = m_main.cloud().host();
+    PointCloud own = PointCloud::withSize(points.count);
+    own.origin = map.origin;
+    for (int axis = 0; axis < 3; ++axis)
+        std::copy_n(map.axes[axis].data() + points.first, points.count, own.axes[axis].data());
+    m_leftOut.load(own);
+    m_main.leaveOut(points);
+}
+
+// The scan's own points are no part of the map that is shown.
+Counts FrameRenderer::withoutLeftOut(Counts counts)
+{
+    if (m_leftOut.cloud().size() == 0)
+        return counts;
+    m_leftOut.setView(m_main.plan());
+    m_leftOut.accumulate();
+    const Counts own = m_leftOut.counts();
+    return {counts.kept, counts.hidden - own.kept - own.hidden, counts.outside - own.outside,
+            counts.invalid - own.invalid};
 }
 
 HostImage FrameRenderer::image(const ImageParts& parts)

@@ -29,14 +29,13 @@ std::string leftOutNote(const std::vector<std::string>& names, const Pairing& pa
     return fmt::format("left out {} with no pose: {}", counted(count, "scan"), joined(runs));
 }
 
-std::string readingNote(const PoseOrigin& origin, const char* paired, bool wasChosen)
+std::string readingNote(const PoseOrigin& origin, const std::string& paired, bool wasChosen)
 {
     const PoseReading& reading = origin.reading;
     const PoseColumns& columns = origin.file.columns;
     const Path path = origin.file.path.lexically_normal();
-    std::vector<std::string> parts{"poses from " +
-                                       (path.has_filename() ? path : path.parent_path()).filename().string(),
-                                   std::string("paired ") + paired};
+    std::vector<std::string> parts{
+        "poses from " + (path.has_filename() ? path : path.parent_path()).filename().string(), paired};
     if (reading.layout > 0 || !columns.hasUsualLayout ||
         columns.layouts[0].kind == PoseLayout::Rotation::Angles)
         parts.push_back(columns.layouts[reading.layout].words);
@@ -131,11 +130,25 @@ void settlePoses(ScanSource& source, PairedScans paired, const ScanOptions& opti
     source.trajectory = std::make_shared<Trajectory>(trajectoryOf(source, origin));
     const bool wasChosen =
         origin.isUnusual || (!readings.guess.empty() && chosen.beatsOthers && chosen.isConfirmed);
-    source.notes.insert(source.notes.begin(), readingNote(origin, wordsOf(origin.pairedBy), wasChosen));
+    source.notes.insert(source.notes.begin(),
+                        readingNote(origin, std::string("paired ") + wordsOf(origin.pairedBy), wasChosen));
     if (const std::string doubt = doubtOf(readings, paired.pairing, chosen);
         !doubt.empty() && !options.trustPoses)
         source.poseDoubt = origin.file.path.string() + ": " + doubt;
     source.poseOrigin = std::make_shared<PoseOrigin>(std::move(origin));
+}
+
+void takeLikeliestPoses(ScanSource& source, PoseOrigin origin, const ScanOptions& options)
+{
+    const Path& path = origin.file.path;
+    const PoseReadings readings = withFile(path, [&] { return readingsOf(origin.file, path, options); });
+    source.inputs.insert(source.inputs.end(), readings.inputs.begin(), readings.inputs.end());
+    origin.reading = readings.all[0];
+    source.poses = origin.reading.posesAt(origin.file, origin.places);
+    source.trajectory = std::make_shared<Trajectory>(source.poses);
+    source.notes.push_back(readingNote(origin, "", false));
+    if (const std::string& fault = origin.reading.carrier.fault; !fault.empty() || !readings.guess.empty())
+        source.poseDoubt = path.string() + ": " + (fault.empty() ? readings.guess : fault);
 }
 
 } // namespace rangeloom

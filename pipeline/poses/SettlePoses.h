@@ -18,4 +18,8 @@ PairedScans pairScans(ScanSource& source, const ScanKeys& keys, const Path& pose
 void settlePoses(ScanSource& source, PairedScans paired, const ScanOptions& options,
                  const Progress& progress);
 
+// For poses without scans, which could choose among the readings. Where the file leaves a doubt, the source
+// has it.
+void takeLikeliestPoses(ScanSource& source, PoseOrigin origin, const ScanOptions& options);
+
 } // namespace rangeloom

@@ -143,15 +143,6 @@ void takePosesFromViewpoints(ScanSource& source, const std::vector<Pose>& viewpo
     source.trajectory = std::make_shared<Trajectory>(source.poses, source.timesS);
 }
 
-void checkScanOptions(const ScanOptions& options)
-{
-    if (options.extrinsic && options.poseFrame != PoseFrame::Auto)
-        fail<UsageError>(
-            "ScanOptions::extrinsic and ScanOptions::poseFrame both say whose poses these are; give one");
-    if (options.extrinsic)
-        options.extrinsic->validate();
-}
-
 void startDeskewing(ScanSource& source)
 {
     source.requirePoses();
@@ -166,6 +157,15 @@ void startDeskewing(ScanSource& source)
 }
 
 } // namespace
+
+void checkScanOptions(const ScanOptions& options)
+{
+    if (options.extrinsic && options.poseFrame != PoseFrame::Auto)
+        fail<UsageError>(
+            "ScanOptions::extrinsic and ScanOptions::poseFrame both say whose poses these are; give one");
+    if (options.extrinsic)
+        options.extrinsic->validate();
+}
 
 Sequence openScans(const std::vector<Path>& paths, const ScanOptions& options, const Progress& progress)
 {

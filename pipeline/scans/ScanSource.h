@@ -40,6 +40,7 @@ struct ScanSource {
     std::string poseDoubt;                        // why the poses may have been misread, if they may
     bool trustsPoses = false, deskews = false;
     std::optional<CarrierBox> carrier;
+    bool hasOnlyPoses = false; // from openPoses(): each scan is empty
 
     std::optional<PoseAgreement> agreement; // of these very scans and poses, if it has been measured
 
@@ -98,6 +99,9 @@ struct ScanSource {
     // Throws if a cloud written there would replace an input, or be taken for a scan from then on.
     void checkCloudOutput(const Path& cloud) const;
 };
+
+// Throws UsageError for options that contradict each other.
+void checkScanOptions(const ScanOptions& options);
 
 // One file, as a source of one scan.
 ScanSource openScan(const Path& path, const ReadOptions& options);

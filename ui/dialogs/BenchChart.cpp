@@ -15,9 +15,9 @@ BenchChart::BenchChart()
 void BenchChart::show(const std::vector<BenchRow>& rows, const std::string& cloud, bool baselines)
 {
     m_cloud = cloud;
-    m_stages = {"generate", "bounds", "project", "copy to host"};
+    m_stages = {"generate", "bounds", "project", "indexed", "index", "floor", "copy to host"};
     if (baselines)
-        m_stages.insert(m_stages.end(), {"sort", "textbook", "floor", "scalar loop"});
+        m_stages.insert(m_stages.end(), {"sort", "textbook", "scalar loop"});
     m_rows.clear();
     m_lastPower = 6, m_lowPower = -1, m_highPower = 1;
     for (const BenchRow& row : rows) {
@@ -94,7 +94,7 @@ void BenchChart::drawSeries(QPainter& painter) const
         key.ry() += fontMetrics().height() + 4;
     };
     for (size_t i = 0; i < m_stages.size(); ++i) {
-        const double widthPx = m_stages[i] == "project" ? 2.6 : 1.3;
+        const double widthPx = m_stages[i] == "project" || m_stages[i] == "indexed" ? 2.6 : 1.3;
         for (const char* backend : {"cuda", "cpu"}) {
             QPolygonF points;
             for (const BenchRow& row : m_rows) {
@@ -107,7 +107,8 @@ void BenchChart::drawSeries(QPainter& painter) const
             painter.setPen(QPen(theme::series[i], widthPx + 3, Qt::SolidLine, Qt::RoundCap));
             painter.drawPoints(points);
         }
-        addKey(QPen(theme::series[i], widthPx), qt(m_stages[i]));
+        addKey(QPen(theme::series[i], widthPx),
+               m_stages[i] == "index" ? tr("build the index") : qt(m_stages[i]));
     }
     key.ry() += 8;
     addKey(QPen(theme::text, 1.5), "GPU");

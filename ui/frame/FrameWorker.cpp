@@ -144,6 +144,7 @@ void FrameWorker::render(Presenter& presenter, const LiveRequest& request)
         frame.pathReason = reason;
     post([&] { m_frameIsOut = true; });
     emit frameReady(frame);
+    m_scene->startIndexing([this] { post([&] { m_requestIsNew = true; }); }); // the scene before it is gone
 }
 
 } // namespace rangeloom

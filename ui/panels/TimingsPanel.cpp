@@ -11,23 +11,35 @@ namespace {
 constexpr size_t historyFrames = 120, recentFrames = 9;
 constexpr double rateWindowMs = 2000;
 
+QColor colourOfRow(int row)
+{
+    constexpr std::array<int, TimingsPanel::RowCount> series{0, 1, 7, 2, 3, 4, 5};
+    return theme::series[series.at(row)];
+}
+
 } // namespace
 
 TimingsPanel::TimingsPanel()
 {
-    setMinimumSize(220, 14 * fontMetrics().height());
+    setMinimumSize(220, 16 * fontMetrics().height());
     setToolTip(tr("Measured with CUDA events on the GPU, a steady clock on the CPU, and OpenGL timer queries "
                   "for the draw.\n"
-                  "A stage runs only when its input changes: tick Run continuously to measure them all."));
+                  "A stage runs only when its input changes: tick Run continuously to measure them all.\n"
+                  "A large cloud is indexed in the background. After that, each picture reads only the "
+                  "points that it may show."));
     startTimer(250); // repainting with every frame would slow what it measures
 }
 
 void TimingsPanel::addFrame(const Frame& frame)
 {
     const FrameTimes& t = frame.times;
-    const Sample sample{
-        t.load, t.upload,   t.project,
-        t.view, t.transfer, m_drawMs[0] > 0 ? std::optional(m_drawMs[0] + m_drawMs[1]) : std::nullopt};
+    const Sample sample{t.load,
+                        t.upload,
+                        t.index,
+                        t.project,
+                        t.view,
+                        t.transfer,
+                        m_drawMs[0] > 0 ? std::optional(m_drawMs[0] + m_drawMs[1]) : std::nullopt};
     if (t.load && !frame.request.document->sequence)
         m_recent = {};
     for (int row = 0; row < RowCount; ++row) {
@@ -44,6 +56,10 @@ void TimingsPanel::addFrame(const Frame& frame)
         m_history.pop_front();
     m_generated = frame.request.document->scene.has_value();
     m_path = frame.path;
+    m_index = frame.index;
+    m_indexFailed = !frame.indexFailure.empty();
+    m_imageShareRead = frame.imageShareRead;
+    m_viewShareRead = frame.viewShareRead;
     m_points = frame.counts.points();
     m_frameIsNew = m_stale = true;
 }
@@ -88,8 +104,23 @@ QString TimingsPanel::nameOf(Row row) const
     const char* transfer = m_path == ScreenPath::Interop ? "Interop map"
                            : m_path == ScreenPath::Copy  ? "Copy to host"
                                                          : "Copy to OpenGL";
-    return std::array{
-        m_generated ? "Generate" : "Load", "Upload", "Project", "3D view", transfer, "Draw"}[row];
+    return std::array{m_generated ? "Generate" : "Load",
+                      "Upload",
+                      m_index == IndexState::ReadyOnHost ? "Index, on the host" : "Index",
+                      "Project",
+                      "3D view",
+                      transfer,
+                      "Draw"}[row];
+}
+
+QString TimingsPanel::valueOf(Row row) const
+{
+    if (row == Index && m_index == IndexState::Building)
+        return tr("building…");
+    if (row == Index && m_index == IndexState::None)
+        return m_indexFailed ? tr("no room") : "–";
+    const std::optional<double> time = ms(row);
+    return time ? qtFormat("{:.{}f} ms", *time, *time < 1 ? 3 : *time < 100 ? 2 : 0) : "–";
 }
 
 void TimingsPanel::paintEvent(QPaintEvent*)
@@ -105,18 +136,13 @@ void TimingsPanel::paintEvent(QPaintEvent*)
         line.translate(0, line.height());
     };
     for (int row = 0; row < RowCount; ++row) {
-        const std::optional<double> time = ms(Row(row));
-        painter.fillRect(line.x(), line.center().y() - 3, 8, 8, theme::series[row]);
-        drawLine(nameOf(Row(row)),
-                 time ? qtFormat("{:.{}f} ms", *time,
-                                 *time < 1     ? 3
-                                 : *time < 100 ? 2
-                                               : 0)
-                      : "–",
-                 14);
+        painter.fillRect(line.x(), line.center().y() - 3, 8, 8, colourOfRow(row));
+        drawLine(nameOf(Row(row)), valueOf(Row(row)), 14);
     }
     line.translate(0, 4);
     const double projectMs = ms(Project).value_or(0), rate = framesPerSecond();
+    const auto percent = [](double share) { return qtFormat("{:.{}f}%", 100 * share, share < 0.1 ? 1 : 0); };
+    drawLine(tr("Read: image, 3D view"), percent(m_imageShareRead) + ", " + percent(m_viewShareRead), 0);
     drawLine(tr("Points a second"), projectMs > 0 ? qt(shortCount(1000 * double(m_points) / projectMs)) : "–",
              0);
     drawLine(tr("Frames a second"), rate > 0 ? QString::number(rate, 'f', 1) : tr("idle"), 0);
@@ -156,9 +182,9 @@ void TimingsPanel::drawChart(QPainter& painter, const QRect& area) const
                                       (plot.width() - 4) * double(m_history.size() - 1 - i) / historyFrames,
                                   yOf(*ms));
         }
-        painter.setPen(QPen(theme::series[row], 1));
+        painter.setPen(QPen(colourOfRow(row), 1));
         painter.drawPolyline(points);
-        painter.setPen(QPen(theme::series[row], 3));
+        painter.setPen(QPen(colourOfRow(row), 3));
         if (!points.empty())
             painter.drawPoint(points.back());
     }

@@ -11,7 +11,7 @@ namespace rangeloom {
 
 class TimingsPanel : public QWidget {
 public:
-    enum Row { Load, Upload, Project, View, Transfer, Draw, RowCount };
+    enum Row { Load, Upload, Index, Project, View, Transfer, Draw, RowCount };
 
     TimingsPanel();
 
@@ -34,6 +34,7 @@ private:
     void timerEvent(QTimerEvent* event) override;
     void drawChart(QPainter& painter, const QRect& area) const;
     QString nameOf(Row row) const;
+    QString valueOf(Row row) const;
 
     std::deque<Sample> m_history;
     std::array<std::deque<double>, RowCount> m_recent;
@@ -42,6 +43,9 @@ private:
     Stopwatch m_clock;
     bool m_frameIsNew = false, m_stale = false, m_generated = true;
     ScreenPath m_path = ScreenPath::Cpu;
+    IndexState m_index = IndexState::None;
+    bool m_indexFailed = false;
+    double m_imageShareRead = 1, m_viewShareRead = 1;
     std::int64_t m_points = 0;
 };
 

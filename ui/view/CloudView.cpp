@@ -116,6 +116,12 @@ void CloudView::lookAtSensor()
     publish();
 }
 
+void CloudView::setCamera(const Camera& camera)
+{
+    m_camera = camera;
+    publish();
+}
+
 Viewport CloudView::shiftCamera(const glm::dvec3& shift)
 {
     m_camera.target += shift;

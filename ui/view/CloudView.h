@@ -20,6 +20,8 @@ public:
     void fit();
     void lookDown();
     void lookAtSensor();
+    const Camera& camera() const { return m_camera; }
+    void setCamera(const Camera& camera);
     Viewport shiftCamera(const glm::dvec3& shift); // without signalling it
 
     const std::optional<Pick>& pick() const { return m_pick; }

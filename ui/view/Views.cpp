@@ -61,6 +61,7 @@ Views::Views(Session& session)
         m_range->showPick({});
     });
     connect(&session, &Session::frameShown, this, &Views::showFrame);
+    connect(&session, &Session::readoutsDue, this, &Views::showControls);
     connect(&session.worker(), &FrameWorker::picked, this, &Views::showPick);
     connect(m_cloud, &CloudView::viewportChanged, this,
             [this](const Viewport& port) { m_session.set(&LiveRequest::viewport, port); });
@@ -106,6 +107,15 @@ void Views::addCloudControls()
 
 void Views::showFrame(const Frame& frame)
 {
+    m_cloud->showFrame(frame);
+    m_range->showFrame(frame);
+    // Another point may now lie under the cursor.
+    if (m_hovered && frame.imageIsNew && !frame.request.continuous)
+        m_session.worker().requestPick(*m_hovered);
+}
+
+void Views::showControls(const Frame& frame)
+{
     std::vector<std::string> cloudChannels{heightChannel, "range", statusChannel};
     std::copy_if(frame.channels.begin(), frame.channels.end(), std::back_inserter(cloudChannels),
                  [](const std::string& name) {
@@ -121,12 +131,7 @@ void Views::showFrame(const Frame& frame)
     if (!std::exchange(m_showsCleaning, cleaned) && cleaned &&
         m_cloudControls->colouring().colormap == Colormap::Turbo)
         m_cloudControls->setColormap(Colormap::Viridis);
-    m_cloud->showFrame(frame);
-    m_range->showFrame(frame);
     recolour();
-    if (m_hovered && frame.imageIsNew &&
-        !frame.request.continuous) // another point may now lie under the cursor
-        m_session.worker().requestPick(*m_hovered);
 }
 
 void Views::recolour()

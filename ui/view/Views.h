@@ -21,6 +21,7 @@ public:
 private:
     void addCloudControls();
     void showFrame(const Frame& frame);
+    void showControls(const Frame& frame);
     void recolour();
     void hover(const std::optional<PickRequest>& place);
     void showPick(const std::optional<Pick>& pick);

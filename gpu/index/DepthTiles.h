@@ -1,0 +1,50 @@
+// A coarse summary of the images so far, against which boxes are tested: the least and the greatest depth in
+// each tile of 4 × 4 pixels, and in each of 16 × 16. C++17, for nvcc.
+#pragma once
+
+#include "gpu/projection/ClearStage.h"
+#include "gpu/projection/Projection.h"
+
+namespace rangeloom {
+
+// Coded so that all zeros is a tile of no pixels, and merging is a maximum.
+struct alignas(8) TileDepths {
+    std::uint32_t nearestCode, farthest;
+
+    RL_HOST_DEVICE std::uint32_t nearest() const { return ~nearestCode; }
+    RL_HOST_DEVICE void include(TileDepths other)
+    {
+        nearestCode = greater(nearestCode, other.nearestCode);
+        farthest = greater(farthest, other.farthest);
+    }
+};
+
+template <int SideBits>
+struct TileGrid {
+    static constexpr int sideBits = SideBits, side = 1 << SideBits;
+
+    TileDepths* tiles; // image after image
+    int columns, rows;
+
+    static TileGrid over(const Projection& projection)
+    {
+        return {nullptr, (projection.width + side - 1) / side, (projection.height + side - 1) / side};
+    }
+    RL_HOST_DEVICE int count() const { return columns * rows; }
+    RL_HOST_DEVICE TileDepths* rowOf(int image, int row) const
+    {
+        return tiles + (image * rows + row) * columns;
+    }
+};
+
+using FineTiles = TileGrid<2>;
+using CoarseTiles = TileGrid<4>;
+
+struct DepthTiles {
+    KeyImages images;
+    int width, height;
+    FineTiles fine;
+    CoarseTiles coarse;
+};
+
+} // namespace rangeloom
