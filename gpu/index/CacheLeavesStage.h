@@ -45,7 +45,7 @@ RL_DEVICE int claimSlot(const CacheLeaves& stage)
 template <class System>
 void execute(System& system, const CacheLeaves& stage)
 {
-    constexpr int leavesPerTask = 1024, lanes = System::stepLanes, team = leafPoints / lanes;
+    constexpr int leavesPerTask = 1024, lanes = System::stepLanes, team = System::leafTeam;
     const NodeSet wanted = stage.wanted;
     const auto wantedCount = [wanted] RL_DEVICE { return wanted.size(); };
     system.forEachShare(
@@ -77,13 +77,13 @@ void execute(System& system, const CacheLeaves& stage)
         [missingCount] RL_DEVICE { return int(*missingCount) * team; },
         [stage] RL_DEVICE(BlockRange share) {
             for (int i = share.first; i < share.end; i += share.step) {
-                const std::int64_t slot = stage.missing.entries[i / team],
-                                   inLeaf = std::int64_t(i % team) * lanes;
+                const std::int64_t slot = stage.missing.entries[i / team], inLeaf = i % team;
                 const auto points = System::loadLeaf(
                     stage.onHost, std::int64_t(stage.cache.leaves[slot]) * leafPoints + inLeaf);
                 RL_UNROLL
                 for (int lane = 0; lane < lanes; ++lane)
-                    stage.cache.points.set(slot * leafPoints + inLeaf + lane, points[lane]);
+                    stage.cache.points.set(slot * leafPoints + inLeaf + std::int64_t(lane) * team,
+                                           points[lane]);
             }
         });
 }

@@ -1,4 +1,4 @@
-// A coarse summary of the images so far, against which boxes are tested: the least and the greatest depth in
+// A coarse summary of the images so far, against which boxes are tested: the greatest depthOf() in
 // each tile of 4 × 4 pixels, and in each of 16 × 16. C++17, for nvcc.
 #pragma once
 
@@ -7,23 +7,11 @@
 
 namespace rangeloom {
 
-// Coded so that all zeros is a tile of no pixels, and merging is a maximum.
-struct alignas(8) TileDepths {
-    std::uint32_t nearestCode, farthest;
-
-    RL_HOST_DEVICE std::uint32_t nearest() const { return ~nearestCode; }
-    RL_HOST_DEVICE void include(TileDepths other)
-    {
-        nearestCode = greater(nearestCode, other.nearestCode);
-        farthest = greater(farthest, other.farthest);
-    }
-};
-
 template <int SideBits>
 struct TileGrid {
     static constexpr int sideBits = SideBits, side = 1 << SideBits;
 
-    TileDepths* tiles; // image after image
+    std::uint32_t* tiles; // image after image
     int columns, rows;
 
     static TileGrid over(const Projection& projection)
@@ -31,7 +19,7 @@ struct TileGrid {
         return {nullptr, (projection.width + side - 1) / side, (projection.height + side - 1) / side};
     }
     RL_HOST_DEVICE int count() const { return columns * rows; }
-    RL_HOST_DEVICE TileDepths* rowOf(int image, int row) const
+    RL_HOST_DEVICE std::uint32_t* rowOf(int image, int row) const
     {
         return tiles + (image * rows + row) * columns;
     }

@@ -12,12 +12,19 @@ constexpr int fanOutBits = 5, fanOut = 1 << fanOutBits;
 struct IndexLevel {
     int height; // 0 for the leaves
     int nodes;
+    int leaves; // of the whole index
     BlockBox* boxes;
     // `leafPoints` for each node: all of a leaf's, or an even sample of a higher node's.
     PointArrays points;
 
     // The distance between the places of those.
     RL_HOST_DEVICE std::uint32_t stride() const { return 1U << (fanOutBits * height); }
+
+    // With the padding.
+    RL_HOST_DEVICE std::uint32_t pointsUnder(int node) const
+    {
+        return lesser(stride(), leaves - node * stride()) * leafPoints;
+    }
 };
 
 // The nodes of one level that a stage takes, for one view or for several.

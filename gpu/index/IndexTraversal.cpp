@@ -3,17 +3,12 @@
 #include "gpu/index/CullStage.h"
 #include "gpu/index/DepthTilesStage.h"
 #include "gpu/index/DrawNodesStage.h"
+#include "gpu/index/cpu/NearestFirst.h"
 
 namespace rangeloom {
 namespace {
 
 constexpr int listsPerLevel = 3, zerosPerCount = 32; // each count has a cache line to itself
-
-int knob(const char* name, int usual)
-{
-    const char* value = getenv(name);
-    return value ? atoi(value) : usual;
-}
 
 } // namespace
 
@@ -30,31 +25,51 @@ int IndexTraversal::mostViews(const Backend& backend, const SpatialIndex& index,
         return 1;
     return std::clamp(
         std::min(mostKeys / projection.pixels(), mostLeaves / std::max(1, index.levels()[0].nodes)), 1,
-        knob("VIEWS", NodeSet::mostViews));
+        NodeSet::mostViews);
 }
 
 void IndexTraversal::project(const IndexedViews& job)
 {
     start(job);
-    const int top = std::min(knob("TOP", 9), int(job.index.levels().size()) - 1);
-    Nodes nodes = all(top);
-    draw(nodes);
-    if (knob("ALL", 0))
-        return draw(all(0));
-    summariseDepths();
-    while (nodes.height > 1) {
-        nodes = cull(knob("RETEST", 1) || nodes.set.kind == NodeSet::Kind::All ? childrenOf(cull(nodes))
-                                                                               : childrenOf(nodes));
+    const bool isNearestFirst = !m_backend->isCuda() && !job.cache;
+    const Nodes first = all(firstHeight(isNearestFirst));
+    if (!isNearestFirst)
+        return drawLeavesInRounds(drawSamples(first, 1));
+    drawNearestFirst(drawing(cull(childrenOf(cull(drawSamples(first, 2))))), job.index.levels()[0]);
+}
+
+// A GPU draws a few million samples in less time than it takes to start the kernels of one more level.
+int IndexTraversal::firstHeight(bool isNearestFirst) const
+{
+    constexpr int nodesForOneView = 32768, nodesForEachOfMany = 4096;
+    const std::vector<IndexLevel>& levels = m_job->index.levels();
+    const int most = std::max(nodesForOneView / m_job->target.images, nodesForEachOfMany);
+    int height = int(levels.size()) - 1;
+    while (!isNearestFirst && height > 1 && levels[height - 1].nodes <= most)
+        --height;
+    return height;
+}
+
+// Returns the nodes of the last level whose samples were drawn.
+IndexTraversal::Nodes IndexTraversal::drawSamples(Nodes nodes, int lastHeight)
+{
+    for (;; nodes = cull(childrenOf(cull(nodes)))) {
         draw(nodes);
         summariseDepths();
+        if (nodes.height == lastHeight)
+            return nodes;
     }
-    const Nodes leaves = knob("RETEST", 1)                      ? childrenOf(cull(nodes))
-                         : nodes.set.kind == NodeSet::Kind::All ? all(0)
-                                                                : childrenOf(nodes);
-    if (!knob("DEFER", 1))
+}
+
+void IndexTraversal::drawLeavesInRounds(const Nodes& parents)
+{
+    constexpr int fewLeaves =
+        100'000; // what more kernels would save of so few does not pay for starting them
+    const Nodes leaves = all(0);
+    if (parents.set.kind == NodeSet::Kind::All && leaves.set.size() <= fewLeaves && !m_job->cache)
         return draw(cull(leaves));
     const Nodes behind = newList(0);
-    draw(cull(leaves, &behind));
+    draw(cull(childrenOf(cull(parents)), &behind));
     summariseDepths();
     draw(cull(behind));
 }
@@ -71,7 +86,7 @@ void IndexTraversal::start(const IndexedViews& job)
     for (const IndexLevel& level : job.index.levels())
         entries += std::int64_t(listsPerLevel) * views * level.nodes;
     m_entries.resize(entries);
-    const int zeros = levels * (2 * views * m_tiles.coarse.count() + 2 * listsPerLevel * zerosPerCount);
+    const int zeros = levels * (views * m_tiles.coarse.count() + 2 * listsPerLevel * zerosPerCount);
     m_backend->run(Clear{job.target, m_zeros.resize(zeros), zeros});
     m_zerosTaken = m_entriesTaken = 0;
     if (job.cache)
@@ -107,44 +122,32 @@ IndexTraversal::Nodes IndexTraversal::newList(int height)
 
 IndexTraversal::Nodes IndexTraversal::cull(const Nodes& nodes, const Nodes* deferred)
 {
-    const std::vector<IndexLevel>& levels = m_job->index.levels();
     const Nodes kept = newList(nodes.height);
-    const int t0 = knob("TRACE", 0) ? m_backend->stamp() : 0;
-    m_backend->run(Cull{levels[nodes.height], nodes.set, std::int64_t(levels[0].nodes) * leafPoints,
-                        m_job->views, m_tiles, kept.set.list, deferred ? deferred->set.list : WorkList(),
-                        knob("PX", 64) | knob("TILES", 32) << 8 | knob("FRONT", 0) << 16});
-    if (knob("TRACE", 0)) {
-        const double ms = m_backend->msBetween(t0, m_backend->stamp());
-        std::uint32_t a = 0, b = 0;
-        m_backend->download(&a, kept.set.list.count, 4);
-        if (deferred)
-            m_backend->download(&b, deferred->set.list.count, 4);
-        printf(" c%d>%u+%u %.3f", nodes.height, a, b, ms);
-    }
+    m_backend->run(Cull{m_job->index.levels()[nodes.height], nodes.set, m_job->views, m_tiles, kept.set.list,
+                        deferred ? deferred->set.list : WorkList()});
     return kept;
+}
+
+DrawNodes IndexTraversal::drawing(const Nodes& nodes) const
+{
+    return {m_job->index.levels()[nodes.height], nodes.set, m_job->views,  m_job->target,
+            m_job->index.points().order,         {},        m_job->leftOut};
 }
 
 void IndexTraversal::draw(const Nodes& nodes)
 {
-    const int t0 = knob("TRACE", 0) ? m_backend->stamp() : 0;
-    LeafCache* cache = nodes.height == 0 ? m_job->cache : nullptr;
-    if (cache)
+    DrawNodes stage = drawing(nodes);
+    if (LeafCache* cache = m_job->cache; cache && nodes.height == 0) {
         cache->fetch(nodes.set, takeZeros(zerosPerCount));
-    m_backend->run(DrawNodes{m_job->index.levels()[nodes.height], nodes.set, m_job->views, m_job->target,
-                             m_job->index.points().order, cache ? cache->cached() : CachedLeaves(),
-                             m_job->leftOut});
-    if (knob("TRACE", 0))
-        printf(" D%d %.3f", nodes.height, m_backend->msBetween(t0, m_backend->stamp()));
+        stage.cached = cache->cached();
+    }
+    m_backend->run(stage);
 }
 
 void IndexTraversal::summariseDepths()
 {
-    const int t0 = knob("TRACE", 0) ? m_backend->stamp() : 0;
-    m_tiles.coarse.tiles =
-        reinterpret_cast<TileDepths*>(takeZeros(2 * m_job->target.images * m_tiles.coarse.count()));
+    m_tiles.coarse.tiles = takeZeros(m_job->target.images * m_tiles.coarse.count());
     m_backend->run(SummariseDepths{m_tiles});
-    if (knob("TRACE", 0))
-        printf(" s %.3f", m_backend->msBetween(t0, m_backend->stamp()));
 }
 
 } // namespace rangeloom

@@ -1,6 +1,7 @@
-// Projects an indexed cloud, reading as few of its points as it can. Samples are drawn first, from the
-// coarsest level down, and each leaves a nearer depth against which the boxes of the next level are tested.
-// Of the leaves that remain, those in front are drawn, and then whichever of the others can still be seen.
+// Projects an indexed cloud, reading as few of its points as it can. Samples are drawn first, from a coarse
+// level down, and each leaves a nearer depth against which the boxes of the next level are tested. Of the
+// leaves that remain, a GPU draws those in front, and then whichever of the others can still be seen. The CPU
+// takes them one by one (cpu/NearestFirst.h).
 //
 // The lists of nodes stay in the backend's memory, so nothing here waits for the backend.
 #pragma once
@@ -9,6 +10,8 @@
 #include "gpu/index/LeafCache.h"
 
 namespace rangeloom {
+
+struct DrawNodes;
 
 struct IndexedViews {
     const SpatialIndex& index;
@@ -36,6 +39,10 @@ private:
     };
 
     void start(const IndexedViews& job);
+    int firstHeight(bool isNearestFirst) const;
+    Nodes drawSamples(Nodes nodes, int lastHeight);
+    void drawLeavesInRounds(const Nodes& parents);
+    DrawNodes drawing(const Nodes& nodes) const;
     Nodes all(int height) const;
     Nodes childrenOf(const Nodes& parents) const;
     Nodes newList(int height);
@@ -45,8 +52,7 @@ private:
     std::uint32_t* takeZeros(int count);
 
     Backend* m_backend;
-    DeviceArray<std::uint32_t> m_zeros, m_entries;
-    DeviceArray<TileDepths> m_fineTiles;
+    DeviceArray<std::uint32_t> m_zeros, m_entries, m_fineTiles;
 
     // Of the projection that is being queued.
     const IndexedViews* m_job = nullptr;

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::int64_t floatBytes = sizeof(float);
 constexpr int mostTopNodes = 2048;
+constexpr size_t fewestLevels = 3; // the CPU starts at the third
 
 std::int64_t paddedCount(const PointArrays& points)
 {
@@ -79,7 +80,8 @@ void SpatialIndex::build(Backend& builder, Backend& user, const PointArrays& poi
     }
     step(0.7);
     m_leafMemory = allocate(3 * floatBytes * padded);
-    m_levels = {{0, int(padded / leafPoints), nullptr, arraysAt(m_leafMemory.get(), padded, points.count)}};
+    const auto leaves = int(padded / leafPoints);
+    m_levels = {{0, leaves, leaves, nullptr, arraysAt(m_leafMemory.get(), padded, points.count)}};
     builder.run(PermutePoints{points, m_indices, m_levels[0].points});
     step(0.95);
     addLevels(builder);
@@ -89,8 +91,9 @@ void SpatialIndex::addLevels(Backend& builder)
 {
     do {
         const IndexLevel& below = m_levels.back();
-        m_levels.push_back({below.height + 1, (below.nodes + fanOut - 1) / fanOut, nullptr, {}});
-    } while (m_levels.back().nodes > mostTopNodes);
+        m_levels.push_back(
+            {below.height + 1, (below.nodes + fanOut - 1) / fanOut, below.leaves, nullptr, {}});
+    } while (m_levels.size() < fewestLevels || m_levels.back().nodes > mostTopNodes);
     m_levelBytes = placeLevels(m_levels, nullptr);
     m_levelMemory = builder.allocate(m_levelBytes);
     placeLevels(m_levels, m_levelMemory.get());

@@ -38,19 +38,21 @@ struct Clear {
 template <class System>
 void execute(System& system, const Clear& stage)
 {
-    constexpr int each = System::chunk;
-    const std::int64_t keys = stage.target.copies * stage.target.keysPerCopy();
-    const auto workers = int((keys + each - 1) / each);
-    system.forEachWorker(workers, [stage, keys, workers] RL_DEVICE(int worker) {
-        Key* own = stage.target.keys + std::int64_t(worker) * each;
-        const int count = each == 1 ? 1 : int(lesser(std::int64_t(each), keys - std::int64_t(worker) * each));
-        for (int i = 0; i < count; ++i)
-            own[i] = emptyKey;
-        for (int i = worker; i < stage.target.images * 2 * counterSlots; i += workers)
-            stage.target.counters[i] = {};
-        for (int i = worker; i < stage.scratchCount; i += workers)
-            stage.scratch[i] = 0;
-    });
+    const auto keys = int(stage.target.copies * stage.target.keysPerCopy());
+    const int slots = stage.target.images * 2 * counterSlots,
+              count = greater(keys, greater(slots, stage.scratchCount));
+    system.forEachShare(
+        count, System::chunk, [count] RL_DEVICE { return count; },
+        [stage, keys, slots] RL_DEVICE(BlockRange share) {
+            const int step =
+                System::chunk == 1 ? share.step : 1; // known to the CPU's compiler, which then vectorises
+            for (int i = share.first; i < lesser(share.end, keys); i += step)
+                stage.target.keys[i] = emptyKey;
+            for (int i = share.first; i < lesser(share.end, slots); i += step)
+                stage.target.counters[i] = {};
+            for (int i = share.first; i < lesser(share.end, stage.scratchCount); i += step)
+                stage.scratch[i] = 0;
+        });
 }
 
 struct MergeCopies {

@@ -20,10 +20,8 @@ struct AccumulateLayers {
 template <class System>
 RL_DEVICE void offerToLayer(Key* pixel, const Key* above, Key key, PointOrder order)
 {
-    if (depthOf(key) > depthOf(System::atomicLoad(pixel)) || (above && !order.precedes(*above, key)))
-        return;
-    if (const Key before = System::atomicMin(pixel, key); depthOf(before) == depthOf(key))
-        order.settleTie<System>(pixel, before, key);
+    if (depthOf(key) <= depthOf(System::atomicLoad(pixel)) && (!above || order.precedes(*above, key)))
+        order.offer<System>(pixel, key);
 }
 
 template <class System, class Sources>

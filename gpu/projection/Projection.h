@@ -79,7 +79,12 @@ struct ViewBatch {
     Projection projection;
     const SensorFrame* frames; // null for the projection's own
 
-    RL_HOST_DEVICE SensorFrame frameOf(int view) const { return frames ? frames[view] : projection.frame; }
+    RL_HOST_DEVICE SensorFrame frameOf(int view) const
+    {
+        // The backend's allocations are aligned, which lets a GPU load a frame in three pieces.
+        return frames ? static_cast<const SensorFrame*>(__builtin_assume_aligned(frames, 16))[view]
+                      : projection.frame;
+    }
 };
 
 constexpr int outsidePixel = -1;

@@ -29,30 +29,61 @@ void forEachChunk(System& system, int images, std::int64_t count, const Work& wo
     });
 }
 
-// The range and the index are both in the key. This also counts the pixels that are filled.
+// The range and the place are both in the key. Takes every `Step`-th of `size` pixels, which are no more than
+// `Most`, and returns how many are filled.
+template <int Most, int Step>
+RL_HOST_DEVICE std::uint32_t resolveRun(const Key* keys, int size, PointOrder order, float* range,
+                                        std::int32_t* index)
+{
+    std::uint32_t kept = 0;
+#ifdef __CUDA_ARCH__ // all the loads come before the first store, so that they do not wait for each other
+    Key own[Most];
+    int indices[Most];
+    RL_UNROLL
+    for (int k = 0; k < Most; ++k)
+        own[k] = k * Step < size ? keys[k * Step] : emptyKey;
+    RL_UNROLL
+    for (int k = 0; k < Most; ++k)
+        indices[k] = order.indexAt(indexOf(own[k]));
+    RL_UNROLL
+    for (int k = 0; k < Most; ++k) {
+        if (k * Step < size)
+            range[k * Step] = rangeOf(own[k]), index[k * Step] = indices[k];
+        kept += indices[k] >= 0;
+    }
+#else
+    for (int i = 0; i < size; i += Step) {
+        const Key key = keys[i];
+        range[i] = rangeOf(key);
+        index[i] = indexOf(key);
+        kept += indexOf(key) >= 0;
+    }
+    for (int i = 0; order.indices && i < size; i += Step)
+        index[i] = order.indexAt(index[i]);
+#endif
+    return kept;
+}
+
 template <class System>
 void resolveKeys(System& system, const KeyImages& images, PointOrder order, const ImagesView& out)
 {
-    constexpr int chunk = System::chunk;
-    const int chunks = (images.pixels + chunk - 1) / chunk;
-    system.forEachWorker(images.images * chunks, [images, order, out, chunks] RL_DEVICE(int worker) {
-        const int image = images.images == 1 ? 0 : worker / chunks, begin = (worker - image * chunks) * chunk;
-        const int count = chunk == 1 ? 1 : lesser(int(chunk), images.pixels - begin);
-        const std::int64_t first = std::int64_t(image) * images.pixels + begin;
-        const Key* keys = images.keys + first;
-        float* range = out.range + image * out.planeStride + begin;
-        std::int32_t* index = out.index + first;
-        std::uint32_t kept = 0;
-        for (int i = 0; i < count; ++i) {
-            const Key key = keys[i];
-            range[i] = rangeOf(key);
-            index[i] = indexOf(key);
-            kept += indexOf(key) >= 0;
-        }
-        for (int i = 0; order.indices && i < count; ++i)
-            index[i] = order.indexAt(index[i]);
-        System::countPerImage(System::slotOf(images.resolveCounters(image), worker).kept, kept);
-    });
+    // A warp takes a run of pixels, in steps of 32. A CPU thread takes a longer one, in steps of 1.
+    constexpr int team = System::chunk == 1 ? 32 : 1, run = System::chunk == 1 ? 128 : System::chunk;
+    const int runs = (images.pixels + run - 1) / run, count = images.images * runs * team;
+    system.forEachShare(
+        count, 1, [count] RL_DEVICE { return count; },
+        [images, order, out, runs] RL_DEVICE(BlockRange share) {
+            for (int item = share.first; item < share.end; item += share.step) {
+                const int image = item / team / runs,
+                          begin = (item / team - image * runs) * run + item % team;
+                const int size = lesser(int(run), images.pixels - begin);
+                const std::int64_t first = std::int64_t(image) * images.pixels + begin;
+                const std::uint32_t kept = resolveRun<run / team, team>(
+                    images.keys + first, size, order, out.range + image * out.planeStride + begin,
+                    out.index + first);
+                System::countPerImage(System::slotOf(images.resolveCounters(image), item).kept, kept);
+            }
+        });
 }
 
 RL_HOST_DEVICE void store(float* array, std::int64_t i, Vec3 value)

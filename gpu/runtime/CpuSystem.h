@@ -33,6 +33,9 @@ struct CpuSystem {
     static constexpr int chunk = 8192;
     // The boxes of an index that a worker tests at a time.
     static constexpr int boxLanes = 32;
+    // The workers that share a leaf of an index, which is also the distance between the points of one of
+    // them.
+    static constexpr int leafTeam = 1;
 
     auto policy() const { return thrust::tbb::par; }
 
@@ -198,26 +201,33 @@ struct CpuSystem {
     }
 
     // Like keepLeast(), for the points of an index, which lie `stride` places apart. All threads share one
-    // image: they work on different parts of space, and most points lose at the first look.
+    // image: they work on different parts of space, and most points lose at the first look. A point with no
+    // pixel has pixel 0, and the depth of an empty key.
     static void keepLeastInOrder(Key* keys, const int* pixels, const float* squared, std::uint32_t firstPlace,
                                  std::uint32_t stride, PointOrder order, PointRange leftOut)
     {
-        std::uint8_t contenders[stepLanes];
-        int count = 0;
-#pragma GCC unroll 4
-        for (int lane = 0; lane < stepLanes; ++lane) {
-            contenders[count] = std::uint8_t(lane);
-            const std::uint32_t held = depthOf(atomicLoad(keys + greater(pixels[lane], 0)));
-            count += (pixels[lane] >= 0) & (bitCast<std::uint32_t>(squared[lane]) <= held);
-        }
-        for (int i = 0; i < count; ++i) {
-            const int lane = contenders[i];
-            const Key key = makeKey(squared[lane], firstPlace + lane * stride);
-            if (leftOut.count > 0 && leftOut.contains(order.indexAt(indexOf(key))))
-                continue;
-            Key* pixel = keys + pixels[lane];
-            if (const Key before = atomicMin(pixel, key); depthOf(before) == depthOf(key) && before != key)
-                order.settleTie<CpuSystem>(pixel, before, key);
+        std::uint32_t held[stepLanes];
+#pragma GCC unroll 8
+        for (int lane = 0; lane < stepLanes; ++lane)
+            held[lane] = depthOf(atomicLoad(keys + pixels[lane]));
+        alignas(8) std::uint8_t contends[stepLanes];
+        for (int lane = 0; lane < stepLanes; ++lane)
+            contends[lane] =
+                bitCast<std::uint32_t>(squared[lane]) <= lesser(held[lane], depthOf(emptyKey) - 1);
+        // As bit masks, since a branch for each point would often be mispredicted.
+        for (int first = 0; first < stepLanes; first += 64) {
+            std::uint64_t mask = 0;
+            for (int bit = 0; bit < 64; bit += 8) {
+                std::uint64_t bytes = 0;
+                std::memcpy(&bytes, contends + first + bit, sizeof(bytes));
+                mask |= (bytes * 0x0102040810204080 >> 56) << bit; // brings the low bit of each byte together
+            }
+            for (; mask != 0; mask &= mask - 1) {
+                const int lane = first + __builtin_ctzll(mask);
+                const Key key = makeKey(squared[lane], firstPlace + lane * stride);
+                if (leftOut.count == 0 || !leftOut.contains(order.indexAt(indexOf(key))))
+                    order.offer<CpuSystem>(keys + pixels[lane], key);
+            }
         }
     }
 

@@ -51,7 +51,7 @@ struct CudaSystem {
     static constexpr int stridedLaneStep = teamSize; // so that neighbouring threads read neighbouring structs
     using StepCount = std::uint32_t;
     static constexpr bool privateCopies = false;
-    static constexpr int chunk = 1, boxLanes = 1;
+    static constexpr int chunk = 1, boxLanes = 1, leafTeam = leafPoints / lanes;
 
     cudaStream_t stream;
     int multiprocessors;
@@ -107,10 +107,12 @@ struct CudaSystem {
             cudaFuncGetAttributes(&found.kernel, shareKernel<Count, Work>);
             return found;
         }();
+        // Before CUDA 12.3, a graph cannot capture such a launch.
+        const bool mayStartEarly = facts.kernel.ptxVersion >= 90 && CUDART_VERSION >= 12030;
         cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
         early.val.programmaticStreamSerializationAllowed = 1;
         const int blocks = lesser(mostItems / shareThreads + 1, multiprocessors * facts.blocksPerMultiprocessor);
-        const cudaLaunchConfig_t launch{dim3(blocks), dim3(shareThreads), 0, stream, &early, facts.kernel.ptxVersion >= 90 && !getenv("NOPDL") ? 1U : 0U};
+        const cudaLaunchConfig_t launch{dim3(blocks), dim3(shareThreads), 0, stream, &early, mayStartEarly ? 1U : 0U};
         cudaLaunchKernelEx(&launch, shareKernel<Count, Work>, count, work); // the backend checks for an error
     }
 
@@ -174,8 +176,20 @@ struct CudaSystem {
         }
     }
 
-    static __device__ Loaded loadLeaf(const PointArrays& points, std::size_t first) { return load(points, first); }
-    static __device__ void prefetchLeaf(const PointArrays&, std::size_t) {}
+    // The warp's threads take neighbouring points at a time, so that each of its reads and atomics touches a
+    // small patch of the image.
+    static __device__ Loaded loadLeaf(const PointArrays& points, std::size_t first)
+    {
+        Loaded loaded;
+        RL_UNROLL
+        for (int lane = 0; lane < lanes; ++lane) {
+            const std::size_t i = first + lane * leafTeam;
+            loaded.points[lane] = {__ldcs(points.x + i), __ldcs(points.y + i), __ldcs(points.z + i)};
+        }
+        return loaded;
+    }
+
+    static __device__ void prefetchLeaf(const PointArrays&, std::size_t) {} // other warps fill the wait
 
     static __device__ void keepLeastInOrder(Key* keys, const int* pixels, const float* squared, std::uint32_t firstPlace,
                                             std::uint32_t stride, PointOrder order, PointRange leftOut)
@@ -183,33 +197,40 @@ struct CudaSystem {
         bool contends[lanes];
         RL_UNROLL
         for (int lane = 0; lane < lanes; ++lane)
-            contends[lane] = pixels[lane] >= 0 && __float_as_uint(squared[lane]) <= depthOf(keys[pixels[lane]]);
+            contends[lane] = __float_as_uint(squared[lane]) <= lesser(depthOf(keys[pixels[lane]]), depthOf(emptyKey) - 1);
         if (!(contends[0] | contends[1] | contends[2] | contends[3]))
             return;
-        RL_UNROLL
-        for (int lane = 0; lane < lanes; ++lane)
-            contends[lane] = contends[lane] && !(leftOut.count > 0 && leftOut.contains(order.indices[firstPlace + lane * stride]));
-        Key before[lanes];
+        if (leftOut.count > 0) {
+            RL_UNROLL
+            for (int lane = 0; lane < lanes; ++lane)
+                contends[lane] = contends[lane] && !leftOut.contains(order.indices[firstPlace + lane * stride]);
+        }
+        Key offers[lanes], before[lanes];
+        bool ties = false;
         RL_UNROLL
         for (int lane = 0; lane < lanes; ++lane) {
-            bool wins = contends[lane];
-            RL_UNROLL // a thread's points are neighbours, and often share a pixel
-            for (int other = 0; other < lanes; ++other)
-                wins &= !(contends[other] && pixels[other] == pixels[lane] && squared[other] < squared[lane]);
-            before[lane] = wins ? ::atomicMin(keys + pixels[lane], makeKey(squared[lane], firstPlace + lane * stride)) : emptyKey;
+            offers[lane] = makeKey(squared[lane], firstPlace + lane * stride);
+            before[lane] = offers[lane];
+            if (contends[lane])
+                before[lane] = ::atomicMin(keys + pixels[lane], offers[lane]);
         }
         RL_UNROLL
+        for (int lane = 0; lane < lanes; ++lane)
+            ties |= isTie(before[lane], offers[lane]);
+        if (!ties)
+            return;
+        RL_UNROLL
         for (int lane = 0; lane < lanes; ++lane) {
-            const Key key = makeKey(squared[lane], firstPlace + lane * stride);
-            if (contends[lane] && depthOf(before[lane]) == depthOf(key) && before[lane] != key)
-                order.settleTie<CudaSystem>(keys + pixels[lane], before[lane], key);
+            if (isTie(before[lane], offers[lane]))
+                order.settleTie<CudaSystem>(keys + pixels[lane], before[lane], offers[lane]);
         }
     }
 
+    // The whole warp calls this together.
     static __device__ void countMissed(Counters& slot, std::uint32_t outside, std::uint32_t invalid)
     {
-        constexpr unsigned warp = ~0U;
-        const std::uint32_t both = overWarp<Combine::Sum>(warp, outside | invalid << 16);
+        constexpr unsigned wholeWarp = ~0U;
+        const std::uint32_t both = overWarp<Combine::Sum>(wholeWarp, outside | invalid << 16);
         if (both & 0xFFFF)
             ::atomicAdd(&slot.outside, both & 0xFFFF);
         if (both >> 16)

@@ -21,6 +21,12 @@ struct PointRange {
     }
 };
 
+// Two points at the same range.
+RL_HOST_DEVICE bool isTie(Key a, Key b)
+{
+    return depthOf(a) == depthOf(b) && a != b;
+}
+
 struct PointOrder {
     const std::uint32_t* indices; // of each place; null where the two are the same
 
@@ -33,7 +39,7 @@ struct PointOrder {
     // Whether `a` is the nearer point, or of two that are equally near the first in the file.
     RL_HOST_DEVICE bool precedes(Key a, Key b) const
     {
-        return depthOf(a) == depthOf(b) ? indexAt(indexOf(a)) < indexAt(indexOf(b)) : a < b;
+        return isTie(a, b) ? indexAt(indexOf(a)) < indexAt(indexOf(b)) : a < b;
     }
 
     // An atomic minimum settles a tie by place. So whoever met one, in offering `key` to a pixel that held
@@ -47,11 +53,19 @@ struct PointOrder {
             held = found == held ? loser : found;
         }
     }
+
+    // Lowers a pixel to the key, if that precedes what it holds.
+    template <class System>
+    RL_DEVICE void offer(Key* pixel, Key key) const
+    {
+        if (const Key before = System::atomicMin(pixel, key); isTie(before, key))
+            settleTie<System>(pixel, before, key);
+    }
 };
 
 // The device's copies of some leaves of an index that lies in the host's memory (gpu/index/LeafCache.h).
 struct CachedLeaves {
-    const int* slots; // of each leaf in `points`, or -1; null if there is no cache
+    const int* slotOfLeaf; // of each leaf in `points`, or -1; null if there is no cache
     PointArrays points;
 };
 
@@ -63,7 +77,7 @@ struct HeldPoints : PointArrays {
 
     RL_HOST_DEVICE Vec3 operator[](std::int64_t place) const
     {
-        const int slot = cached.slots ? cached.slots[place / leafPoints] : -1;
+        const int slot = cached.slotOfLeaf ? cached.slotOfLeaf[place / leafPoints] : -1;
         return slot < 0 ? PointArrays::operator[](place)
                         : cached.points[std::int64_t(slot) * leafPoints + place % leafPoints];
     }
