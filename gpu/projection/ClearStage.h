@@ -39,16 +39,16 @@ template <class System>
 void execute(System& system, const Clear& stage)
 {
     const auto keys = int(stage.target.copies * stage.target.keysPerCopy());
-    const int slots = stage.target.images * 2 * counterSlots,
-              count = greater(keys, greater(slots, stage.scratchCount));
+    const int counters = stage.target.images * 2 * counterSlots,
+              count = greater(keys, greater(counters, stage.scratchCount));
     system.forEachShare(
         count, System::chunk, [count] RL_DEVICE { return count; },
-        [stage, keys, slots] RL_DEVICE(BlockRange share) {
+        [stage, keys, counters] RL_DEVICE(BlockRange share) {
             const int step =
                 System::chunk == 1 ? share.step : 1; // known to the CPU's compiler, which then vectorises
             for (int i = share.first; i < lesser(share.end, keys); i += step)
                 stage.target.keys[i] = emptyKey;
-            for (int i = share.first; i < lesser(share.end, slots); i += step)
+            for (int i = share.first; i < lesser(share.end, counters); i += step)
                 stage.target.counters[i] = {};
             for (int i = share.first; i < lesser(share.end, stage.scratchCount); i += step)
                 stage.scratch[i] = 0;
