@@ -1,7 +1,6 @@
 #include "bench/Benchmark.h"
 
 #include "bench/BackendBench.h"
-#include "gpu/spatial/Gather.h"
 #include "sim/Drive.h"
 
 namespace rangeloom {
@@ -58,8 +57,7 @@ PointCloud benchMap(const BenchOptions& options, std::int64_t points)
     scan.upload(scanOf(options));
     LoadedCloud map(*backend);
     map.load([&](DeviceCloud& cloud) { repeatScan(scan, points, benchMapLengthM, cloud); });
-    return gatherToHost(*backend, map.device().points(), {}, {},
-                        indicesWhere(points, [](std::int64_t) { return true; }));
+    return map.download(indicesWhere(points, [](std::int64_t) { return true; }));
 }
 
 std::string benchCsv(const std::vector<BenchRow>& rows)

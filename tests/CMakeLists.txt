@@ -9,7 +9,7 @@ set_target_properties(rangeloom_test_basics PROPERTIES UNITY_BUILD ${RANGELOOM_U
 target_link_libraries(rangeloom_test_basics PUBLIC rangeloom_headers Qt6::Test)
 
 add_library(rangeloom_test_fixtures STATIC support/BoxWorld.cpp support/Fixtures.cpp support/LabelledScene.cpp
-    support/Sweeps.cpp)
+    support/SeededViews.cpp support/Sweeps.cpp)
 set_target_properties(rangeloom_test_fixtures PROPERTIES UNITY_BUILD ${RANGELOOM_UNITY})
 target_link_libraries(rangeloom_test_fixtures PUBLIC rangeloom_test_basics rangeloom_internal)
 

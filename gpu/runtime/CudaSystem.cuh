@@ -29,6 +29,7 @@ struct Include {
 };
 
 constexpr int shareThreads = 256;
+constexpr unsigned wholeWarp = ~0U;
 
 // From compute capability 9.0, a kernel may start while the one before it still runs, and wait here for its
 // results. That halves the gap between the many short kernels of an indexed projection.
@@ -191,6 +192,20 @@ struct CudaSystem {
 
     static __device__ void prefetchLeaf(const PointArrays&, std::size_t) {} // other warps fill the wait
 
+    // The points of a distant node fall in one pixel, where their atomics would queue. So of those that share the
+    // pixel of the warp's middle thread, only the nearest go on.
+    static __device__ bool winsInWarp(bool contends, int pixel, std::uint32_t depth)
+    {
+#if __CUDA_ARCH__ >= 800
+        const bool shares = (pixel == __shfl_sync(wholeWarp, pixel, 16)) & contends;
+        const std::uint32_t least = __reduce_min_sync(wholeWarp, shares ? depth : ~0U);
+        return contends & (!shares | (depth == least));
+#else
+        return contends;
+#endif
+    }
+
+    // A whole warp calls this together, as it does countMissed().
     static __device__ void keepLeastInOrder(Key* keys, const int* pixels, const float* squared, std::uint32_t firstPlace,
                                             std::uint32_t stride, PointOrder order, PointRange leftOut)
     {
@@ -198,7 +213,7 @@ struct CudaSystem {
         RL_UNROLL
         for (int lane = 0; lane < lanes; ++lane)
             contends[lane] = __float_as_uint(squared[lane]) <= lesser(depthOf(keys[pixels[lane]]), depthOf(emptyKey) - 1);
-        if (!(contends[0] | contends[1] | contends[2] | contends[3]))
+        if (!__any_sync(wholeWarp, contends[0] | contends[1] | contends[2] | contends[3]))
             return;
         if (leftOut.count > 0) {
             RL_UNROLL
@@ -211,7 +226,7 @@ struct CudaSystem {
         for (int lane = 0; lane < lanes; ++lane) {
             offers[lane] = makeKey(squared[lane], firstPlace + lane * stride);
             before[lane] = offers[lane];
-            if (contends[lane])
+            if (winsInWarp(contends[lane], pixels[lane], __float_as_uint(squared[lane])))
                 before[lane] = ::atomicMin(keys + pixels[lane], offers[lane]);
         }
         RL_UNROLL
@@ -226,10 +241,8 @@ struct CudaSystem {
         }
     }
 
-    // The whole warp calls this together.
     static __device__ void countMissed(Counters& slot, std::uint32_t outside, std::uint32_t invalid)
     {
-        constexpr unsigned wholeWarp = ~0U;
         const std::uint32_t both = overWarp<Combine::Sum>(wholeWarp, outside | invalid << 16);
         if (both & 0xFFFF)
             ::atomicAdd(&slot.outside, both & 0xFFFF);

@@ -148,13 +148,15 @@ PointCloud LoadedCloud::winners(const DepthBuffer& depth, const SharedArray<std:
 {
     if (m_file)
         return sample(indices);
-    if (m_host.size == size())
-        return m_host.gathered(indices);
+    return m_host.size == size() ? m_host.gathered(indices) : download(depth.places());
+}
+
+PointCloud LoadedCloud::download(const SharedArray<std::int32_t>& places) const
+{
     const DeviceArray<float> intensity = m_scene && m_scene->hasIntensity()
                                              ? generateIntensity(*m_scene, backend())
                                              : DeviceArray<float>(backend());
-    return gatherToHost(backend(), m_device.points(), origin(), {intensity.data(), sizeof(float)},
-                        depth.places());
+    return gatherToHost(backend(), m_device.points(), origin(), {intensity.data(), sizeof(float)}, places);
 }
 
 } // namespace rangeloom

@@ -43,6 +43,8 @@ public:
 
     // The named points of a file with their fields; none for a cloud that was made in the backend's memory.
     PointCloud sample(const SharedArray<std::int32_t>& indices) const;
+    // Of a cloud that was made in the backend's memory: the points at those places, with their intensity.
+    PointCloud download(const SharedArray<std::int32_t>& places) const;
     // The point in each pixel of `depth`, whose resolved `indices` these are, with its fields.
     PointCloud winners(const DepthBuffer& depth, const SharedArray<std::int32_t>& indices) const;
 

@@ -60,7 +60,7 @@ private slots:
                 CloudProjector projector(*backend);
                 projector.load(scene);
                 const PointCloud points =
-                    projector.cloud().gather(indicesWhere(scene.points, [](std::int64_t) { return true; }));
+                    projector.cloud().download(indicesWhere(scene.points, [](std::int64_t) { return true; }));
                 std::string bits = bitsOf(points.axes[0]) + bitsOf(points.axes[1]) + bitsOf(points.axes[2]);
                 for (const Field& field : points.fields)
                     bits.append(field.data<char>(), field.bytes());

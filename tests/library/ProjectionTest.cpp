@@ -317,7 +317,7 @@ private slots:
         const auto generate = [](std::uint64_t seed) {
             LoadedCloud cloud(testBackend());
             cloud.load({Scene::Cube, 80'000, seed}, {});
-            return cloud.gather(indicesWhere(cloud.size(), [](std::int64_t) { return true; }));
+            return cloud.download(indicesWhere(cloud.size(), [](std::int64_t) { return true; }));
         };
         const PointCloud cube = generate(5);
         std::array<int, 8> octants{};

@@ -12,6 +12,9 @@ bool sameBits(const SharedArray<T>& a, const SharedArray<T>& b)
     return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.bytes()) == 0);
 }
 
+// What differs between two images, or nothing. Parts that neither has are the same.
+std::string differenceOf(const HostImage& a, const HostImage& b);
+
 template <class T>
 Field fieldOf(const std::string& name, const std::vector<T>& values)
 {
@@ -33,7 +36,7 @@ Backend& testBackend();
 constexpr ImageParts allParts{true, true, true};
 HostImage imageOf(const PointCloud& cloud, const ImageOptions& options = {},
                   Backend& backend = testBackend());
-// The projector's cloud through a camera: the ranges and the counts.
+// The projector's cloud through a camera: the ranges, the indices and the counts.
 HostImage pinholeImage(const CloudProjector& projector, const Projection& camera);
 // 64 by 1024, from +3 to -25 degrees.
 ImageOptions kittiView();

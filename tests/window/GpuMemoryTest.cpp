@@ -8,23 +8,38 @@ namespace rangeloom::test {
 class GpuMemoryTest : public QObject {
     Q_OBJECT
 private slots:
-    void runningOutIsAMessageAndTheCloudStays()
+    void aCloudThatDoesNotFitIsShownFromTheHostsMemory()
     {
         WindowDriver driver;
         const Scratch folder;
-        std::shared_ptr<void> ballast =
+        const auto project = [&](const char* name) {
+            return runProgram(
+                {"project", "--random", "400M", "--backend", "cuda", "--json", "-o", folder / name});
+        };
+        const Outcome resident = project("resident.npy");
+        const std::shared_ptr<void> ballast =
             testBackend().allocate(testBackend().memory().freeBytes - (std::int64_t(2) << 30));
-        driver.type("SceneSpec::points", "400000000");
-        QCOMPARE(driver.settle().counts.points(), 50'000);
-        QVERIFY2(driver.window.banner().text().contains("not enough GPU memory: 4.5 GiB needed"),
-                 qPrintable(driver.window.banner().text()));
-        VERIFY_ENDS(runProgram({"project", "--random", "400M", "--backend", "cuda", "-o", folder / "a.npy"}),
-                    1, "not enough GPU memory");
-        QCOMPARE(namesIn(folder.path()), "");
+        VERIFY_ENDS(project("spilled.npy"), 0, "");
+        QVERIFY(contentsOf(folder / "spilled.npy") == contentsOf(folder / "resident.npy"));
 
-        ballast.reset();
         driver.type("SceneSpec::points", "400000000");
-        QCOMPARE(driver.settle().counts.points(), 400'000'000);
+        QCOMPARE(driver.settle().counts.kept, resident.json()["kept"].toInteger());
+        QTRY_VERIFY_WITH_TIMEOUT(driver.settle().index == IndexState::ReadyOnHost, 120'000);
+        QCOMPARE(driver.settle().counts.kept, resident.json()["kept"].toInteger());
+        QCOMPARE(driver.settle().counts.outside, resident.json()["outside"].toInteger());
+    }
+
+    void runningOutIsAMessageAndTheCloudStays()
+    {
+        WindowDriver driver;
+        driver.type("ImageOptions::height", "2000");
+        const Frame before = driver.settle();
+        const std::shared_ptr<void> ballast =
+            testBackend().allocate(testBackend().memory().freeBytes - (std::int64_t(128) << 20));
+        driver.type("ImageOptions::width", "30000");
+        QCOMPARE(driver.settle().plan.model.width, before.plan.model.width);
+        QVERIFY2(driver.window.banner().text().contains("not enough GPU memory"),
+                 qPrintable(driver.window.banner().text()));
     }
 };
 
