@@ -3,6 +3,7 @@
 #include "core/Limits.h"
 #include "core/Parallel.h"
 #include "core/Portable.h"
+#include "core/Simd.h"
 
 #include <glm/common.hpp>
 
@@ -28,16 +29,18 @@ void adoptFloats(PointCloud& cloud, const std::array<const Field*, 3>& columns)
     for (int axis = 0; axis < 3; ++axis)
         cloud.axes[axis] = {columns[axis]->storage, padded(cloud.size)};
     parallelChunks(cloud.size, chunkPoints, [&](std::int64_t begin, std::int64_t end) {
-        float* __restrict x = cloud.axes[0].data();
-        float* __restrict y = cloud.axes[1].data();
-        float* __restrict z = cloud.axes[2].data();
-        const glm::vec3 origin = cloud.origin;
-        for (std::int64_t i = begin; i < end; ++i) {
-            const Vec3 p = heldPoint(x[i], y[i], z[i], origin);
-            x[i] = p.x;
-            y[i] = p.y;
-            z[i] = p.z;
-        }
+        vectorised([&cloud, begin, end] {
+            float* __restrict x = cloud.axes[0].data();
+            float* __restrict y = cloud.axes[1].data();
+            float* __restrict z = cloud.axes[2].data();
+            const glm::vec3 origin = cloud.origin;
+            for (std::int64_t i = begin; i < end; ++i) {
+                const Vec3 p = heldPoint(x[i], y[i], z[i], origin);
+                x[i] = p.x;
+                y[i] = p.y;
+                z[i] = p.z;
+            }
+        });
     });
 }
 

@@ -46,6 +46,12 @@ RL_HOST_DEVICE To bitCast(From value)
     return result;
 }
 
+inline void prefetchLine(const void* address)
+{
+    __builtin_prefetch(address);
+    asm volatile(""); // or GCC takes a function that only prefetches to have no effect, and drops its calls
+}
+
 // Both give `a` when `b` is NaN.
 template <class T>
 RL_HOST_DEVICE T lesser(T a, T b)

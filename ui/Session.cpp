@@ -117,9 +117,10 @@ void Session::take(const Frame& frame)
     if (newDocument)
         emit documentShown(frame);
     emit frameShown(frame);
-    m_readoutsAreStale = true;
-    if (!keepsMoving || !m_readouts.isActive())
+    if (!keepsMoving || m_sinceReadouts.ms() > m_readouts.interval())
         showReadouts();
+    else
+        m_readouts.start(); // in case no frame follows
     m_worker.frameTaken();
 
     std::vector<std::string> notes = newDocument ? frame.request.document->notes : std::vector<std::string>();
@@ -131,9 +132,8 @@ void Session::take(const Frame& frame)
 
 void Session::showReadouts()
 {
-    if (!std::exchange(m_readoutsAreStale, false))
-        return;
-    m_readouts.start();
+    m_readouts.stop();
+    m_sinceReadouts.lapMs();
     emit readoutsDue(m_frame.value());
 }
 

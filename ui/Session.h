@@ -66,7 +66,7 @@ private:
     FrameWorker m_worker;
     Tasks m_tasks;
     QTimer m_readouts;
-    bool m_readoutsAreStale = false;
+    Stopwatch m_sinceReadouts;
 };
 
 } // namespace rangeloom

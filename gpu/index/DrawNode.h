@@ -19,7 +19,10 @@ struct DrawNodes {
     PointRange leftOut; // these are counted like any others, but win no pixel
 };
 
-template <ProjectionKind Kind, ColumnRule Rule, class System>
+// What the caller knows of a node's points. For those that are all in view, the tests are left out.
+enum class NodePoints { Any, AllInView };
+
+template <ProjectionKind Kind, ColumnRule Rule, class System, NodePoints Known = NodePoints::Any>
 RL_DEVICE void drawNode(const DrawNodes& stage, std::uint32_t entry, int worker)
 {
     constexpr int lanes = System::stepLanes;
@@ -36,11 +39,14 @@ RL_DEVICE void drawNode(const DrawNodes& stage, std::uint32_t entry, int worker)
     typename System::StepCount outside = 0, invalid = 0;
     RL_UNROLL
     for (int lane = 0; lane < lanes; ++lane) {
-        const Hit hit = locate<Kind, Rule>(projection, points[lane]);
-        pixels[lane] = greater(hit.pixel, 0);
-        squared[lane] = bitCast<float>(bitCast<std::int32_t>(hit.squaredRange) | hit.pixel >> 31);
-        outside += hit.pixel == outsidePixel;
-        invalid += hit.pixel == invalidPixel;
+        Place place = placeOf<Kind, Rule>(projection, points[lane], 0);
+        place.missed = Known == NodePoints::AllInView ? 0 : place.missed;
+        const Hit hit = hitAt(projection, place);
+        const int missed = Known == NodePoints::AllInView ? 0 : hit.pixel >> 31;
+        pixels[lane] = hit.pixel & ~missed;
+        squared[lane] = bitCast<float>(bitCast<std::int32_t>(hit.squaredRange) | missed);
+        outside += place.missed == outsidePixel;
+        invalid += place.missed == invalidPixel;
     }
     const std::uint32_t stride = stage.level.stride();
     System::keepLeastInOrder(stage.target.keysOf(view), pixels, squared, first * stride,

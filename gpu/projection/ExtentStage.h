@@ -23,7 +23,10 @@ struct SeenRanges {
     }
 };
 
+enum class Azimuths { Measured, LeftOut }; // they take half the time
+
 // Over the points within the projection's range limits.
+template <Azimuths Wanted>
 struct MeasureExtent {
     PointArrays points;
     Projection projection;
@@ -39,7 +42,7 @@ struct MeasureExtent {
         seen.elevation.include(angles.elevation, inRange);
         const int own = int(angles.azimuth >= -0.5f) + int(angles.azimuth >= 0) + int(angles.azimuth >= 0.5f);
         RL_UNROLL
-        for (int quarter = 0; quarter < 4; ++quarter)
+        for (int quarter = 0; quarter < (Wanted == Azimuths::Measured ? 4 : 0); ++quarter)
             seen.azimuth[quarter].include(angles.azimuth, inRange & (quarter == own));
         seen.points = inRange;
         seen.squaredRange.include(squared, inRange);
@@ -47,12 +50,13 @@ struct MeasureExtent {
     }
 };
 
-template <class System>
-void execute(System& system, const MeasureExtent& stage)
+template <class System, Azimuths Wanted>
+void execute(System& system, const MeasureExtent<Wanted>& stage)
 {
     *stage.result = system.reduce(stage.points.count, stage);
 }
 
-RL_STAGE(MeasureExtent);
+RL_STAGE(MeasureExtent<Azimuths::Measured>);
+RL_STAGE(MeasureExtent<Azimuths::LeftOut>);
 
 } // namespace rangeloom

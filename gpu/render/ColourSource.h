@@ -27,6 +27,17 @@ struct ColourSource {
     const std::uint32_t* values; // for Values: a Texel's value for each point
     const std::uint8_t* removed; // if given, points flagged here are red
 
+    // On the CPU, starts to fetch what valueOf() will read first. The place may be -1.
+    RL_HOST_DEVICE void prefetch([[maybe_unused]] int place) const
+    {
+#ifndef __CUDACC__
+        if (kind == Height)
+            prefetchLine(sensor.points.z + greater(place, 0));
+        else if (sensor.points.order.indices)
+            prefetchLine(sensor.points.order.indices + greater(place, 0));
+#endif
+    }
+
     // A Texel's value for the point at a place. Only normals need its pixel.
     RL_HOST_DEVICE std::uint32_t valueOf(int place, int pixel) const
     {

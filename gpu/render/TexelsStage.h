@@ -73,6 +73,8 @@ void execute(System& system, const ResolveView& stage)
 {
     system.forEach(std::int64_t(stage.width) * stage.height, [stage] RL_DEVICE(std::int64_t i) {
         const int row = int(i) / stage.width, column = int(i) % stage.width;
+        constexpr int aheadPx = 48;
+        stage.colours.prefetch(indexOf(stage.keys[i + lesser(int(aheadPx), stage.width - 1 - column)]));
         const Key key = leastAround(stage.keys, stage.width, stage.height, row, column, stage.pointPx);
         Texel texel{rangeOf(key), key == emptyKey ? 0 : stage.colours.valueOf(indexOf(key), 0)};
         if (stage.scanKeys) {

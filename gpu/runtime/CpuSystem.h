@@ -196,7 +196,7 @@ struct CpuSystem {
         constexpr int cacheLine = 16;
         for (const float* axis : {points.x, points.y, points.z}) {
             for (int lane = 0; lane < leafPoints; lane += cacheLine)
-                __builtin_prefetch(axis + first + lane);
+                prefetchLine(axis + first + lane);
         }
     }
 

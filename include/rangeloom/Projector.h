@@ -13,8 +13,9 @@
 
 namespace rangeloom {
 
-// A copy of a cloud in the context's memory, laid out to be seen from many poses: 12 bytes a point, and 4
-// more with intensities. Making one waits for the copy, so the source may change afterwards.
+// A copy of a cloud in the context's memory, in a spatial index, so that a view reads only the points
+// that it may see: 17 bytes a point, and 4 more with intensities. Where a GPU has no room, the points stay in
+// the host's memory. Making one waits for the index, so the source may change afterwards.
 class RANGELOOM_API Map {
 public:
     Map(const Context& context, const PointsView& points);
@@ -51,7 +52,7 @@ public:
     void project(const PointsView& points, const Pose& pose, const ImagesView& image);
     void project(const Map& map, const Pose& pose, const ImagesView& image);
 
-    // An image of the map from each pose.
+    // An image of the map from each pose. This is quicker than a call for each.
     void project(const Map& map, ListView<Pose> poses, const ImagesView& images);
 
     // An image of each scan, in a few launches. The scans may differ in length. Without poses, the sensor is

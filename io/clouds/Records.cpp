@@ -2,6 +2,7 @@
 
 #include "core/Limits.h"
 #include "core/Parallel.h"
+#include "core/Simd.h"
 #include "core/Text.h"
 
 #include <cstring>
@@ -11,6 +12,14 @@ namespace {
 
 constexpr std::int64_t chunkBytes = 1 << 18; // stays in the cache between the read and the split
 
+// For rows of x, y and z, with or without an intensity. With a constant stride, the loop is vectorised.
+template <std::int64_t Stride>
+void pickFloats(std::byte* __restrict to, const std::byte* __restrict from, std::int64_t rows)
+{
+    for (std::int64_t i = 0; i < rows; ++i)
+        std::memcpy(to + 4 * i, from + Stride * i, 4);
+}
+
 void copyStrided(std::byte* to, std::int64_t toStride, const std::byte* from, std::int64_t fromStride,
                  std::int64_t bytes, std::int64_t rows)
 {
@@ -19,11 +28,11 @@ void copyStrided(std::byte* to, std::int64_t toStride, const std::byte* from, st
         for (std::int64_t i = 0; i < rows; ++i)
             std::memcpy(to + i * toStride, from + i * fromStride, size);
     };
-    if (bytes == 4 && toStride == 4 &&
-        fromStride == 16) { // x, y, z and intensity: constant strides are vectorised
-        for (std::int64_t i = 0; i < rows; ++i)
-            std::memcpy(to + 4 * i, from + 16 * i, 4);
-    } else if (bytes == 4) // a constant size compiles to one move
+    if (bytes == 4 && toStride == 4 && fromStride == 12)
+        vectorised([=] { pickFloats<12>(to, from, rows); });
+    else if (bytes == 4 && toStride == 4 && fromStride == 16)
+        vectorised([=] { pickFloats<16>(to, from, rows); });
+    else if (bytes == 4) // a constant size compiles to one move
         copy(std::integral_constant<size_t, 4>());
     else if (bytes == 2)
         copy(std::integral_constant<size_t, 2>());

@@ -21,6 +21,16 @@ SharedArray<std::int32_t> everyNth(std::int64_t step, std::int64_t count)
     return indices;
 }
 
+Arc arcOfAzimuths(const SeenRanges& seen)
+{
+    std::vector<Arc> quarters;
+    for (const ValueRange& azimuths : seen.azimuth) {
+        if (!azimuths.empty())
+            quarters.push_back({180.0 * azimuths.high(), 180.0 * azimuths.high() - 180.0 * azimuths.low()});
+    }
+    return arcAround(quarters);
+}
+
 } // namespace
 
 Pose CloudSurvey::storedPose()
@@ -86,19 +96,16 @@ CloudExtent CloudSurvey::extent(const Pose& pose, double minRangeM, double maxRa
             ProjectionTables(m_cloud.backend()).make(limits, pose, m_cloud.origin());
         m_cloud.forEachPiece([&](const PointArrays& piece, std::int64_t) {
             SeenRanges inPiece{};
-            m_cloud.backend().run(MeasureExtent{piece, projection, &inPiece});
+            if (seen.points > 0 && !arcOfAzimuths(seen).isNarrow()) // it gets a full turn, whatever follows
+                m_cloud.backend().run(MeasureExtent<Azimuths::LeftOut>{piece, projection, &inPiece});
+            else
+                m_cloud.backend().run(MeasureExtent<Azimuths::Measured>{piece, projection, &inPiece});
             seen.include(inPiece);
         });
-        std::vector<Arc> quarters;
-        for (const ValueRange& azimuths : seen.azimuth) {
-            if (!azimuths.empty())
-                quarters.push_back(
-                    {180.0 * azimuths.high(), 180.0 * azimuths.high() - 180.0 * azimuths.low()});
-        }
         return seen.points == 0
                    ? CloudExtent()
                    : CloudExtent{seen.points, 180.0 * seen.elevation.high(), 180.0 * seen.elevation.low(),
-                                 std::sqrt(seen.squaredRange.low()), arcAround(quarters)};
+                                 std::sqrt(seen.squaredRange.low()), arcOfAzimuths(seen)};
     });
 }
 

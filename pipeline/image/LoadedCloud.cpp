@@ -1,5 +1,7 @@
 #include "pipeline/image/LoadedCloud.h"
 
+#include "core/Parallel.h"
+#include "core/Simd.h"
 #include "core/Stopwatch.h"
 #include "gpu/spatial/Gather.h"
 
@@ -66,7 +68,10 @@ void LoadedCloud::readPieces(const std::function<void(const PointCloud&, std::in
 
 void LoadedCloud::timeUpload(const std::function<void()>& upload) const
 {
-    m_fileTimes.uploadMs += backend().timeMs(upload);
+    const Stopwatch watch;
+    upload();
+    backend().finish();
+    m_fileTimes.uploadMs += watch.ms();
 }
 
 void LoadedCloud::forEachPiece(const PieceVisitor& visit) const
@@ -113,25 +118,30 @@ Box LoadedCloud::bounds() const
     return whole.value_or(Box{origin(), origin()});
 }
 
-PointCloud LoadedCloud::pointsWithin(const glm::dvec3& position, double minRangeM, double maxRangeM) const
+PointCloud LoadedCloud::pointsInRange(const Projection& view, std::int64_t expected) const
 {
-    constexpr float rounding = 1.01f;
-    const Vec3 centre = toFloat(position - origin());
-    const float least = float(minRangeM * minRangeM) / rounding,
-                most = float(maxRangeM * maxRangeM) * rounding;
-    std::vector<Vec3> found;
+    PointCloud found = PointCloud::withSize(expected);
+    found.origin = origin();
+    std::atomic<std::int64_t> count = 0;
     readPieces([&](const PointCloud& piece, std::int64_t) {
-        const PointArrays points = piece.arrays();
-        for (std::int64_t i = 0; i < points.count; ++i) {
-            if (const float squared = squaredRangeOf(points[i] - centre); squared >= least && squared <= most)
-                found.push_back(points[i]);
-        }
+        parallelChunks(
+            piece.size, 1 << 14, [&, points = piece.arrays()](std::int64_t begin, std::int64_t end) {
+                const SharedArray<float> squared(end - begin);
+                vectorised([&, frame = view.frame] {
+                    for (std::int64_t i = begin; i < end; ++i)
+                        squared[i - begin] = squaredRangeOf(frame(points[i]));
+                });
+                const SharedArray<std::int32_t> near = indicesWhere(end - begin, [&](std::int64_t i) {
+                    return (squared[i] > view.minSquared) & (squared[i] < view.maxSquared);
+                });
+                const std::int64_t first = count.fetch_add(near.size());
+                for (std::int64_t i = 0; i < std::min(near.size(), expected - first); ++i)
+                    found.arrays().set(first + i, points[begin + near[i]]);
+            });
     });
-    PointCloud cloud = PointCloud::withSize(std::ssize(found));
-    cloud.origin = origin();
-    for (std::int64_t i = 0; i < cloud.size; ++i)
-        cloud.arrays().set(i, found[i]);
-    return cloud;
+    if (count != expected)
+        fail("it changed while it was being read");
+    return found;
 }
 
 PointCloud LoadedCloud::sample(const SharedArray<std::int32_t>& indices) const

@@ -48,9 +48,9 @@ public:
     // The point in each pixel of `depth`, whose resolved `indices` these are, with its fields.
     PointCloud winners(const DepthBuffer& depth, const SharedArray<std::int32_t>& indices) const;
 
-    // Of a streamed cloud: the coordinates of at least those points that are within these ranges of
-    // `position`.
-    PointCloud pointsWithin(const glm::dvec3& position, double minRangeM, double maxRangeM) const;
+    // Of a streamed cloud: the coordinates of the points within the view's range limits, in any order. Their
+    // number is known beforehand.
+    PointCloud pointsInRange(const Projection& view, std::int64_t expected) const;
 
     // What reading a StreamedCloud and uploading its pieces have taken so far.
     struct FileTimes {

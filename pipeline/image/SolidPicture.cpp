@@ -11,12 +11,33 @@ namespace {
 // An image should have a fifth of its pixels filled, and keep a quarter of the points. These leave a margin.
 constexpr double leastFilled = 0.22, leastKept = 0.3;
 
+// The cloud that trials are made of. Only a cloud with few points in range needs any, so a streamed one is
+// read once for them all.
+class TrialCloud {
+public:
+    explicit TrialCloud(const LoadedCloud& cloud) : m_whole(cloud) {}
+
+    Backend& backend() const { return m_whole.backend(); }
+    const glm::dvec3& origin() const { return m_whole.origin(); }
+
+    const LoadedCloud& within(const Projection& view, std::int64_t pointsInRange)
+    {
+        if (m_whole.isStreamed() && !m_inRange)
+            m_inRange.emplace(backend()).load(m_whole.pointsInRange(view, pointsInRange));
+        return m_inRange ? *m_inRange : m_whole;
+    }
+
+private:
+    const LoadedCloud& m_whole;
+    std::optional<LoadedCloud> m_inRange;
+};
+
 // A ladder of images, each with 2^(1/4) times fewer columns than the one before.
 class ResolutionLadder {
 public:
     static constexpr int stepsPerHalving = 4;
 
-    ResolutionLadder(const LoadedCloud& cloud, const Pose& pose, const CloudExtent& extent,
+    ResolutionLadder(TrialCloud& cloud, const Pose& pose, const CloudExtent& extent,
                      const ImageOptions& options, double pixelAspect)
         : m_pixelAspect(pixelAspect), m_cloud(cloud), m_pose(pose), m_extent(extent), m_options(options),
           m_depth(cloud.backend())
@@ -84,8 +105,9 @@ private:
         if (!m_counts.contains(step)) {
             const SensorModel trial = model(step);
             trial.validate();
-            m_cloud.project(m_depth,
-                            ProjectionTables(m_cloud.backend()).make(trial, m_pose, m_cloud.origin()));
+            const Projection projection =
+                ProjectionTables(m_cloud.backend()).make(trial, m_pose, m_cloud.origin());
+            m_cloud.within(projection, m_extent.points).project(m_depth, projection);
             m_depth.resolve({});
             m_counts[step] = m_depth.totals().counts;
         }
@@ -93,7 +115,7 @@ private:
     }
 
     double m_pixelAspect;
-    const LoadedCloud& m_cloud;
+    TrialCloud& m_cloud;
     Pose m_pose;
     CloudExtent m_extent;
     ImageOptions m_options;
@@ -107,7 +129,7 @@ struct TriedResolution {
     bool isGood = true;
 };
 
-TriedResolution bestResolution(const LoadedCloud& cloud, const Pose& pose, const CloudExtent& extent,
+TriedResolution bestResolution(TrialCloud& cloud, const Pose& pose, const CloudExtent& extent,
                                const ImageOptions& options)
 {
     constexpr double filledByAMap = 0.3;         // at 2048 columns, coarser ones would gain it little
@@ -187,19 +209,13 @@ SolidPicture solidPicture(const LoadedCloud& cloud, const Pose& pose, const Clou
     constexpr double farSmaller = 2.5; // no point is given up for less
     if (!extent.hasShape())
         return {extent, {}};
-    if (cloud.isStreamed() &&
-        extent.points <= 2 * StreamedCloud::fewestPoints) { // read once, for all the trials
-        LoadedCloud inRange(cloud.backend());
-        inRange.load(cloud.pointsWithin(positionOf(pose), options.minRangeM.value_or(0),
-                                        options.maxRangeM.value_or(INFINITY)));
-        return {extent, bestResolution(inRange, pose, extent, options).resolution};
-    }
-    const TriedResolution whole = bestResolution(cloud, pose, extent, options);
+    TrialCloud tried(cloud);
+    const TriedResolution whole = bestResolution(tried, pose, extent, options);
     if (whole.isGood || options.lossless || setsEvenRows(options) || cloud.size() > limits::sweepPoints)
         return {extent, whole.resolution};
     const CloudExtent main = withoutFarStrays(cloud.host(), pose, extent);
     if (main.topDeg > main.bottomDeg && farSmaller * squareDegreesOf(main) < squareDegreesOf(extent)) {
-        if (const TriedResolution trimmed = bestResolution(cloud, pose, main, options); trimmed.isGood)
+        if (const TriedResolution trimmed = bestResolution(tried, pose, main, options); trimmed.isGood)
             return {main, trimmed.resolution};
     }
     return {extent, whole.resolution};

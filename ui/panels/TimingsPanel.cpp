@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t historyFrames = 120, recentFrames = 9;
 constexpr double rateWindowMs = 2000;
+constexpr int repaintMs = 250; // repainting with every frame would slow what it measures
 
 QColor colourOfRow(int row)
 {
@@ -27,7 +28,7 @@ TimingsPanel::TimingsPanel()
                   "A stage runs only when its input changes: tick Run continuously to measure them all.\n"
                   "A large cloud is indexed in the background. After that, each picture reads only the "
                   "points that it may show."));
-    startTimer(250); // repainting with every frame would slow what it measures
+    startTimer(repaintMs);
 }
 
 void TimingsPanel::addFrame(const Frame& frame)
@@ -62,6 +63,10 @@ void TimingsPanel::addFrame(const Frame& frame)
     m_viewShareRead = frame.viewShareRead;
     m_points = frame.counts.points();
     m_frameIsNew = m_stale = true;
+    m_sinceFrame.lapMs();
+    if (m_sincePaint.ms() >
+        repaintMs) // along with the frame, as each repaint of its own costs as much as one
+        update();
 }
 
 void TimingsPanel::addDraw(int view, double ms)
@@ -95,7 +100,7 @@ void TimingsPanel::timerEvent(QTimerEvent*)
 {
     for (; !m_swapsMs.empty() && m_swapsMs.front() < m_clock.ms() - rateWindowMs; m_stale = true)
         m_swapsMs.pop_front();
-    if (std::exchange(m_stale, false))
+    if (m_stale && m_sinceFrame.ms() > repaintMs)
         update();
 }
 
@@ -125,6 +130,8 @@ QString TimingsPanel::valueOf(Row row) const
 
 void TimingsPanel::paintEvent(QPaintEvent*)
 {
+    m_stale = false;
+    m_sincePaint.lapMs();
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     QRect line(10, 6, width() - 20, fontMetrics().height() + 2);

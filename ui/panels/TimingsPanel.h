@@ -40,7 +40,7 @@ private:
     std::array<std::deque<double>, RowCount> m_recent;
     std::array<double, 2> m_drawMs{};
     std::deque<double> m_swapsMs;
-    Stopwatch m_clock;
+    Stopwatch m_clock, m_sinceFrame, m_sincePaint;
     bool m_frameIsNew = false, m_stale = false, m_generated = true;
     ScreenPath m_path = ScreenPath::Cpu;
     IndexState m_index = IndexState::None;

@@ -65,19 +65,29 @@ public:
                                         std::size_t(first + indexOf(candidates[i])) * leafPoints);
         };
         prefetch(0);
+        prefetch(1);
         for (int i = 0; i < found; ++i) {
             const int lane = indexOf(candidates[i]);
-            prefetch(i + 1);
-            if (i == 0 || !skips(m_leaves.level, first + lane, boxes.invalid[lane], boxes[lane])) {
-                drawNode<Kind, Rule, CpuSystem>(m_leaves, NodeSet::entryOf(first + lane, 0), 0);
-                m_pointsRead += leafPoints;
-            }
+            prefetch(i + 2);
+            if (i == 0 || !skips(m_leaves.level, first + lane, boxes.invalid[lane], boxes[lane]))
+                draw(first + lane, boxes.reach[lane] == Reach::Inside && boxes.invalid[lane] == 0
+                                       ? NodePoints::AllInView
+                                       : NodePoints::Any);
         }
     }
 
     void finish() { CpuSystem::atomicAdd(&m_slot.pointsRead, m_pointsRead); }
 
 private:
+    void draw(int leaf, NodePoints known)
+    {
+        if (known == NodePoints::AllInView)
+            drawNode<Kind, Rule, CpuSystem, NodePoints::AllInView>(m_leaves, NodeSet::entryOf(leaf, 0), 0);
+        else
+            drawNode<Kind, Rule, CpuSystem>(m_leaves, NodeSet::entryOf(leaf, 0), 0);
+        m_pointsRead += leafPoints;
+    }
+
     bool skips(const IndexLevel& level, int node, int invalid, const Footprint& covered)
     {
         if (covered.reach == Reach::Unknown ||
