@@ -115,10 +115,13 @@ void readBinaryRows(const InputFile& file, const RecordLayout& layout, std::endi
                     std::int64_t end, const std::vector<Field>& fields, std::int64_t to)
 {
     const std::int64_t stride = layout.rowBytes(), rows = end - first;
+    // On some CPUs, the system's copy is three times slower unless both ends lie alike in their cache lines.
+    constexpr std::int64_t lineBytes = 64;
+    const std::int64_t offset = layout.offset + first * stride;
     thread_local std::vector<std::byte> chunk;
-    chunk.resize(std::max(std::ssize(chunk), rows * stride));
-    file.read(layout.offset + first * stride, chunk.data(), rows * stride);
-    const std::byte* from = chunk.data();
+    chunk.resize(std::max(std::ssize(chunk), rows * stride + lineBytes));
+    std::byte* from = chunk.data() + ((offset - std::intptr_t(chunk.data())) & (lineBytes - 1));
+    file.read(offset, from, rows * stride);
     for (const Field& field : fields) {
         const std::int64_t bytes = field.rowBytes();
         if (field.storage) {
