@@ -77,12 +77,29 @@ void projectOne(const Arguments& arguments, const Progress& progress)
                           report.projectMs, report.backend));
 }
 
-// One cloud, with --poses and no other use for them.
-bool viewsMapFromPoses(const Arguments& arguments)
+bool hasOneCloudAndPoses(const Arguments& arguments)
 {
     return arguments.inputs.size() == 1 && !std::filesystem::is_directory(arguments.inputs[0]) &&
-           !arguments.scans.poses.empty() && !arguments.view && arguments.map.empty() &&
-           !arguments.scans.deskew;
+           !arguments.scans.poses.empty() && arguments.map.empty() && !arguments.scans.deskew;
+}
+
+// With a --view, the cloud is a sequence of one scan.
+bool viewsMapFromPoses(const Arguments& arguments)
+{
+    return hasOneCloudAndPoses(arguments) && !arguments.view;
+}
+
+Sequence scansOrPoses(const Arguments& arguments, const Progress& progress)
+{
+    if (viewsMapFromPoses(arguments))
+        return framesOf(openPoses(arguments.scans.poses, arguments.scans), arguments);
+    try {
+        return sequenceOf(arguments, progress);
+    } catch (const FileError& error) {
+        if (!hasOneCloudAndPoses(arguments) || arguments.view != SequenceView::Map)
+            throw;
+        fail("{}. To see this cloud from each pose, leave out --view", error.what());
+    }
 }
 
 SequenceView viewOf(const Arguments& arguments)
@@ -112,9 +129,7 @@ void projectMany(Arguments arguments, const Progress& progress)
     arguments.scans.findPoses = options.view != SequenceView::Scan;
     if (arguments.scans.findPoses && arguments.inputs.size() > 1)
         fail<UsageError>("--view takes one sequence");
-    const Sequence scans = viewsMapFromPoses(arguments)
-                               ? framesOf(openPoses(arguments.scans.poses, arguments.scans), arguments)
-                               : sequenceOf(arguments, progress);
+    const Sequence scans = scansOrPoses(arguments, progress);
     std::vector<std::string> notes = scans.notes();
     printNotes(notes);
     const DatasetSummary summary = exportDataset(scans, arguments.output, options, progress);

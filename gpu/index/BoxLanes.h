@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gpu/index/Footprint.h"
+#include "gpu/index/IndexLevel.h"
 
 namespace rangeloom {
 
@@ -37,6 +38,12 @@ struct BoxLanes {
             edges[0][lane] = covered.top, edges[1][lane] = covered.bottom;
             edges[2][lane] = covered.left, edges[3][lane] = covered.right;
         }
+    }
+
+    // For a leaf that is to be drawn.
+    RL_HOST_DEVICE std::uint32_t markedEntry(int lane) const
+    {
+        return entries[lane] | (reach[lane] == Reach::Inside && invalid[lane] == 0 ? NodeSet::allInView : 0);
     }
 
     RL_HOST_DEVICE Footprint operator[](int lane) const

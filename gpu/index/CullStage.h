@@ -105,7 +105,7 @@ void cull(System& system, const Cull& stage)
                 else if (stage.deferred.count && isInside && !isInFront(covered, stage.tiles, view))
                     deferred.add(entry);
                 else
-                    kept.add(entry);
+                    kept.add(stage.level.height == 0 ? boxes.markedEntry(lane) : entry);
             }
         }
         kept.flush();

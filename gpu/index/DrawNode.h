@@ -19,10 +19,29 @@ struct DrawNodes {
     PointRange leftOut; // these are counted like any others, but win no pixel
 };
 
-// What the caller knows of a node's points. For those that are all in view, the tests are left out.
+// For points that are all in view, the tests and the counts are left out.
 enum class NodePoints { Any, AllInView };
 
-template <ProjectionKind Kind, ColumnRule Rule, class System, NodePoints Known = NodePoints::Any>
+template <ProjectionKind Kind, ColumnRule Rule, NodePoints Known, class System, class Loaded>
+RL_DEVICE void locateInNode(const Projection& projection, const Loaded& points, int* pixels, float* squared,
+                            Counters* missed)
+{
+    typename System::StepCount outside = 0, invalid = 0;
+    RL_UNROLL
+    for (int lane = 0; lane < System::stepLanes; ++lane) {
+        Place place = placeOf<Kind, Rule>(projection, points[lane], 0);
+        place.missed = Known == NodePoints::AllInView ? 0 : place.missed;
+        const int hasNoPixel = place.missed >> 31; // all bits, or none
+        pixels[lane] = hitAt(projection, place).pixel & ~hasNoPixel;
+        squared[lane] = bitCast<float>(bitCast<std::int32_t>(place.squaredRange) | hasNoPixel);
+        outside += place.missed == outsidePixel;
+        invalid += place.missed == invalidPixel;
+    }
+    if (missed)
+        System::countMissed(*missed, outside, invalid);
+}
+
+template <ProjectionKind Kind, ColumnRule Rule, class System>
 RL_DEVICE void drawNode(const DrawNodes& stage, std::uint32_t entry, int worker)
 {
     constexpr int lanes = System::stepLanes;
@@ -36,23 +55,15 @@ RL_DEVICE void drawNode(const DrawNodes& stage, std::uint32_t entry, int worker)
     projection.frame = stage.views.frameOf(view);
     int pixels[lanes];
     float squared[lanes];
-    typename System::StepCount outside = 0, invalid = 0;
-    RL_UNROLL
-    for (int lane = 0; lane < lanes; ++lane) {
-        Place place = placeOf<Kind, Rule>(projection, points[lane], 0);
-        place.missed = Known == NodePoints::AllInView ? 0 : place.missed;
-        const Hit hit = hitAt(projection, place);
-        const int missed = Known == NodePoints::AllInView ? 0 : hit.pixel >> 31;
-        pixels[lane] = hit.pixel & ~missed;
-        squared[lane] = bitCast<float>(bitCast<std::int32_t>(hit.squaredRange) | missed);
-        outside += place.missed == outsidePixel;
-        invalid += place.missed == invalidPixel;
-    }
+    Counters* missed =
+        stage.level.height == 0 ? stage.target.accumulateCounters(view) + node % counterSlots : nullptr;
+    if (entry & NodeSet::allInView)
+        locateInNode<Kind, Rule, NodePoints::AllInView, System>(projection, points, pixels, squared, nullptr);
+    else
+        locateInNode<Kind, Rule, NodePoints::Any, System>(projection, points, pixels, squared, missed);
     const std::uint32_t stride = stage.level.stride();
     System::keepLeastInOrder(stage.target.keysOf(view), pixels, squared, first * stride,
                              stride * System::leafTeam, stage.order, stage.leftOut);
-    if (stage.level.height == 0)
-        System::countMissed(stage.target.accumulateCounters(view)[node % counterSlots], outside, invalid);
 }
 
 // Calls `work(kind, rule)` with the projection's own, as integral constants.

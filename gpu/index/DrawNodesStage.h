@@ -14,12 +14,11 @@ void drawNodes(System& system, const DrawNodes& stage)
         if (share.first == 0)
             System::atomicAdd(&stage.target.counters->pointsRead,
                               std::uint32_t(stage.nodes.size()) * leafPoints);
-        const int last = (share.end - 1) / team;
-        std::uint32_t next = stage.nodes[share.first / team];
+        const auto last = unsigned(share.end - 1) / team;
+        std::uint32_t next = stage.nodes[int(unsigned(share.first) / team)];
         for (int i = share.first; i < share.end; i += share.step) {
-            const std::uint32_t entry = next;
-            next = stage.nodes[lesser((i + share.step) / team, last)];
-            System::prefetchLeaf(stage.level.points, std::uint32_t(NodeSet::nodeOf(next)) * leafPoints);
+            const std::uint32_t entry = next; // each is loaded one turn ahead
+            next = stage.nodes[int(lesser(unsigned(i + share.step) / team, last))];
             drawNode<Kind, Rule, System>(stage, entry, i);
         }
     };

@@ -31,6 +31,8 @@ struct IndexLevel {
 struct NodeSet {
     static constexpr int viewBits = 5, mostViews = 1 << viewBits;
 
+    static constexpr std::uint32_t allInView = 1U << 31; // marks a leaf whose points all have a pixel
+
     enum class Kind { All, Listed, ChildrenOfListed };
 
     Kind kind;
@@ -38,7 +40,7 @@ struct NodeSet {
     int nodes, views; // all that there are
 
     static RL_HOST_DEVICE std::uint32_t entryOf(int node, int view) { return node << viewBits | view; }
-    static RL_HOST_DEVICE int nodeOf(std::uint32_t entry) { return int(entry >> viewBits); }
+    static RL_HOST_DEVICE int nodeOf(std::uint32_t entry) { return int((entry & ~allInView) >> viewBits); }
     static RL_HOST_DEVICE int viewOf(std::uint32_t entry) { return int(entry % mostViews); }
 
     int mostEntries() const { return (nodes + fanOut) * views; }

@@ -4,6 +4,7 @@
 #include "gpu/index/DepthTilesStage.h"
 #include "gpu/index/DrawNodesStage.h"
 #include "gpu/index/cpu/NearestFirst.h"
+#include "gpu/runtime/GpuBudget.h"
 
 namespace rangeloom {
 namespace {
@@ -19,13 +20,16 @@ IndexTraversal::IndexTraversal(Backend& backend)
 
 int IndexTraversal::mostViews(const Backend& backend, const SpatialIndex& index, const Projection& projection)
 {
-    constexpr int mostKeys = 1 << 22;   // 32 MiB, which stay in a GPU's cache
-    constexpr int mostLeaves = 1 << 23; // whose lists take 100 MB
+    constexpr std::int64_t mostKeyBytes = 32 << 20; // which stay in a GPU's cache
+    constexpr std::int64_t mostBytes = 128 << 20, partsOfLimit = 32;
     if (!backend.isCuda() || index.hasLeavesOnHost())
         return 1;
-    return std::clamp(
-        std::min(mostKeys / projection.pixels(), mostLeaves / std::max(1, index.levels()[0].nodes)), 1,
-        NodeSet::mostViews);
+    const std::int64_t keyBytes = projection.pixels() * std::int64_t(sizeof(Key)),
+                       listBytes =
+                           index.levels()[0].nodes * std::int64_t(listsPerLevel * sizeof(std::uint32_t));
+    const std::int64_t affordable = std::min(mostBytes, gpuBudget::limitBytes() / partsOfLimit);
+    return int(std::clamp<std::int64_t>(
+        std::min(mostKeyBytes / keyBytes, affordable / (keyBytes + listBytes)), 1, NodeSet::mostViews));
 }
 
 void IndexTraversal::project(const IndexedViews& job)

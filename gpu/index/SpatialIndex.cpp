@@ -105,6 +105,7 @@ void SpatialIndex::addLevels(Backend& builder)
 void SpatialIndex::buildOnHost(Backend& gpu, const PointArrays& points, const Progress& progress)
 {
     const std::unique_ptr<Backend> cpu = makeCpuBackend();
+    gpu.finish(); // it may still be writing the points
     PointCloud copy;
     if (!gpu.canUse(points.x, Memory::Host)) {
         copy = PointCloud::withSize(points.count);

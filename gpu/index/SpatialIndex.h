@@ -8,6 +8,14 @@
 
 namespace rangeloom {
 
+// Whether views of that many pixels are quicker through an index. The CPU takes twice as long over a point
+// that it reads that way, and with few points to a pixel it has to read over half of them.
+inline bool indexPays(const Backend& backend, std::int64_t points, std::int64_t pixels)
+{
+    constexpr std::int64_t leastPointsPerPixel = 24;
+    return backend.isCuda() || points >= leastPointsPerPixel * pixels;
+}
+
 class SpatialIndex {
 public:
     // For the memory of `backend`, which must be able to read the points; it waits for the backend. Where a

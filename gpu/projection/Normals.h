@@ -14,10 +14,10 @@ struct DepthImageOf {
     const Key* keys;
     int layer = 0; // that these are the keys of; those of the others lie before and after them
 
-    // In the sensor's frame; NaN for the index -1.
-    RL_HOST_DEVICE Vec3 pointOf(int index) const
+    // In the sensor's frame; NaN for the place -1.
+    RL_HOST_DEVICE Vec3 pointOf(int place) const
     {
-        return index < 0 ? Vec3{notANumber, notANumber, notANumber} : projection.frame(points[index]);
+        return place < 0 ? Vec3{notANumber, notANumber, notANumber} : projection.frame(points[place]);
     }
 
     // NaN for an empty pixel, or one off the image. The columns of a full turn wrap around.

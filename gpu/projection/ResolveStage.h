@@ -105,9 +105,9 @@ void resolveWinners(System& system, const Resolve<Sources>& stage)
                      depth.projection.frame = source.frame;
                      for (int pixel = int(begin); pixel < end; ++pixel) {
                          const std::int64_t at = std::int64_t(image) * stage.images.pixels + pixel;
-                         const int index = indexOf(depth.keys[pixel]);
+                         const int place = indexOf(depth.keys[pixel]);
                          const std::int64_t inPlane = image * stage.out.planeStride + pixel;
-                         const Vec3 point = depth.pointOf(index);
+                         const Vec3 point = depth.pointOf(place);
                          if (stage.out.xyz)
                              store(stage.out.xyz, at, point);
                          if (stage.out.x)
@@ -118,7 +118,7 @@ void resolveWinners(System& system, const Resolve<Sources>& stage)
                              stage.out.z[inPlane] = point.z;
                          if (stage.out.intensity)
                              stage.out.intensity[inPlane] =
-                                 index < 0 ? notANumber : source.intensity[source.points.indexAt(index)];
+                                 place < 0 ? notANumber : source.intensity[source.points.indexAt(place)];
                          if (stage.out.normals)
                              store(stage.out.normals, at, normalAt(depth, pixel));
                      }

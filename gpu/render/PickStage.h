@@ -25,10 +25,11 @@ template <class System>
 void execute(System& system, const PickPoint& stage)
 {
     system.forEach(1, [stage] RL_DEVICE(std::int64_t) {
-        Key key = leastAround(stage.keys, stage.width, stage.height, stage.row, stage.column, stage.pointPx);
+        Key key = leastAround(stage.keys, stage.sensor.points.order, stage.width, stage.height, stage.row,
+                              stage.column, stage.pointPx);
         for (int radius = 1; key == emptyKey && radius <= stage.radiusPx; radius *= 2)
-            key = leastAround(stage.keys, stage.width, stage.height, stage.row, stage.column,
-                              stage.pointPx + 2 * radius);
+            key = leastAround(stage.keys, stage.sensor.points.order, stage.width, stage.height, stage.row,
+                              stage.column, stage.pointPx + 2 * radius);
         PickedPoint picked{stage.sensor.points.indexAt(indexOf(key)), outsidePixel, PointStatus::Invalid, {}};
         if (picked.index >= 0) {
             picked.point = stage.sensor.points[indexOf(key)];

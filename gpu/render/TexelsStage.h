@@ -56,14 +56,15 @@ void execute(System& system, const ResolveTexels& stage)
     });
 }
 
-// The least key in a square of pixels.
-RL_HOST_DEVICE Key leastAround(const Key* keys, int width, int height, int row, int column, int size)
+// The nearest point in a square of pixels.
+RL_HOST_DEVICE Key leastAround(const Key* keys, PointOrder order, int width, int height, int row, int column,
+                               int size)
 {
     const int top = row - size / 2, left = column - size / 2;
     Key least = emptyKey;
     for (int r = greater(top, 0); r < lesser(top + size, height); ++r) {
         for (int c = greater(left, 0); c < lesser(left + size, width); ++c)
-            least = lesser(least, keys[r * width + c]);
+            least = order.first(least, keys[r * width + c]);
     }
     return least;
 }
@@ -75,12 +76,13 @@ void execute(System& system, const ResolveView& stage)
         const int row = int(i) / stage.width, column = int(i) % stage.width;
         constexpr int aheadPx = 48;
         stage.colours.prefetch(indexOf(stage.keys[i + lesser(int(aheadPx), stage.width - 1 - column)]));
-        const Key key = leastAround(stage.keys, stage.width, stage.height, row, column, stage.pointPx);
+        const Key key = leastAround(stage.keys, stage.colours.sensor.points.order, stage.width, stage.height,
+                                    row, column, stage.pointPx);
         Texel texel{rangeOf(key), key == emptyKey ? 0 : stage.colours.valueOf(indexOf(key), 0)};
         if (stage.scanKeys) {
             constexpr float inFront = 0.98f; // the scan wins over the surface that it lies on
-            const float range =
-                rangeOf(leastAround(stage.scanKeys, stage.width, stage.height, row, column, stage.pointPx));
+            const float range = rangeOf(
+                leastAround(stage.scanKeys, {}, stage.width, stage.height, row, column, stage.pointPx));
             if (range >= 0 && (key == emptyKey || range * inFront < texel.range))
                 texel = {range, literalColour | scanColour};
         }

@@ -191,15 +191,6 @@ struct CpuSystem {
         return {points.x + first, points.y + first, points.z + first, leafPoints};
     }
 
-    static void prefetchLeaf(const PointArrays& points, std::size_t first)
-    {
-        constexpr int cacheLine = 16;
-        for (const float* axis : {points.x, points.y, points.z}) {
-            for (int lane = 0; lane < leafPoints; lane += cacheLine)
-                prefetchLine(axis + first + lane);
-        }
-    }
-
     // Like keepLeast(), for the points of an index, which lie `stride` places apart. All threads share one
     // image: they work on different parts of space, and most points lose at the first look. A point with no
     // pixel has pixel 0, and the depth of an empty key.

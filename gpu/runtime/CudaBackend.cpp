@@ -93,6 +93,8 @@ public:
         }
         checkCuda(cudaDeviceGetAttribute(&m_multiprocessors, cudaDevAttrMultiProcessorCount, m_device),
                   "query the GPU");
+        checkCuda(cudaDeviceGetAttribute(&m_computeMajor, cudaDevAttrComputeCapabilityMajor, m_device),
+                  "query the GPU");
         for (Event& event : m_stamps)
             event = makeEvent(cudaEventDefault);
         for (Staging& staging : m_staging) {
@@ -222,7 +224,7 @@ public:
     {
         const DeviceScope scope(m_device);
         try {
-            kernels({m_stream, m_multiprocessors, &m_scratch});
+            kernels({m_stream, m_multiprocessors, &m_scratch, m_computeMajor});
         } catch (const Error&) {
             throw;
         } catch (const std::runtime_error& error) { // Thrust's
@@ -276,7 +278,7 @@ private:
     cudaStream_t m_stream;
     CudaOwned<cudaStream_t, cudaStreamDestroy> m_ownStream; // empty if it is borrowed
     ScratchPool m_scratch{*this};
-    int m_multiprocessors = 0;
+    int m_multiprocessors = 0, m_computeMajor = 0;
     std::array<Event, stampsKept> m_stamps;
     int m_lastStamp = 0;
     std::array<Staging, 4> m_staging;

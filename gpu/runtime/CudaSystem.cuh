@@ -55,7 +55,7 @@ struct CudaSystem {
     static constexpr int chunk = 1, boxLanes = 1, leafTeam = leafPoints / lanes;
 
     cudaStream_t stream;
-    int multiprocessors;
+    int multiprocessors, computeMajor;
     mutable ScratchAllocator scratch;
 
     auto policy() const { return thrust::cuda::par_nosync(scratch).on(stream); }
@@ -109,7 +109,7 @@ struct CudaSystem {
             return found;
         }();
         // Before CUDA 12.3, a graph cannot capture such a launch.
-        const bool mayStartEarly = facts.kernel.ptxVersion >= 90 && CUDART_VERSION >= 12030;
+        const bool mayStartEarly = computeMajor >= 9 && facts.kernel.ptxVersion >= 90 && CUDART_VERSION >= 12030;
         cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
         early.val.programmaticStreamSerializationAllowed = 1;
         const int blocks = lesser(mostItems / shareThreads + 1, multiprocessors * facts.blocksPerMultiprocessor);
@@ -189,8 +189,6 @@ struct CudaSystem {
         }
         return loaded;
     }
-
-    static __device__ void prefetchLeaf(const PointArrays&, std::size_t) {} // other warps fill the wait
 
     // The points of a distant node fall in one pixel, where their atomics would queue. So of those that share the
     // pixel of the warp's middle thread, only the nearest go on.
@@ -339,7 +337,7 @@ struct CudaSystem {
 template <class Stage>
 void runOnCuda(const Stage& stage, const CudaQueue& queue)
 {
-    CudaSystem system{static_cast<cudaStream_t>(queue.stream), queue.multiprocessors, {queue.scratch}};
+    CudaSystem system{static_cast<cudaStream_t>(queue.stream), queue.multiprocessors, queue.computeMajor, {queue.scratch}};
     execute(system, stage);
 }
 

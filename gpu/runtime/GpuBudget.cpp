@@ -4,6 +4,7 @@
 #include "core/Text.h"
 #include "rangeloom/Context.h"
 
+#include <algorithm>
 #include <atomic>
 
 namespace rangeloom {
@@ -18,8 +19,14 @@ void limitGpuMemory(std::optional<std::int64_t> bytes)
 {
     constexpr std::int64_t least = 16 << 20; // a few images of a scan
     if (bytes && *bytes < least)
-        fail<UsageError>("a limit on GPU memory must be at least {}", bytesText(least));
+        fail<UsageError>("a limit on GPU memory must be at least {}, not {}", bytesText(least),
+                         bytesText(double(*bytes)));
     gpuLimitBytes = bytes.value_or(noGpuLimit);
+}
+
+std::int64_t gpuBudget::limitBytes()
+{
+    return gpuLimitBytes;
 }
 
 void gpuBudget::take(std::int64_t bytes)

@@ -5,6 +5,8 @@
 
 namespace rangeloom::gpuBudget {
 
+std::int64_t limitBytes(); // vast if there is none
+
 // Throws OutOfMemory, having taken nothing, if that would pass the limit.
 void take(std::int64_t bytes);
 void giveBack(std::int64_t bytes);

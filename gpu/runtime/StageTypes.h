@@ -19,6 +19,7 @@ RL_HOST_DEVICE Key makeKey(float squaredRange, std::uint32_t index)
     return Key(bitCast<std::uint32_t>(squaredRange)) << 32 | index;
 }
 
+// Of an indexed cloud, this is the point's place, which PointOrder turns into its index in the file.
 RL_HOST_DEVICE int indexOf(Key key)
 {
     return int(std::uint32_t(key)); // -1 for an empty one
@@ -115,6 +116,7 @@ struct CudaQueue {
     void* stream;
     int multiprocessors;
     ScratchMemory* scratch;
+    int computeMajor; // 9 for compute capability 9.0
 };
 
 // Backend::run() calls these. RL_STAGE, after a stage's execute(), has them compiled for that stage.

@@ -29,10 +29,16 @@ void BoundedCloud::adopt(std::shared_ptr<const SpatialIndex> index)
     m_index = std::move(index);
     m_cloud = DeviceCloud(backend());
     m_boxes = DeviceArray<BlockBox>(backend());
-    if (m_index->hasLeavesOnHost()) {
-        constexpr std::int64_t leftForImages = 768 << 20; // with their lists, in a window
-        const std::int64_t freeBytes = backend().memory().freeBytes;
-        cacheLeaves(freeBytes - std::min(leftForImages, freeBytes * 2 / 3));
+    if (!m_index->hasLeavesOnHost())
+        return;
+    constexpr std::int64_t leftForImages = 768 << 20; // with their lists, in a window
+    constexpr std::int64_t mostBytesPerPoint = 4; // a third of the points, which is more than a view reads
+    const std::int64_t freeBytes = backend().memory().freeBytes;
+    try {
+        cacheLeaves(
+            std::min(mostBytesPerPoint * size(), freeBytes - std::min(leftForImages, freeBytes * 2 / 3)));
+    } catch (const OutOfMemory&) { // every leaf is then read where it lies
+        m_cache.reset();
     }
 }
 

@@ -24,7 +24,7 @@ struct PointRange {
 // Two points at the same range.
 RL_HOST_DEVICE bool isTie(Key a, Key b)
 {
-    return depthOf(a) == depthOf(b) && a != b;
+    return (a ^ b) - 1 < 0xFFFFFFFFU; // the depths agree, and the places do not
 }
 
 struct PointOrder {
@@ -36,11 +36,15 @@ struct PointOrder {
         return indices && place >= 0 ? int(indices[place]) : place;
     }
 
-    // Whether `a` is the nearer point, or of two that are equally near the first in the file.
-    RL_HOST_DEVICE bool precedes(Key a, Key b) const
+    // The nearer point, or of two that are equally near the first in the file.
+    RL_HOST_DEVICE Key first(Key a, Key b) const
     {
-        return isTie(a, b) ? indexAt(indexOf(a)) < indexAt(indexOf(b)) : a < b;
+        if (isTie(a, b))
+            return indexAt(indexOf(a)) < indexAt(indexOf(b)) ? a : b;
+        return lesser(a, b);
     }
+
+    RL_HOST_DEVICE bool precedes(Key a, Key b) const { return first(a, b) != b; }
 
     // An atomic minimum settles a tie by place. So whoever met one, in offering `key` to a pixel that held
     // `before`, calls this, which puts the loser back if it is the first in the file.

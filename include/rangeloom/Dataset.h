@@ -39,7 +39,7 @@ struct DatasetSummary {
     std::vector<ScanFailure> failures;       // the scans that could not be used, in order
     std::vector<std::string> notes;
 
-    // For the views of a map: building its index, which a single view does without, and the median view.
+    // For the views of a map: building its index, which is 0 where none would pay, and the median view.
     double indexMs = 0, projectMs = 0;
 };
 

@@ -3,8 +3,8 @@
 // With a CUDA context, and both points and images in device memory, a call only queues kernels on the
 // context's stream, and the memory must stay valid until the stream has run. Once a call of the same size has
 // filled the same arrays, it allocates nothing, copies nothing to the host and does not wait. It can then be
-// captured in a CUDA graph, which stays valid until the projector is destroyed or makes a larger call.
-// A call that fills host memory, or returns a RangeImage, is complete when it returns.
+// captured in a CUDA graph, which stays valid until the projector is destroyed or makes a larger call, or one
+// on another map. A call that fills host memory, or returns a RangeImage, is complete when it returns.
 //
 // An object of these classes that has been moved from may only be assigned to or destroyed.
 #pragma once
@@ -14,8 +14,9 @@
 namespace rangeloom {
 
 // A copy of a cloud in the context's memory, in a spatial index, so that a view reads only the points
-// that it may see: 17 bytes a point, and 4 more with intensities. Where a GPU has no room, the points stay in
-// the host's memory. Making one waits for the index, so the source may change afterwards.
+// that it may see: 17 bytes a point, and 4 more with intensities. The CPU indexes only a map of millions.
+// Where a GPU has no room, the points stay in the host's memory. Making one waits for the index, so the
+// source may change afterwards.
 class RANGELOOM_API Map {
 public:
     Map(const Context& context, const PointsView& points);

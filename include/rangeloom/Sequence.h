@@ -116,7 +116,7 @@ inline Sequence openScans(std::initializer_list<Path> paths, const ScanOptions& 
     return openScans(std::vector<Path>(paths), options, progress);
 }
 
-// A file of poses alone, as a sequence of empty scans named 000000, 000001 and so on. It is for
+// A file of poses alone, named 000000, 000001 and so on. It has no scans to read, and is only for
 // exportDataset() with SequenceView::Map and DatasetOptions::map, which `options.reading` is then for.
 RANGELOOM_API Sequence openPoses(const Path& file, const ScanOptions& options = {});
 

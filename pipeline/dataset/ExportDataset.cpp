@@ -36,8 +36,8 @@ DatasetOptions checked(DatasetOptions options, const ScanSource& scans)
             fail<UsageError>("DatasetOptions::view stands the sensor at the sequence's poses, so it does not "
                              "go with ImageOptions::pose");
         if (options.image.lossless)
-            fail<UsageError>("ImageOptions::lossless is for the scans' own images, and does not go with "
-                             "DatasetOptions::view");
+            fail<UsageError>("ImageOptions::lossless is for the scans' own images, and does not go with {}",
+                             scans.hasOnlyPoses ? "the views of a map" : "DatasetOptions::view");
         scans.requireSettledPoses();
     }
     if (isComparison(options.view)) {
@@ -73,6 +73,16 @@ int workersFor(const ScanSource& scans, const DatasetOptions& options)
     // One more than there are cores, to fill the time that the others wait for the disk.
     const int useful = options.backend == BackendChoice::Cuda ? cudaWorkers : threadCount() + 1;
     return int(std::clamp<std::int64_t>(std::min(affordable, scans.size()), 1, useful));
+}
+
+// Reading a scan takes longer than the CPU needs to project it, so only a map is worth starting CUDA for.
+double coreSecondsFor(const ImagingJob& job)
+{
+    constexpr double indexingPointS = 70e-9, indexedViewS = 0.03, projectingPointS = 3e-9;
+    const auto points = double(job.map.cloud.size), views = double(job.scans.size());
+    const double plainViewS = projectingPointS * points * job.sensor.model.layers;
+    return job.mayIndexMap() ? indexingPointS * points + views * std::min(indexedViewS, plainViewS)
+                             : views * plainViewS;
 }
 
 // Runs `work` on each of several threads. If one throws, `stop` is called, and the error is thrown once all
@@ -219,15 +229,9 @@ DatasetSummary exportDataset(const Sequence& sequence, const Path& folder, const
     else if (options.view != SequenceView::Scan || scans.deskews)
         notes.add(poseWarnings(scans, progress));
     Export run(job, dataset, progress);
-    // Reading a scan takes longer than the CPU needs to project it, so only a map is worth starting CUDA for.
-    constexpr double indexSecondsPerPoint = 50e-9, viewSeconds = 0.01; // on one core
-    const double coreSeconds =
-        job.map.cloud.size == 0 || scans.size() == 1
-            ? 0
-            : indexSecondsPerPoint * double(job.map.cloud.size) + viewSeconds * double(scans.size());
     inWorkers(
-        workersFor(scans, options), [&] { run.work(*chooseBackend(options.backend, coreSeconds).backend); },
-        [&] { run.stop(); });
+        workersFor(scans, options),
+        [&] { run.work(*chooseBackend(options.backend, coreSecondsFor(job)).backend); }, [&] { run.stop(); });
     notes.add(dataset.finish());
     return run.summary();
 }

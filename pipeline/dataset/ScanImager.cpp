@@ -41,14 +41,19 @@ HostImage ScanImager::imageOf(std::int64_t index)
     return m_scan.image(parts);
 }
 
+void ScanImager::loadMap()
+{
+    Backend& backend = m_compared.backend();
+    m_other.load(m_job.map.cloud);
+    if (m_job.mayIndexMap() && indexPays(backend, m_job.map.cloud.size, m_job.sensor.model.pixels()))
+        m_indexMs = backend.timeMs([&] { m_other.buildIndex(m_job.progress); });
+}
+
 void ScanImager::projectMap(std::int64_t index, const Pose& pose)
 {
     const bool isFirst = m_projectMs.empty(); // an export that is up to date never gets here
-    if (isFirst) {
-        m_other.load(m_job.map.cloud);
-        if (m_job.scans.size() > 1)
-            m_indexMs = m_compared.backend().timeMs([&] { m_other.buildIndex(m_job.progress); });
-    }
+    if (isFirst)
+        loadMap();
     m_other.setView(ViewPlan{m_job.sensor.model, pose});
     if (m_job.options.view ==
         SequenceView::Difference) // or the scan would agree with itself, at whatever pose

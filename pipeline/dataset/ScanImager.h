@@ -17,6 +17,9 @@ struct ImagingJob {
     ImageParts parts;
     NoteList& notes;
     Progress progress;
+
+    // Layers read every point, whatever its order.
+    bool mayIndexMap() const { return map.cloud.size > 0 && scans.size() > 1 && sensor.model.layers == 1; }
 };
 
 class ScanImager {
@@ -31,6 +34,7 @@ public:
     const std::vector<double>& projectMs() const { return m_projectMs; }
 
 private:
+    void loadMap();
     void projectMap(std::int64_t index, const Pose& pose);
     void viewScan(std::int64_t index);
     void viewEarlierScan(std::int64_t index, const Pose& pose);

@@ -40,6 +40,12 @@ void Map::Data::copyFromDevice(const PointsView& view)
     });
 }
 
+void Map::Data::finish()
+{
+    if (indexPays(context.backend(), points.size(), SensorModel().pixels()))
+        points.buildIndex();
+}
+
 Map::Map(const Context& context, const PointsView& points) : m_data(std::make_unique<Data>(context))
 {
     if (points.memory == Memory::Device) {
@@ -48,13 +54,13 @@ Map::Map(const Context& context, const PointsView& points) : m_data(std::make_un
         checkView(points, context.backend());
         m_data->upload(Cloud(points).data());
     }
-    m_data->points.buildIndex();
+    m_data->finish();
 }
 
 Map::Map(const Context& context, const Cloud& cloud) : m_data(std::make_unique<Data>(context))
 {
     m_data->upload(m_data->cloud.emplace(cloud.data()));
-    m_data->points.buildIndex();
+    m_data->finish();
 }
 
 Map::Map(Map&&) noexcept = default;

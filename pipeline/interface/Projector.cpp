@@ -73,7 +73,9 @@ void Projector::Data::projectMap(const Map::Data& map, std::span<const Pose> pos
     // A finished map never changes, so any context on the same kind of memory may read it.
     const BoundedCloud& cloud = map.points;
     const Memory memory = map.context.isCuda() ? Memory::Device : Memory::Host;
-    if (map.context.isCuda() != backend.isCuda() || !backend.canUse(cloud.points().x, memory))
+    const void* held =
+        cloud.index() ? cloud.index()->levels()[0].boxes : static_cast<const void*>(cloud.points().x);
+    if (map.context.isCuda() != backend.isCuda() || !backend.canUse(held, memory))
         fail<UsageError>("the map is in the memory of another device than the projector's");
     checkView(out, std::ssize(poses), sensor, backend);
     if (out.intensity && !map.intensity().first && cloud.size() > 0)
@@ -82,11 +84,16 @@ void Projector::Data::projectMap(const Map::Data& map, std::span<const Pose> pos
     frames.resize(poses.size());
     for (size_t i = 0; i < poses.size(); ++i)
         frames[i] = frameOf(poses[i], cloud.origin());
-    depth.projectEach(cloud, projection, frames, map.intensity(),
-                      [&](std::int64_t first, std::int64_t views) {
-                          outputs.fill(out, first, views, first * cloud.size(), views * cloud.size(),
-                                       [&](const ImagesView& part) { depth.resolve(part); });
-                      });
+    // Every point's pixel may have to be staged, which is too much for several views at once.
+    const std::int64_t count = std::ssize(frames), perCall = out.pixels ? 1 : count;
+    for (std::int64_t before = 0; before < count; before += perCall) {
+        depth.projectEach(cloud, projection, std::span(frames).subspan(before, perCall), map.intensity(),
+                          [&](std::int64_t first, std::int64_t views) {
+                              outputs.fill(out, before + first, views, (before + first) * cloud.size(),
+                                           views * cloud.size(),
+                                           [&](const ImagesView& part) { depth.resolve(part); });
+                          });
+    }
 }
 
 std::pair<std::unique_ptr<RangeImage::Data>, ImagesView> Projector::Data::newImage(const Pose& pose) const

@@ -46,8 +46,10 @@ void FrameRenderer::forgetIndex()
     m_indexing.reset();
     // A smaller cloud may be a sweep, whose rings need the file's order. Scans that play are each seen once.
     const bool stays = !m_document->sequence || m_document->comparesScans();
-    m_frame.index =
-        stays && m_main.cloud().size() > limits::sweepPoints ? IndexState::Building : IndexState::None;
+    constexpr std::int64_t usualPixels = 700'000; // of the 3D view, and of a map's range image
+    const std::int64_t points = m_main.cloud().size();
+    const bool pays = stays && points > limits::sweepPoints && indexPays(*m_backend, points, usualPixels);
+    m_frame.index = pays ? IndexState::Building : IndexState::None;
 }
 
 void FrameRenderer::startIndexing(const std::function<void()>& whenDone)

@@ -68,7 +68,8 @@ Carriers lidarOrCamera(const PoseFile& file, const Path& scan, PoseFrame frame)
     const std::optional<Pose> tr = isCalibrated ? readLidarToCamera(calibration) : std::nullopt;
     const std::string advice =
         isCalibrated ? "calib.txt has no Tr line (LiDAR to camera); use that of KITTI's calibration download"
-                     : "there is no calib.txt; put KITTI's beside the scans' folder";
+                     : fmt::format("there is no calib.txt; put KITTI's beside {}",
+                                   scan == file.path ? "the poses" : "the scans' folder");
     const Pose toCamera = tr.value_or(usualLidarToCamera());
     const PoseCarrier lidar{.words = tr ? "as the LiDAR's own, without calib.txt" : ""};
     const PoseCarrier camera{

@@ -34,7 +34,8 @@ struct PoseReadings {
     std::vector<Path> inputs = {};
 };
 
-// Those that the file's titles and the options leave open. `scan` is one of the scans' files.
+// Those that the file's titles and the options leave open. `scan` is one of the scans' files, or without
+// scans the pose file.
 PoseReadings readingsOf(const PoseFile& file, const Path& scan, const ScanOptions& options);
 
 // Where a sequence's poses came from, so that others can be written in their place.

@@ -60,6 +60,30 @@ std::string doubtOf(const PoseReadings& readings, const Pairing& pairing, const 
     return pairing.scansCanConfirm && chosen.isConfirmed ? "" : pairing.guess;
 }
 
+// What a sequence's scans would have settled.
+std::string doubtWithoutScans(const PoseOrigin& origin, const PoseReadings& readings,
+                              const ScanOptions& options)
+{
+    if (const std::string& fault = origin.reading.carrier.fault; !fault.empty() || !readings.guess.empty())
+        return fault.empty() ? readings.guess : fault;
+    const PoseFile& file = origin.file;
+    const std::vector<PoseLayout>& layouts = file.columns.layouts;
+    const auto unitMatters = [&](const Between& row) {
+        return file.pose(row.from, 0) != file.pose(row.from, 1);
+    };
+    // Degrees come first only where some angle is too large for radians.
+    if (layouts[0].kind == PoseLayout::Rotation::Angles && layouts.size() > 1 &&
+        layouts[0].rotation[0].scale != 1 &&
+        std::any_of(origin.places.begin(), origin.places.end(), unitMatters))
+        return "its angles may be in radians or in degrees; say which in their titles, as yaw_rad or yaw_deg";
+    const bool isTakenForCamera =
+        options.poseFrame == PoseFrame::Auto && origin.reading.carrier.world != Pose();
+    if (isTakenForCamera && layouts[0].kind != PoseLayout::Rotation::Matrix)
+        return "there is a calib.txt beside it, but its rows are not KITTI's; choose PoseFrame::Lidar or "
+               "PoseFrame::Camera";
+    return "";
+}
+
 // Every row of the file, where it shares the scans' clock and so has the motion between them.
 Trajectory trajectoryOf(const ScanSource& source, const PoseOrigin& origin)
 {
@@ -138,17 +162,20 @@ void settlePoses(ScanSource& source, PairedScans paired, const ScanOptions& opti
     source.poseOrigin = std::make_shared<PoseOrigin>(std::move(origin));
 }
 
-void takeLikeliestPoses(ScanSource& source, PoseOrigin origin, const ScanOptions& options)
+void takeLikeliestPoses(ScanSource& source, PoseOrigin origin, ScanOptions options)
 {
-    const Path& path = origin.file.path;
-    const PoseReadings readings = withFile(path, [&] { return readingsOf(origin.file, path, options); });
+    const PoseFile& file = origin.file;
+    const bool hasAngles = file.columns.layouts[0].kind == PoseLayout::Rotation::Angles;
+    if (hasAngles && file.kind == PoseFile::Kind::Text && options.poseFrame == PoseFrame::Auto)
+        options.poseFrame = PoseFrame::Lidar; // a camera's are not given as roll, pitch and yaw
+    const PoseReadings readings = withFile(file.path, [&] { return readingsOf(file, file.path, options); });
     source.inputs.insert(source.inputs.end(), readings.inputs.begin(), readings.inputs.end());
     origin.reading = readings.all[0];
-    source.poses = origin.reading.posesAt(origin.file, origin.places);
+    source.poses = origin.reading.posesAt(file, origin.places);
     source.trajectory = std::make_shared<Trajectory>(source.poses);
     source.notes.push_back(readingNote(origin, "", false));
-    if (const std::string& fault = origin.reading.carrier.fault; !fault.empty() || !readings.guess.empty())
-        source.poseDoubt = path.string() + ": " + (fault.empty() ? readings.guess : fault);
+    if (const std::string doubt = doubtWithoutScans(origin, readings, options); !doubt.empty())
+        source.poseDoubt = file.path.string() + ": " + doubt;
 }
 
 } // namespace rangeloom

@@ -20,6 +20,6 @@ void settlePoses(ScanSource& source, PairedScans paired, const ScanOptions& opti
 
 // For poses without scans, which could choose among the readings. Where the file leaves a doubt, the source
 // has it.
-void takeLikeliestPoses(ScanSource& source, PoseOrigin origin, const ScanOptions& options);
+void takeLikeliestPoses(ScanSource& source, PoseOrigin origin, ScanOptions options);
 
 } // namespace rangeloom

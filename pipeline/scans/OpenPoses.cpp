@@ -18,7 +18,7 @@ Sequence openPoses(const Path& path, const ScanOptions& options)
                                           countText(limits::scans)));
     for (std::int64_t row = 0; row < origin.file.size(); ++row)
         origin.places.push_back(Between::just(row));
-    // As they stand in the file, whatever their times.
+    // As they stand in the file, whatever their times: the rows are all parts of its one text.
     std::sort(origin.places.begin(), origin.places.end(), [&](const Between& a, const Between& b) {
         return origin.file.rows[a.from].data() < origin.file.rows[b.from].data();
     });
@@ -31,7 +31,10 @@ Sequence openPoses(const Path& path, const ScanOptions& options)
     source.inputs = origin.file.inputs;
     for (std::int64_t index = 0; index < origin.file.size(); ++index)
         source.scanNames.push_back(numberedName(index));
-    source.readPoints = [](std::int64_t, const Progress&) { return PointCloud::withSize(0); };
+    source.readPoints = [](std::int64_t, const Progress&) -> PointCloud {
+        fail<UsageError>(
+            "openPoses() gives no scans; its poses are only for exportDataset() with DatasetOptions::map");
+    };
     takeLikeliestPoses(source, std::move(origin), options);
     return Sequence(source);
 }

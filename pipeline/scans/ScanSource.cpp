@@ -43,7 +43,8 @@ ScanSource ScanSource::frames(std::int64_t first, std::int64_t end) const
 {
     end = std::min(end, size());
     if (first < 0 || first >= end)
-        fail<UsageError>("Sequence::frames takes none of the {} scans", size());
+        fail<UsageError>("Sequence::frames takes none of the {} {}", size(),
+                         hasOnlyPoses ? "poses" : "scans");
     ScanSource part = *this;
     const auto cut = [&](auto& values) {
         if (!values.empty())

@@ -40,7 +40,7 @@ struct ScanSource {
     std::string poseDoubt;                        // why the poses may have been misread, if they may
     bool trustsPoses = false, deskews = false;
     std::optional<CarrierBox> carrier;
-    bool hasOnlyPoses = false; // from openPoses(): each scan is empty
+    bool hasOnlyPoses = false; // from openPoses(): reading a scan throws
 
     std::optional<PoseAgreement> agreement; // of these very scans and poses, if it has been measured
 

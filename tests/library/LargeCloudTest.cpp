@@ -113,6 +113,30 @@ private slots:
         VERIFY_REFUSED(testBackend().allocate(limitBytes), "of the limit of 48.0 MiB");
     }
 
+    void aMapOfDevicePointsPastTheLimitGivesTheSameImage()
+    {
+        const SceneSpec cube{Scene::Cube, 6'000'000};
+        const SensorModel model{512, 32, 20, -20};
+        CloudProjector resident(testBackend());
+        resident.load(cube);
+        resident.setView(ViewPlan{model, {}});
+        const HostImage expected = resident.image();
+        const PointArrays points = resident.cloud().device().points();
+        const PointsView view{.memory = Memory::Device,
+                              .x = points.x,
+                              .y = points.y,
+                              .z = points.z,
+                              .count = points.count,
+                              .strideBytes = sizeof(float)};
+
+        limitGpuMemory(std::int64_t(128) << 20); // of which those points take over half
+        const auto lift = qScopeGuard([] { limitGpuMemory({}); });
+        const Context gpu = Context::cuda();
+        const RangeImage image = Projector(gpu, model).project(Map(gpu, view), {});
+        QVERIFY(image.counts() == expected.counts);
+        QVERIFY(std::equal(expected.index.begin(), expected.index.end(), image.index()));
+    }
+
     void aFilePastTheLimitIsStreamed()
     {
         const Scratch folder;

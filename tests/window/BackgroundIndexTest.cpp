@@ -9,6 +9,7 @@ class BackgroundIndexTest : public QObject {
     Q_OBJECT
 
     static constexpr int patienceMs = 120'000;
+    static constexpr std::int64_t points = 17'000'000; // the CPU indexes no fewer
 
 private slots:
     void thePicturesAndThePickedPointStayTheSame()
@@ -21,7 +22,7 @@ private slots:
             if (frame.counts.points() > 50'000)
                 states.push_back(frame.index);
         });
-        const SceneSpec scene{Scene::Cube, 2'500'000};
+        const SceneSpec scene{Scene::Cube, points};
         session.generate(scene);
         QTRY_VERIFY_WITH_TIMEOUT(!states.empty() && states.back() == IndexState::Ready, patienceMs);
         QVERIFY(states.front() == IndexState::Building);
@@ -56,8 +57,8 @@ private slots:
     {
         WindowDriver driver;
         for (const std::uint64_t seed : {1, 2, 3}) {
-            driver.window.session().generate({Scene::Cube, 2'500'000, seed});
-            QCOMPARE(driver.settle().counts.points(), 2'500'000);
+            driver.window.session().generate({Scene::Cube, points, seed});
+            QCOMPARE(driver.settle().counts.points(), points);
         }
         driver.window.session().generate({Scene::Cube, 1000});
         QVERIFY(driver.settle().index == IndexState::None);

@@ -31,6 +31,15 @@ bool isBehindPixels(const Footprint& covered, const Key* keys, int width)
     return true;
 }
 
+void prefetchLeaf(const PointArrays& points, std::size_t first)
+{
+    constexpr int cacheLine = 16;
+    for (const float* axis : {points.x, points.y, points.z}) {
+        for (int lane = 0; lane < leafPoints; lane += cacheLine)
+            prefetchLine(axis + first + lane);
+    }
+}
+
 // One thread's share of the work.
 template <ProjectionKind Kind, ColumnRule Rule>
 class NearestFirstWorker {
@@ -49,7 +58,8 @@ public:
         const int first = parent * fanOut, count = std::min(fanOut, m_leaves.level.nodes - first);
         BoxLanes<fanOut> boxes;
         for (int lane = 0; lane < fanOut; ++lane)
-            boxes.load(lane, 0, m_leaves.level.boxes[first + std::min(lane, count - 1)]);
+            boxes.load(lane, NodeSet::entryOf(first + lane, 0),
+                       m_leaves.level.boxes[first + std::min(lane, count - 1)]);
         boxes.template cover<Kind>(projection.frame, projection);
 
         std::array<Ranked, fanOut> candidates;
@@ -61,33 +71,23 @@ public:
         std::sort(candidates.begin(), candidates.begin() + found);
         const auto prefetch = [&](int i) {
             if (i < found)
-                CpuSystem::prefetchLeaf(m_leaves.level.points,
-                                        std::size_t(first + indexOf(candidates[i])) * leafPoints);
+                prefetchLeaf(m_leaves.level.points, std::size_t(first + indexOf(candidates[i])) * leafPoints);
         };
         prefetch(0);
         prefetch(1);
         for (int i = 0; i < found; ++i) {
             const int lane = indexOf(candidates[i]);
             prefetch(i + 2);
-            if (i == 0 || !skips(m_leaves.level, first + lane, boxes.invalid[lane], boxes[lane]))
-                draw(first + lane, boxes.reach[lane] == Reach::Inside && boxes.invalid[lane] == 0
-                                       ? NodePoints::AllInView
-                                       : NodePoints::Any);
+            if (i == 0 || !skips(m_leaves.level, first + lane, boxes.invalid[lane], boxes[lane])) {
+                drawNode<Kind, Rule, CpuSystem>(m_leaves, boxes.markedEntry(lane), 0);
+                m_pointsRead += leafPoints;
+            }
         }
     }
 
     void finish() { CpuSystem::atomicAdd(&m_slot.pointsRead, m_pointsRead); }
 
 private:
-    void draw(int leaf, NodePoints known)
-    {
-        if (known == NodePoints::AllInView)
-            drawNode<Kind, Rule, CpuSystem, NodePoints::AllInView>(m_leaves, NodeSet::entryOf(leaf, 0), 0);
-        else
-            drawNode<Kind, Rule, CpuSystem>(m_leaves, NodeSet::entryOf(leaf, 0), 0);
-        m_pointsRead += leafPoints;
-    }
-
     bool skips(const IndexLevel& level, int node, int invalid, const Footprint& covered)
     {
         if (covered.reach == Reach::Unknown ||
