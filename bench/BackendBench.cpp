@@ -8,7 +8,8 @@ namespace rangeloom {
 namespace {
 
 constexpr std::int64_t mostBaselinePoints = 100'000'000;
-constexpr double longestRunMs = 2500; // a stage that would take longer is left out
+constexpr double longestRunMs = 2500;      // a stage that would take longer is left out
+constexpr double longestIndexingMs = 6000; // longer, as the rows after it depend on it
 
 } // namespace
 
@@ -63,10 +64,11 @@ void BackendBench::skip(const std::string& stage, const std::string& why) const
 
 bool BackendBench::tooSlow(const std::string& stage)
 {
-    const bool slow = m_msPerPoint[m_row.cloud + stage] * double(m_row.points) > longestRunMs;
+    const double mostMs = stage == "index" ? longestIndexingMs : longestRunMs;
+    const bool slow = m_msPerPoint[m_row.cloud + stage] * double(m_row.points) > mostMs;
     if (slow)
         skip(stage == "generate" ? "every stage" : stage,
-             fmt::format("{} would take over {:g} s a run", stage, longestRunMs / 1000));
+             fmt::format("{} would take over {:g} s a run", stage, mostMs / 1000));
     return slow;
 }
 

@@ -34,13 +34,15 @@ constexpr unsigned wholeWarp = ~0U;
 // From compute capability 9.0, a kernel may start while the one before it still runs, and wait here for its
 // results. That halves the gap between the many short kernels of an indexed projection.
 template <class Count, class Work>
-__global__ void __launch_bounds__(shareThreads, 4) shareKernel(const __grid_constant__ Count count, const __grid_constant__ Work work)
+__global__ void __launch_bounds__(shareThreads, 4)
+    shareKernel(const __grid_constant__ Count count, const __grid_constant__ Work work)
 {
 #if __CUDA_ARCH__ >= 900
     cudaGridDependencySynchronize();
     cudaTriggerProgrammaticLaunchCompletion();
 #endif
-    const BlockRange share{int(blockIdx.x * shareThreads + threadIdx.x), count(), int(gridDim.x * shareThreads)};
+    const BlockRange share{int(blockIdx.x * shareThreads + threadIdx.x), count(),
+                           int(gridDim.x * shareThreads)};
     if (share.first < share.end)
         work(share);
 }
@@ -104,16 +106,20 @@ struct CudaSystem {
         };
         static const Facts facts = [] {
             Facts found;
-            cudaOccupancyMaxActiveBlocksPerMultiprocessor(&found.blocksPerMultiprocessor, shareKernel<Count, Work>, shareThreads, 0);
+            cudaOccupancyMaxActiveBlocksPerMultiprocessor(&found.blocksPerMultiprocessor,
+                                                          shareKernel<Count, Work>, shareThreads, 0);
             cudaFuncGetAttributes(&found.kernel, shareKernel<Count, Work>);
             return found;
         }();
         // Before CUDA 12.3, a graph cannot capture such a launch.
-        const bool mayStartEarly = computeMajor >= 9 && facts.kernel.ptxVersion >= 90 && CUDART_VERSION >= 12030;
+        const bool mayStartEarly =
+            computeMajor >= 9 && facts.kernel.ptxVersion >= 90 && CUDART_VERSION >= 12030;
         cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
         early.val.programmaticStreamSerializationAllowed = 1;
-        const int blocks = lesser(mostItems / shareThreads + 1, multiprocessors * facts.blocksPerMultiprocessor);
-        const cudaLaunchConfig_t launch{dim3(blocks), dim3(shareThreads), 0, stream, &early, mayStartEarly ? 1U : 0U};
+        const int blocks =
+            lesser(mostItems / shareThreads + 1, multiprocessors * facts.blocksPerMultiprocessor);
+        const cudaLaunchConfig_t launch{dim3(blocks), dim3(shareThreads),     0, stream,
+                                        &early,       mayStartEarly ? 1U : 0U};
         cudaLaunchKernelEx(&launch, shareKernel<Count, Work>, count, work); // the backend checks for an error
     }
 
@@ -123,7 +129,8 @@ struct CudaSystem {
 
         __device__ void add(std::uint32_t entry) const
         {
-            const unsigned threads = __activemask(), before = __popc(threads & ((1U << threadIdx.x % 32) - 1));
+            const unsigned threads = __activemask(),
+                           before = __popc(threads & ((1U << threadIdx.x % 32) - 1));
             const std::uint32_t first = before == 0 ? ::atomicAdd(list.count, __popc(threads)) : 0;
             list.entries[__shfl_sync(threads, first, __ffs(int(threads)) - 1) + before] = entry;
         }
@@ -190,8 +197,8 @@ struct CudaSystem {
         return loaded;
     }
 
-    // The points of a distant node fall in one pixel, where their atomics would queue. So of those that share the
-    // pixel of the warp's middle thread, only the nearest go on.
+    // The points of a distant node fall in one pixel, where their atomics would queue. So of those that share
+    // the pixel of the warp's middle thread, only the nearest go on.
     static __device__ bool winsInWarp(bool contends, int pixel, std::uint32_t depth)
     {
 #if __CUDA_ARCH__ >= 800
@@ -204,19 +211,22 @@ struct CudaSystem {
     }
 
     // A whole warp calls this together, as it does countMissed().
-    static __device__ void keepLeastInOrder(Key* keys, const int* pixels, const float* squared, std::uint32_t firstPlace,
-                                            std::uint32_t stride, PointOrder order, PointRange leftOut)
+    static __device__ void keepLeastInOrder(Key* keys, const int* pixels, const float* squared,
+                                            std::uint32_t firstPlace, std::uint32_t stride, PointOrder order,
+                                            PointRange leftOut)
     {
         bool contends[lanes];
         RL_UNROLL
         for (int lane = 0; lane < lanes; ++lane)
-            contends[lane] = __float_as_uint(squared[lane]) <= lesser(depthOf(keys[pixels[lane]]), depthOf(emptyKey) - 1);
+            contends[lane] =
+                __float_as_uint(squared[lane]) <= lesser(depthOf(keys[pixels[lane]]), depthOf(emptyKey) - 1);
         if (!__any_sync(wholeWarp, contends[0] | contends[1] | contends[2] | contends[3]))
             return;
         if (leftOut.count > 0) {
             RL_UNROLL
             for (int lane = 0; lane < lanes; ++lane)
-                contends[lane] = contends[lane] && !leftOut.contains(order.indices[firstPlace + lane * stride]);
+                contends[lane] =
+                    contends[lane] && !leftOut.contains(order.indices[firstPlace + lane * stride]);
         }
         Key offers[lanes], before[lanes];
         bool ties = false;
@@ -337,7 +347,8 @@ struct CudaSystem {
 template <class Stage>
 void runOnCuda(const Stage& stage, const CudaQueue& queue)
 {
-    CudaSystem system{static_cast<cudaStream_t>(queue.stream), queue.multiprocessors, queue.computeMajor, {queue.scratch}};
+    CudaSystem system{
+        static_cast<cudaStream_t>(queue.stream), queue.multiprocessors, queue.computeMajor, {queue.scratch}};
     execute(system, stage);
 }
 
