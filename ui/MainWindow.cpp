@@ -110,7 +110,9 @@ void MainWindow::addControls()
     // A frame that is already outdated must not pull a control back from under the mouse.
     connect(&m_session, &Session::readoutsDue, this, [=, this](const Frame& frame) {
         source->show(m_session.request());
-        if (frame.request.options == m_session.request().options)
+        ImageOptions asked = m_session.request().options;
+        asked.pose = frame.request.options.pose; // which is not that panel's
+        if (frame.request.options == asked)
             image->show(frame);
         if (frame.request.poseEdits == m_session.request().poseEdits)
             pose->show(m_session.request().options.pose.value_or(frame.plan.pose), m_poses.isSensorMoved());

@@ -24,10 +24,13 @@ struct BeamGrid {
     float firstT, cellsPerT, cellsPerV;
     int columns, rows;
 
-    // For each cell, and for `spanMargin` more on either side: the topmost row that a point in it or below it
-    // can get, and the lowest of one in it or above it.
+    // A finer table over the same plane, with `spanMargin` more cells on either side. It holds the topmost
+    // row that a point in an entry or below it can get, and the lowest of one in it or above it.
     static constexpr int spanMargin = 2;
     const RowSpan* spans;
+    int spansPerCell; // along t
+
+    RL_HOST_DEVICE int spanColumns() const { return (columns + 2 * spanMargin) * spansPerCell; }
 
     // -1 above the view, and the number of rows below it.
     RL_HOST_DEVICE float rowAt(float t, float v) const
@@ -48,9 +51,11 @@ struct BeamGrid {
     // Holds rowAt() of every t and v between the bounds.
     RL_HOST_DEVICE RowSpan rowsWithin(float leastT, float mostT, float leastV, float mostV) const
     {
-        const int width = columns + 2 * spanMargin;
+        const int width = spanColumns();
         const auto columnOf = [&](float sheared) {
-            return int(lesser(greater(0.f, (sheared - firstT) * cellsPerT + spanMargin), float(width - 1)));
+            return int(
+                lesser(greater(0.f, ((sheared - firstT) * cellsPerT + spanMargin) * float(spansPerCell)),
+                       float(width - 1)));
         };
         const auto rowOf = [&](float v) { return int(lesser(greater(0.f, v * cellsPerV), float(rows - 1))); };
         const int low = columnOf(leastT - greater(shear * leastV, shear * mostV)),

@@ -57,33 +57,42 @@ std::pair<double, double> slopesToCover(const std::vector<RowEdge>& edges)
         std::clamp(edges.front().slope, -steepest, reach(hasInnerEdges ? edges[1].slope : 0))};
 }
 
-// The rows that rowAt() can give in one cell of BeamGrid::spans. The outermost ones have no end.
-RowSpan rowsOfCell(const BeamGrid& grid, const std::vector<float>& cells, int j, int i)
+// The rows that rowAt() can give in one entry of BeamGrid::spans. The outermost ones have no end.
+RowSpan rowsOfEntry(const BeamGrid& grid, const std::vector<float>& cells, int j, int entry)
 {
-    constexpr double slackCells = 0.02, rounding = 1e-5; // for a point that is rounded into a neighbour
-    const float* edge =
-        &cells[size_t(BeamGrid::cellFloats) * (j * grid.columns + std::clamp(i, 0, grid.columns - 1))];
-    const double drift = edge[1] - grid.shear,
-                 margin = rounding * (1 + std::abs(edge[0]) + std::abs(edge[1]));
-    const double atOneEnd = edge[0] + drift * (j - slackCells) / grid.cellsPerV,
-                 atOtherEnd = edge[0] + drift * (j + 1 + slackCells) / grid.cellsPerV;
-    const bool hasAbove =
-        i == grid.columns + BeamGrid::spanMargin - 1 ||
-        grid.firstT + (i + 1 + slackCells) / grid.cellsPerT > std::min(atOneEnd, atOtherEnd) - margin;
-    const bool hasBelow = i == -BeamGrid::spanMargin || grid.firstT + (i - slackCells) / grid.cellsPerT <
-                                                            std::max(atOneEnd, atOtherEnd) + margin;
-    const auto [top, bottom] = std::minmax({int(edge[hasAbove ? 3 : 2]), int(edge[hasBelow ? 2 : 3])});
-    return {top, bottom};
+    constexpr double rounding = 1e-5, slackRows = 0.001;
+    const double slackCells = 0.001 + 1e-6 * grid.columns; // for a point that is rounded into a neighbour
+    const double first = double(entry) / grid.spansPerCell - BeamGrid::spanMargin - slackCells,
+                 last = first + 1.0 / grid.spansPerCell + 2 * slackCells;
+    const double low = entry == 0 ? -INFINITY : grid.firstT + first / grid.cellsPerT,
+                 high = entry == grid.spanColumns() - 1 ? INFINITY : grid.firstT + last / grid.cellsPerT;
+    RowSpan rows{INT32_MAX, -1};
+    const auto include = [&](float row) {
+        rows = {std::min(rows.top, int(row)), std::max(rows.bottom, int(row))};
+    };
+    for (auto i = int(std::floor(first)); i <= last; ++i) {
+        const float* edge =
+            &cells[size_t(BeamGrid::cellFloats) * (j * grid.columns + std::clamp(i, 0, grid.columns - 1))];
+        const double drift = edge[1] - grid.shear,
+                     margin = rounding * (1 + std::abs(edge[0]) + std::abs(edge[1]));
+        const auto [lowest, highest] = std::minmax({edge[0] + drift * (j - slackRows) / grid.cellsPerV,
+                                                    edge[0] + drift * (j + 1 + slackRows) / grid.cellsPerV});
+        if (high > lowest - margin)
+            include(edge[3]);
+        if (low < highest + margin)
+            include(edge[2]);
+    }
+    return rows;
 }
 
 std::vector<RowSpan> spansOf(const BeamGrid& grid, const std::vector<float>& cells)
 {
-    const int width = grid.columns + 2 * BeamGrid::spanMargin;
+    const int width = grid.spanColumns();
     std::vector<RowSpan> spans(size_t(grid.rows) * width);
     for (int j = 0; j < grid.rows; ++j) {
         RowSpan* row = &spans[size_t(j) * width];
         for (int i = 0; i < width; ++i)
-            row[i] = rowsOfCell(grid, cells, j, i - BeamGrid::spanMargin);
+            row[i] = rowsOfEntry(grid, cells, j, i);
         for (int i = 1; i < width; ++i) {
             row[i].top = std::min(row[i].top, row[i - 1].top);
             row[width - 1 - i].bottom = std::max(row[width - 1 - i].bottom, row[width - i].bottom);
@@ -136,9 +145,17 @@ BeamGridCells beamGridOf(const SensorModel& model)
                                        float(nearest.rowAbove)});
         }
     }
-    const BeamGrid grid{
-        nullptr, float(shear), float(firstT), float(columns / spanT), float(rows) / BeamGrid::nearestV,
-        columns, rows,         nullptr};
+    // Finer spans let fewer distant boxes seem to cross the edge of the view.
+    constexpr int mostSpans = 16384, mostSpansPerCell = 16;
+    const BeamGrid grid{nullptr,
+                        float(shear),
+                        float(firstT),
+                        float(columns / spanT),
+                        float(rows) / BeamGrid::nearestV,
+                        columns,
+                        rows,
+                        nullptr,
+                        std::clamp(mostSpans / (rows * columns), 1, mostSpansPerCell)};
     std::vector<RowSpan> spans = spansOf(grid, cells);
     return {grid, std::move(cells), std::move(spans)};
 }
