@@ -14,30 +14,37 @@ struct EncodePoints {
     std::uint32_t *codes, *indices;
 };
 
+// Each loop over the lanes is vectorised on the CPU.
+template <int Lanes>
+RL_HOST_DEVICE void encodeLanes(const EncodePoints& stage, std::int64_t first)
+{
+    std::uint64_t positions[Lanes];
+    int stretches[Lanes] = {};
+    for (int lane = 0; lane < Lanes; ++lane)
+        positions[lane] = stage.curve.positionOf(stage.points[first + lane]);
+    for (int half = 1 << (stage.stretches.bits - 1); half > 0; half /= 2) {
+        for (int lane = 0; lane < Lanes; ++lane)
+            stretches[lane] += half & -int(stage.stretches.starts[stretches[lane] + half] <= positions[lane]);
+    }
+    for (int lane = 0; lane < Lanes; ++lane) {
+        const float x = stage.points.x[first + lane];
+        stage.codes[first + lane] =
+            x == x ? stage.stretches.codeIn(stretches[lane], positions[lane]) : CurveStretches::invalidCode;
+        stage.indices[first + lane] = std::uint32_t(first + lane);
+    }
+}
+
+template <class System>
+constexpr int encodedAtOnce = System::chunk == 1 ? 1 : leafPoints;
+
 template <class System>
 void execute(System& system, const EncodePoints& stage)
 {
-    constexpr int lanes = System::chunk == 1 ? 1 : leafPoints; // the CPU's loops over these are vectorised
     const auto encode = [stage] RL_DEVICE(std::int64_t step) {
-        const std::int64_t first = step * lanes;
-        std::uint64_t positions[lanes];
-        int stretches[lanes] = {};
-        for (int lane = 0; lane < lanes; ++lane)
-            positions[lane] = stage.curve.positionOf(stage.points[first + lane]);
-        for (int half = 1 << (stage.stretches.bits - 1); half > 0; half /= 2) {
-            for (int lane = 0; lane < lanes; ++lane)
-                stretches[lane] +=
-                    half & -int(stage.stretches.starts[stretches[lane] + half] <= positions[lane]);
-        }
-        for (int lane = 0; lane < lanes; ++lane) {
-            const float x = stage.points.x[first + lane];
-            stage.codes[first + lane] = x == x ? stage.stretches.codeIn(stretches[lane], positions[lane])
-                                               : CurveStretches::invalidCode;
-            stage.indices[first + lane] = std::uint32_t(first + lane);
-        }
+        encodeLanes<encodedAtOnce<System>>(stage, step * encodedAtOnce<System>);
     };
-    system.forEach(std::int64_t(stage.points.blocks()) * (blockPoints / lanes), encode,
-                   System::chunk / lanes);
+    system.forEach(std::int64_t(stage.points.blocks()) * (blockPoints / encodedAtOnce<System>), encode,
+                   System::chunk / encodedAtOnce<System>);
 }
 
 // The sort is stable, so the padding stays last.
@@ -60,19 +67,22 @@ struct PermutePoints {
 };
 
 template <class System>
+constexpr int permutedAtOnce = System::chunk == 1 ? 2 : blockPoints;
+
+template <class System>
 void execute(System& system, const PermutePoints& stage)
 {
-    // A worker for each chunk, so that neighbours in space, which are often neighbours in the file, are
-    // fetched at about the same time.
-    constexpr int each = System::chunk == 1 ? 2 : blockPoints;
-    system.forEachWorker(stage.from.blocks() * (blockPoints / each), [stage] RL_DEVICE(int worker) {
-        const std::int64_t first = std::int64_t(worker) * each;
-        Vec3 points[each];
-        for (int i = 0; i < each; ++i)
-            points[i] = stage.from[stage.indices[first + i]];
-        for (int i = 0; i < each; ++i)
-            stage.to.set(first + i, points[i]);
-    });
+    // The workers go along the curve, so that neighbours in space, which are often neighbours in the file,
+    // are fetched at about the same time.
+    system.forEachWorker(stage.from.blocks() * (blockPoints / permutedAtOnce<System>),
+                         [stage] RL_DEVICE(int worker) {
+                             const std::int64_t first = std::int64_t(worker) * permutedAtOnce<System>;
+                             Vec3 points[permutedAtOnce<System>];
+                             for (int i = 0; i < permutedAtOnce<System>; ++i)
+                                 points[i] = stage.from[stage.indices[first + i]];
+                             for (int i = 0; i < permutedAtOnce<System>; ++i)
+                                 stage.to.set(first + i, points[i]);
+                         });
 }
 
 // Fills a level's boxes and samples from those of the level below.

@@ -21,7 +21,7 @@ struct TileGrid {
     RL_HOST_DEVICE int count() const { return columns * rows; }
     RL_HOST_DEVICE std::uint32_t* rowOf(int image, int row) const
     {
-        return tiles + (image * rows + row) * columns;
+        return tiles + std::ptrdiff_t(image * rows + row) * columns;
     }
 };
 

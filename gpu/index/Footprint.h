@@ -82,8 +82,9 @@ RL_HOST_DEVICE Passing coverPinhole(const SeenBox& box, const Projection& camera
                 upright = (middleRow + marginPx) / camera.focalPx;
     const Passing inPicture = between(column - columns, column + columns, 0, float(camera.width)) &
                               between(row - rows, row + rows, 0, float(camera.height));
-    return {bool(inPicture.all & (nearestX > 0)),
-            bool(isBeyond({across, copysignf(1, -c.y), 0}) | isBeyond({upright, 0, copysignf(1, -c.z)}))};
+    const bool isBeside = isBeyond({across, copysignf(1, -c.y), 0}),
+               isOverOrUnder = isBeyond({upright, 0, copysignf(1, -c.z)});
+    return {bool(inPicture.all & (nearestX > 0)), bool(isBeside | isOverOrUnder)};
 }
 
 // A box in cylindrical coordinates: rho is the distance from the sensor's z axis, and the slope is z / rho.
@@ -188,9 +189,8 @@ RL_HOST_DEVICE Footprint footprintOf(const BlockBox& block, const SensorFrame& f
             seen = seen & coverBeamRows(about, projection, covered);
     }
     const bool isSure = (least > nearestM) & (farthestSquared < mostSquared);
-    covered.reach = block.isEmpty() | (isSure & seen.none) ? Reach::Outside
-                    : isSure & seen.all                    ? Reach::Inside
-                                                           : Reach::Unknown;
+    const bool isOutside = block.isEmpty() | (isSure & seen.none), isInside = isSure & seen.all;
+    covered.reach = isOutside ? Reach::Outside : isInside ? Reach::Inside : Reach::Unknown;
     return covered;
 }
 

@@ -132,7 +132,8 @@ PointCloud LoadedCloud::pointsInRange(const Projection& view, std::int64_t expec
                         squared[i - begin] = squaredRangeOf(frame(points[i]));
                 });
                 const SharedArray<std::int32_t> near = indicesWhere(end - begin, [&](std::int64_t i) {
-                    return (squared[i] > view.minSquared) & (squared[i] < view.maxSquared);
+                    const float own = squared[i];
+                    return (own > view.minSquared) & (own < view.maxSquared);
                 });
                 const std::int64_t first = count.fetch_add(near.size());
                 for (std::int64_t i = 0; i < std::min(near.size(), expected - first); ++i)
