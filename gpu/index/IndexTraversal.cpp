@@ -67,8 +67,8 @@ IndexTraversal::Nodes IndexTraversal::drawSamples(Nodes nodes, int lastHeight)
 
 void IndexTraversal::drawLeavesInRounds(const Nodes& parents)
 {
-    constexpr int fewLeaves =
-        100'000; // what more kernels would save of so few does not pay for starting them
+    // What more kernels would save of so few does not pay for starting them.
+    constexpr int fewLeaves = 100'000;
     const Nodes leaves = all(0);
     if (parents.set.kind == NodeSet::Kind::All && leaves.set.size() <= fewLeaves && !m_job->cache)
         return draw(cull(leaves));

@@ -45,8 +45,14 @@ void ScanImager::loadMap()
 {
     Backend& backend = m_compared.backend();
     m_other.load(m_job.map.cloud);
-    if (m_job.mayIndexMap() && indexPays(backend, m_job.map.cloud.size, m_job.sensor.model.pixels()))
+    if (!m_job.mayIndexMap() || !indexPays(backend, m_job.map.cloud.size, m_job.sensor.model.pixels()))
+        return;
+    try {
         m_indexMs = backend.timeMs([&] { m_other.buildIndex(m_job.progress); });
+    } catch (const OutOfMemory& error) {
+        m_job.notes.add(
+            {fmt::format("each view reads the whole map, as its index has no room ({})", error.what())});
+    }
 }
 
 void ScanImager::projectMap(std::int64_t index, const Pose& pose)
