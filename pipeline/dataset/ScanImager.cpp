@@ -61,8 +61,8 @@ void ScanImager::projectMap(std::int64_t index, const Pose& pose)
     if (isFirst)
         loadMap();
     m_other.setView(ViewPlan{m_job.sensor.model, pose});
-    if (m_job.options.view ==
-        SequenceView::Difference) // or the scan would agree with itself, at whatever pose
+    // Or the scan would agree with itself, at whatever pose.
+    if (m_job.options.view == SequenceView::Difference)
         m_other.leaveOut(m_job.map.pointsOf(index));
     if (isFirst && m_compared.backend().isCuda()) // it loads the kernels and allocates
         m_other.project();

@@ -100,10 +100,12 @@ HostImage CloudProjector::download(const ImageParts& parts)
                     m_index.download()};
     if (parts.points)
         image.points = m_cloud.winners(m_depth, image.index);
-    if (m_cloud.isStreamed())
-        addStreamedParts(image, parts);
-    if (m_cloud.isStreamed() || (!parts.normals && !parts.pixels))
+    if (!parts.normals && !parts.pixels)
         return image;
+    if (m_cloud.isStreamed()) {
+        addStreamedParts(image, parts);
+        return image;
+    }
 
     DeviceArray<float> normals(m_cloud.backend());
     DeviceArray<std::int32_t> pixels(m_cloud.backend());

@@ -21,6 +21,18 @@ SharedArray<std::int32_t> everyNth(std::int64_t step, std::int64_t count)
     return indices;
 }
 
+// Of the origin of the file's coordinates.
+bool hasSampleWithin(const LoadedCloud& cloud, double distanceM)
+{
+    constexpr std::int64_t samples = 16;
+    const PointCloud sample = cloud.sample(everyNth(cloud.size() / samples + 1, cloud.size()));
+    for (std::int64_t i = 0; i < sample.size; ++i) {
+        if (glm::length(sample.point(i)) < distanceM)
+            return true;
+    }
+    return false;
+}
+
 Arc arcOfAzimuths(const SeenRanges& seen)
 {
     std::vector<Arc> quarters;
@@ -39,14 +51,8 @@ Pose CloudSurvey::storedPose()
     if (m_storedPose)
         return *m_storedPose;
     Pose pose = m_cloud.host().viewpoint.value_or(Pose());
-    const auto hasNearPoint = [&] { // which spares most clouds a pass over their points
-        constexpr std::int64_t samples = 16;
-        const PointCloud sample = m_cloud.sample(everyNth(m_cloud.size() / samples + 1, m_cloud.size()));
-        return !indicesWhere(sample.size, [&](std::int64_t i) {
-                    return glm::length(sample.point(i)) < farAwayM / 2;
-                }).empty();
-    };
-    if (!m_cloud.host().viewpoint && !m_cloud.scene() && !hasNearPoint()) {
+    // A sample spares most clouds a pass over their points.
+    if (!m_cloud.host().viewpoint && !m_cloud.scene() && !hasSampleWithin(m_cloud, farAwayM / 2)) {
         const Box box = m_cloud.bounds();
         const glm::dvec3 farthest = glm::max(glm::abs(box.low), glm::abs(box.high));
         if (glm::length(farthest) > farAwayM && extent(Pose(), 0, INFINITY).nearestM > farAwayM)

@@ -88,8 +88,8 @@ ImageReport exportImage(const ImageJob& job, const Progress& progress)
         projector.setView(job.image);
     });
     timer.lap("fit");
-    if (backend.isCuda() &&
-        !projector.cloud().isStreamed()) // the first run also loads the kernels and allocates
+    // The first run also loads the kernels and allocates.
+    if (backend.isCuda() && !projector.cloud().isStreamed())
         timer.onBackend("warm_up", [&] { projector.project(); });
     report.projectMs = timer.onBackend("project", [&] { projector.project(); });
 

@@ -8,6 +8,14 @@
 #include <glm/common.hpp>
 
 namespace rangeloom {
+namespace {
+
+bool hasValidPoint(const PointCloud& cloud)
+{
+    return std::any_of(cloud.axes[0].begin(), cloud.axes[0].end(), [](float x) { return x == x; });
+}
+
+} // namespace
 
 void LoadedCloud::load(const PointCloud& cloud)
 {
@@ -98,8 +106,7 @@ bool LoadedCloud::hasValidPoints() const
 {
     if (m_file)
         return m_file->hasValidPoints();
-    return m_scene ||
-           std::any_of(m_host.axes[0].begin(), m_host.axes[0].end(), [](float x) { return x == x; });
+    return m_scene || hasValidPoint(m_host);
 }
 
 Box LoadedCloud::bounds() const
@@ -109,7 +116,7 @@ Box LoadedCloud::bounds() const
     std::optional<Box> whole;
     BoundedCloud bounded(backend());
     readPieces([&](const PointCloud& piece, std::int64_t) {
-        if (std::all_of(piece.axes[0].begin(), piece.axes[0].end(), [](float x) { return x != x; }))
+        if (!hasValidPoint(piece))
             return;
         bounded.replace([&](DeviceCloud& device) { timeUpload([&] { device.upload(piece); }); });
         const Box &box = bounded.bounds(), before = whole.value_or(box);
