@@ -5,6 +5,7 @@ project(Rangeloom VERSION 0.2.0 DESCRIPTION "Point clouds to spherical range ima
 option(RANGELOOM_PROGRAM "Build the rangeloom program" ${PROJECT_IS_TOP_LEVEL})
 option(RANGELOOM_WINDOW "Build the program's window, which needs Qt" ${RANGELOOM_PROGRAM})
 option(RANGELOOM_TESTS "Build the tests, which need the program and QtTest" ${RANGELOOM_WINDOW})
+option(RANGELOOM_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(RANGELOOM_CUDA "Build the CUDA backend if a toolkit is found" ON)
 option(RANGELOOM_UNITY "Compile each folder's files together, which is quicker from clean" ON)
 option(RANGELOOM_WERROR "Treat compiler warnings as errors" OFF)
@@ -19,6 +20,13 @@ include(cmake/Library.cmake)
 
 if(RANGELOOM_FUZZ)
     add_subdirectory(tests/fuzz)
+    return()
+endif()
+
+if(RANGELOOM_PYTHON)
+    add_subdirectory(python)
+endif()
+if(SKBUILD) # a wheel holds nothing else
     return()
 endif()
 

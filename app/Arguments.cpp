@@ -42,19 +42,39 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .sequences()
         .map()
         .choice(settings::view, to.view)
-        .number(settings::gap, to.gap)
+        .text("--gap", "N,N", settings::gap.help,
+              [&to](auto& list) {
+                  to.gaps.clear();
+                  for (const std::string_view word : words(list, ", "))
+                      to.gaps.push_back(std::int64_t(parseSetting(settings::gap, word)));
+              })
         .colours()
         .emptyValue()
+        .normalising()
+        .labelMap("Turn the channel label into the classes of this YAML, in SemanticKITTI's layout")
         .number(settings::unit, to.exported.unitM)
         .flag("--fill", to.exported.fill,
               "Close small holes; the mask fill_mask marks what was invented, and unproject leaves it out")
         .text("--format", joined(formatNames, "|"), "The format of images written to a folder",
               [&to](auto& value) { to.format = value; })
         .flag("--skip-existing", to.skipExisting, "Resume: leave the images that are up to date")
+        .shard()
         .path("--save-sensor", to.saveSensor, "Also write the sensor model, as a .json for --sensor");
     add("unproject", "Turn an exported range image back into points", runUnproject)
         .inputs("IMAGE", "A range image that Rangeloom wrote", 1, 1)
         .output("The cloud (" + writtenClouds + ")");
+    add("label", "Turn a network's predicted images into .label files, for every point", runLabel)
+        .inputs("SCANS", "The clouds that the images are of, or folders of them", 1, limits::scans)
+        .output("The folder for the .label files")
+        .predictions()
+        .labelMap("Turn the classes back into the labels of this YAML, in SemanticKITTI's layout")
+        .number(settings::neighbours, to.vote.neighbours)
+        .number(settings::window, to.vote.window)
+        .number(settings::sigma, to.vote.sigma)
+        .number(settings::cutoff, to.vote.cutoffM)
+        .reading()
+        .image()
+        .sequences();
     add("info", "Say what a file holds", runInfo).inputs("FILE", "A cloud", 1, 1).reading();
     add("devices", "List the GPUs, and say which backend runs and why", runDevices);
     add("bench", "Time the stages against the number of points, beside baselines", runBench)
@@ -103,6 +123,7 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .output("The folder for static.pcd, dynamic.pcd and labels/")
         .flag("--scans", to.savesScans,
               "Also write each scan without what moved to scans/, in its own frame and format")
+        .shard()
         .number(settings::margin, to.thresholds.marginM)
         .number(settings::reach, to.thresholds.reachM)
         .number(settings::vote, to.thresholds.votePercent)
@@ -190,7 +211,7 @@ Arguments parseArguments(int argc, char** argv)
     settleSource(arguments, pending);
     limitGpuMemory(pending.gpuBytes);
     if (!pending.sensor.empty())
-        arguments.image.sensor = parseSensorOption(pending.sensor);
+        arguments.image.sensor = SensorModel::named(pending.sensor);
     checkOptions(arguments.image);
     arguments.bench.backend = arguments.backend;
     if (arguments.bench.sizes.empty())

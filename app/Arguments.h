@@ -28,8 +28,12 @@ struct Arguments {
     Path saveSensor, map;
     std::optional<std::string> format;
     std::optional<SequenceView> view;
-    std::optional<std::int64_t> gap;
+    std::vector<std::int64_t> gaps = DatasetOptions().gaps;
+    Shard shard;
     bool skipExisting = false;
+
+    Path predictions;
+    VoteOptions vote;
 
     double voxelM = 0, poseMarginM = MergeOptions().marginM;
     Vector3 origin;
@@ -60,6 +64,7 @@ Sequence sequenceOf(const Arguments& arguments, const Progress& progress);
 void runWindow(const Arguments& arguments);
 void runProject(const Arguments& arguments);
 void runUnproject(const Arguments& arguments);
+void runLabel(const Arguments& arguments);
 void runInfo(const Arguments& arguments);
 void runDevices(const Arguments& arguments);
 void runBench(const Arguments& arguments);

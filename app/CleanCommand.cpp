@@ -31,13 +31,15 @@ void runClean(const Arguments& arguments)
     const CleanOutput output = arguments.savesScans ? CleanOutput::MapAndScans : CleanOutput::Map;
     const CleanSummary summary = cleanInto(
         sequence, arguments.output,
-        {arguments.thresholds, arguments.image, arguments.backend, arguments.origin, output}, progress);
+        {arguments.thresholds, arguments.image, arguments.backend, arguments.origin, output, arguments.shard},
+        progress);
     printNotes(summary.notes);
     append(notes, summary.notes);
 
+    const std::int64_t scans = arguments.shard.end(sequence.size()) - arguments.shard.first(sequence.size());
     const auto& score = summary.score;
     if (arguments.json) {
-        Json json{{"scans", sequence.size()},
+        Json json{{"scans", scans},
                   {"points", summary.staticPoints + summary.movingPoints + summary.invalidPoints +
                                  summary.carrierPoints},
                   {"static", summary.staticPoints},
@@ -64,12 +66,13 @@ void runClean(const Arguments& arguments)
                      {"output", arguments.output.string()}});
         return printJson(json);
     }
-    printLine(fmt::format("{}: {} static points, {} dynamic, {} invalid{}", counted(sequence.size(), "scan"),
+    printLine(fmt::format("{}: {} static points, {} dynamic, {} invalid{}", counted(scans, "scan"),
                           countText(summary.staticPoints), countText(summary.movingPoints),
                           countText(summary.invalidPoints), carrierText(arguments, summary.carrierPoints)));
     if (score)
         printLine("against the true labels: " + score->text());
-    printLine(fmt::format("wrote {} to {}; {:.2f} s computing on {}", CleanFolder::contents(output),
+    printLine(fmt::format("wrote {} to {}; {:.2f} s computing on {}",
+                          scans > 0 ? CleanFolder::contents(output, arguments.shard) : "nothing",
                           arguments.output.string(), summary.computeMs / 1000, summary.backend));
 }
 

@@ -166,7 +166,9 @@ public:
     {
         m_group = "The output";
         ExportOptions& to = m_to.exported;
-        text("--channel", "NAME", "range, x, y, z, index, normal, or a field of the cloud",
+        text("--channel", "NAME",
+             "range, x, y, z, index, normal, mask, or a field of the cloud; project stacks several, as "
+             "range,x,y,z",
              [&to](auto& value) { to.channel = value; });
         choice(settings::colormap, to.colormap);
         return text("--limits", "LOW,HIGH", "The values at the ends of the colour map", [&to](auto& value) {
@@ -183,6 +185,35 @@ public:
                         if (!to.exported.empty)
                             fail<UsageError>("--empty takes a number or nan, not {}", excerpt(value));
                     });
+    }
+
+    Command& normalising()
+    {
+        text("--mean", "X,X", "Subtract these from the channels; empty pixels then become 0",
+             [&to = m_to](auto& value) { to.exported.means = parseNumbers(value, "--mean"); });
+        return text("--std", "X,X", "Then divide them by these",
+                    [&to = m_to](auto& value) { to.exported.deviations = parseNumbers(value, "--std"); });
+    }
+
+    Command& labelMap(const std::string& help)
+    {
+        return text("--label-map", "PATH", help,
+                    [&to = m_to](auto& value) { to.exported.labelMap = LabelMap::load(value); });
+    }
+
+    Command& predictions()
+    {
+        path("--predictions", m_to.predictions,
+             "A folder with NAME.npy or NAME.png for each scan: a class a pixel, or scores")
+            ->required();
+        return *this;
+    }
+
+    Command& shard()
+    {
+        return text("--shard", "I/N",
+                    "Do only part I (the first is 0) of N, which may all write into the folder at once",
+                    [&to = m_to](auto& value) { to.shard = parseShard(value); });
     }
 
     Command& group(const char* name) { return m_group = name, *this; }

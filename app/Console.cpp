@@ -97,6 +97,13 @@ Json notesJson(const std::vector<std::string>& notes)
     return list;
 }
 
+std::vector<std::string> messagesOf(const std::vector<ScanFailure>& failures)
+{
+    std::vector<std::string> messages(failures.size());
+    std::ranges::transform(failures, messages.begin(), &ScanFailure::message);
+    return messages;
+}
+
 Json toJson(const Counts& counts)
 {
     return {{"points", counts.points()},

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "core/NoteList.h"
-#include "rangeloom/Progress.h"
-#include "rangeloom/Views.h"
+#include "rangeloom/Dataset.h"
 
 #include <nlohmann/json.hpp>
 
@@ -25,6 +24,8 @@ void printLine(const std::string& text);
 
 std::string jsonText(const Json& json);
 void printJson(const Json& json);
+
+std::vector<std::string> messagesOf(const std::vector<ScanFailure>& failures);
 
 Json toJson(const Counts& counts);
 Json notesJson(const std::vector<std::string>& notes); // with flags too

@@ -1,7 +1,5 @@
 #include "app/OptionValues.h"
 
-#include "io/calibration/Calibration.h"
-
 namespace rangeloom {
 namespace {
 
@@ -44,6 +42,12 @@ std::vector<double> numberList(const std::string& text, size_t count, const std:
         !std::all_of(numbers.begin(), numbers.end(), [](double n) { return std::isfinite(n); }))
         fail<UsageError>("{}, not {}", usage, excerpt(text));
     return numbers;
+}
+
+std::vector<double> parseNumbers(const std::string& text, const std::string& flag)
+{
+    return numberList(text, std::max<size_t>(1, words(text, ", \t").size()),
+                      flag + " takes numbers with commas between");
 }
 
 std::int64_t parseBytes(const std::string& text, const std::string& flag)
@@ -108,9 +112,18 @@ Frames parseFrames(const std::string& text)
     return frames;
 }
 
-SensorModel parseSensorOption(const std::string& text)
+Shard parseShard(const std::string& text)
 {
-    return isSensorFile(text) ? SensorModel::load(text) : SensorModel::preset(text);
+    const std::vector<std::string_view> parts = words(text, "/ ");
+    const auto part = [&](size_t place) {
+        return parts.size() == 2 ? parseNumber<std::int64_t>(parts[place]) : std::nullopt;
+    };
+    if (!part(0) || !part(1))
+        fail<UsageError>("--shard takes I/N, such as 0/8 for the first of eight parts, not {}",
+                         excerpt(text));
+    const Shard shard{*part(0), *part(1)};
+    shard.validate();
+    return shard;
 }
 
 } // namespace rangeloom

@@ -11,6 +11,9 @@ double parseSetting(const Setting& setting, std::string_view text);
 // `count` finite numbers with commas between. `usage` starts the error's message.
 std::vector<double> numberList(const std::string& text, size_t count, const std::string& usage);
 
+// Any number of them.
+std::vector<double> parseNumbers(const std::string& text, const std::string& flag);
+
 // "4G", "512MiB" or "1.5 GB", all in powers of 1,024.
 std::int64_t parseBytes(const std::string& text, const std::string& flag);
 
@@ -24,8 +27,6 @@ struct PoseNoise {
 PoseNoise parsePoseNoise(const std::string& text);
 
 Frames parseFrames(const std::string& text);
-
-// A preset's name, or the path of a sensor .json.
-SensorModel parseSensorOption(const std::string& text);
+Shard parseShard(const std::string& text);
 
 } // namespace rangeloom

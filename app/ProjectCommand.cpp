@@ -113,12 +113,13 @@ DatasetOptions datasetOptionsOf(const Arguments& arguments)
     DatasetOptions options{.image = arguments.image,
                            .output = arguments.exported,
                            .view = viewOf(arguments),
+                           .gaps = arguments.gaps,
                            .map = viewsMapFromPoses(arguments) ? arguments.inputs[0] : arguments.map,
                            .skipExisting = arguments.skipExisting,
                            .saveSensor = arguments.saveSensor,
-                           .backend = arguments.backend};
+                           .backend = arguments.backend,
+                           .shard = arguments.shard};
     options.format = arguments.format.value_or(arguments.exported.colormap ? "png" : options.format);
-    options.gap = arguments.gap.value_or(options.gap);
     return options;
 }
 
@@ -134,9 +135,7 @@ void projectMany(Arguments arguments, const Progress& progress)
     printNotes(notes);
     const DatasetSummary summary = exportDataset(scans, arguments.output, options, progress);
     printNotes(summary.notes);
-    std::vector<std::string> failures(summary.failures.size());
-    std::transform(summary.failures.begin(), summary.failures.end(), failures.begin(),
-                   std::mem_fn(&ScanFailure::message));
+    const std::vector<std::string> failures = messagesOf(summary.failures);
     printNotes(failures);
     append(notes, summary.notes);
     if (arguments.json) {
@@ -171,15 +170,15 @@ void projectMany(Arguments arguments, const Progress& progress)
 void runProject(const Arguments& arguments)
 {
     namespace fs = std::filesystem;
-    if (arguments.gap.value_or(DatasetOptions().gap) != DatasetOptions().gap &&
-        arguments.view != SequenceView::Residual)
+    if (arguments.gaps != DatasetOptions().gaps && arguments.view != SequenceView::Residual)
         fail<UsageError>("--gap goes with --view residual");
     if (viewOf(arguments) == SequenceView::Scan && describesPoses(arguments.scans) && !arguments.scans.deskew)
         fail<UsageError>("--poses, --poses-in and --extrinsic go with --deskew, with --view map, difference "
                          "or residual, or with one map to see from each of the --poses");
     const bool several = arguments.inputs.size() > 1 || arguments.drive || arguments.view ||
                          arguments.frames || !arguments.map.empty() || arguments.scans.deskew ||
-                         arguments.scans.carrier || viewsMapFromPoses(arguments) ||
+                         arguments.scans.carrier || !arguments.shard.isWhole() ||
+                         viewsMapFromPoses(arguments) ||
                          (!arguments.scene && fs::is_directory(arguments.inputs[0]));
     const bool toFolder = fs::is_directory(arguments.output) || !arguments.output.has_filename() ||
                           (!findImageFormat(extensionOf(arguments.output)) && (several || arguments.format));

@@ -1,5 +1,6 @@
 #include "core/FieldNames.h"
 
+#include "core/Limits.h"
 #include "core/Text.h"
 
 namespace rangeloom {
@@ -27,6 +28,16 @@ std::vector<const Field*> ringFields(const std::vector<Field>& fields)
     return fieldsNamed(fields,
                        {"ring", "channel", "lasernumber", "laserid", "ringid", "ringindex", "channelid",
                         "laser", "beam", "beamid", "layer", "layerid", "line", "lineid", "scanline", "row"});
+}
+
+bool holdsRingNumbers(const Field& field)
+{
+    return field.type.visit([&](auto zero) {
+        const auto* values = field.data<decltype(zero)>();
+        return std::all_of(values, values + field.rows, [](double value) {
+            return value >= 0 && value < limits::beams && value == int(value);
+        });
+    });
 }
 
 const Field* intensityField(const std::vector<Field>& fields)

@@ -10,6 +10,9 @@ namespace rangeloom {
 // a Livox's "line" is no ring.
 std::vector<const Field*> ringFields(const std::vector<Field>& fields);
 
+// Whether all its values are whole numbers that a beam could have.
+bool holdsRingNumbers(const Field& field);
+
 // These are null if there is none.
 const Field* intensityField(const std::vector<Field>& fields);
 const Field* pointTimeField(const std::vector<Field>& fields);

@@ -11,19 +11,24 @@ namespace {
 
 constexpr std::array<std::string_view, 6> builtInChannels{"range", "x", "y", "z", "index", "normal"};
 
-bool isBuiltIn(const std::string& name)
-{
-    return std::find(builtInChannels.begin(), builtInChannels.end(), lowered(name)) != builtInChannels.end();
-}
-
 std::vector<Field> asChannels(std::vector<Field> fields)
 {
     for (Field& field : fields)
-        field.name.insert(0, isBuiltIn(field.name) ? "field_" : "");
+        field.name.insert(0, isBuiltInChannel(field.name) ? "field_" : "");
     return fields;
 }
 
 } // namespace
+
+bool isBuiltInChannel(const std::string& name)
+{
+    return std::find(builtInChannels.begin(), builtInChannels.end(), lowered(name)) != builtInChannels.end();
+}
+
+bool isMaskChannel(const std::vector<Field>& fields, const std::string& name)
+{
+    return lowered(name) == "mask" && !findField(fields, name);
+}
 
 SharedArray<std::int32_t> HostImage::occupancy() const
 {
@@ -55,12 +60,17 @@ Field HostImage::channel(const std::string& name) const
         return Field::wrap(key, index);
     if (key == "normal")
         return Field::wrap(key, normals, 3);
-    if (isBuiltIn(key)) {
+    if (isBuiltInChannel(key)) {
         const Field all = xyz();
         Field axis = Field::make<float>(key, all.rows);
         for (std::int64_t i = 0; i < all.rows; ++i)
             axis.data<float>()[i] = all.data<float>()[3 * i + (key[0] - 'x')];
         return axis;
+    }
+    if (isMaskChannel(points.fields, name)) {
+        const SharedArray<std::uint8_t> mask(range.size());
+        std::ranges::transform(range, mask.begin(), [](float rangeM) { return rangeM >= 0; });
+        return Field::wrap(key, mask);
     }
     requireChannel(points.fields, name);
     Field field = fieldChannel(points.fields, name).value();
@@ -71,10 +81,15 @@ Field HostImage::channel(const std::string& name) const
     return field;
 }
 
-ImageParts partsForChannel(const std::string& name)
+ImageParts partsForChannels(const std::vector<std::string>& names)
 {
-    const std::string key = lowered(name);
-    return {.points = key != "range" && key != "index" && key != "normal", .normals = key == "normal"};
+    ImageParts parts;
+    for (const std::string& name : names) {
+        const std::string key = lowered(name);
+        parts.points |= key != "range" && key != "index" && key != "normal";
+        parts.normals |= key == "normal";
+    }
+    return parts;
 }
 
 std::vector<std::string> channelNames(const std::vector<Field>& fields)
@@ -103,7 +118,7 @@ void requireChannel(const std::vector<Field>& fields, const std::string& name)
 {
     const std::vector<std::string> names = channelNames(fields);
     const auto isNamed = [&](const std::string& each) { return lowered(each) == lowered(name); };
-    if (std::none_of(names.begin(), names.end(), isNamed) &&
+    if (std::none_of(names.begin(), names.end(), isNamed) && !isNamed("mask") &&
         !(isNamed("intensity") && intensityField(fields)))
         fail("there is no channel {}; choose one of {}", excerpt(name), joined(names));
 }

@@ -23,6 +23,7 @@ struct HostImage {
     SharedArray<float> normals;         // three to a pixel, in the sensor's frame
     SharedArray<std::int32_t> pixels;   // each input point's row and column
     SharedArray<std::uint8_t> invented; // 1 where a hole was filled; empty unless holes were
+    std::optional<Pose> poseInWorld;    // for a file's metadata, if the points are not in that frame
 
     // Like `index`, but never negative for a pixel that was invented.
     SharedArray<std::int32_t> occupancy() const;
@@ -35,8 +36,14 @@ struct HostImage {
 
 // The channel that an image has once its holes are filled.
 constexpr const char* fillMaskChannel = "fill_mask";
+constexpr const char* labelChannel = "label";
 
-ImageParts partsForChannel(const std::string& name);
+bool isBuiltInChannel(const std::string& name);
+
+// "mask" is 1 where a pixel is filled, unless the cloud has a field of that name.
+bool isMaskChannel(const std::vector<Field>& fields, const std::string& name);
+
+ImageParts partsForChannels(const std::vector<std::string>& names);
 
 // The channels of any image, then the cloud's own fields.
 std::vector<std::string> channelNames(const std::vector<Field>& fields);

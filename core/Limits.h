@@ -16,6 +16,7 @@ constexpr double beamOffsetM = 10;
 constexpr std::int64_t sweepPoints = 1 << 21;  // a larger cloud is never taken for one sweep
 constexpr std::int64_t headerBytes = 1 << 20;  // also metadata and sensor files
 constexpr std::int64_t maskPixels = 3'000'000; // that an image's metadata can mark as invented
+constexpr int stackPlanes = 64;
 constexpr int fields = 1024;
 constexpr int valuesPerPoint = 65'536;
 constexpr int scans = 1'000'000;

@@ -8,7 +8,8 @@
 
 namespace rangeloom {
 
-// No more than the CPU affinity and the container's quota allow.
+// No more than the CPU affinity, the container's quota and limitThreads() allow. Where it is 1, a loop must
+// not go through TBB, which a forked process cannot use.
 int threadCount();
 
 // Runs `work` so that the TBB loops inside it use at most threadCount() threads. Other users of TBB in the
@@ -41,5 +42,9 @@ void parallelCopy(void* to, const void* from, std::size_t bytes);
 
 // Runs `work` on the calling thread alone, loops inside it included.
 void singleThreaded(const std::function<void()>& work);
+
+// Runs `work` on each of several threads. If one throws, `stop` is called, and the error is thrown once all
+// end.
+void inWorkers(int workers, const std::function<void()>& work, const std::function<void()>& stop);
 
 } // namespace rangeloom

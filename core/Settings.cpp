@@ -17,6 +17,14 @@ void Setting::refuse(std::string_view given) const
                      decimals == 0 ? "whole " : "", min, max, excerpt(given));
 }
 
+void Shard::validate() const
+{
+    if (count < 1 || count > limits::scans || index < 0 || index >= count)
+        fail<UsageError>(
+            "a shard is number I of N, where I is from 0 to N - 1 and N at most {}; not {} of {}",
+            countText(limits::scans), index, count);
+}
+
 bool ImageOptions::operator==(const ImageOptions& other) const
 {
     const auto values = [](const ImageOptions& options) {

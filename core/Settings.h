@@ -71,13 +71,17 @@ constexpr Setting maxRange{"ImageOptions::maxRangeM", "Max range", "m", "Points 
 constexpr Setting binFloats{"ReadOptions::binFloats", "Floats a point", "", "Floats a point in a .bin file, where its contents do not tell", 3, 16, 0, 0};
 constexpr Setting drive{"DriveSpec::scans", "Scans", "", "Simulate a drive of this many scans in place of a sequence", 1, 100000, 150, 0};
 constexpr Setting speed{"DriveSpec::speedMps", "Speed", "m/s", "Of the simulated carrier, in metres a second (default 10, and 0.8 in the room)", 0, 50, 0, 2};
-constexpr Setting gap{"DatasetOptions::gap", "Gap", "", "A residual image compares a scan with the one this many frames earlier (default 1)", 1, 10000, 0, 0};
+constexpr Setting gap{"DatasetOptions::gaps", "Gap", "", "A residual image compares a scan with the one this many frames earlier (default 1); several, as 1,2,4, are stacked", 1, 10000, 0, 0};
 constexpr Setting voxel{"MergeOptions::voxelM", "Voxel", "m", "Keep the first point in each cube of this size, in metres", 0.001, 1000, 0, 3};
 constexpr Setting margin{"CleanThresholds::marginM", "Margin", "m", "A ray has passed a point if it returned from this much farther, in metres, plus 1% of the range; by default it follows the measured pose error", 0.01, 10, 0, 2};
 constexpr Setting poseMargin{"MergeOptions::marginM", "Margin", "m", "Refuse poses under which the scans disagree by more than this, in metres", margin.min, margin.max, MergeOptions().marginM, 2};
 constexpr Setting carrier{"ScanOptions::carrier", "Carrier", "m", "A side of the box around what carries the sensor, in the scans' own frame", -100, 100, 1, 2};
 constexpr Setting reach{"CleanThresholds::reachM", "Reach", "m", "A scan gives evidence up to this range, in metres", 1, 500, CleanThresholds().reachM, 0};
 constexpr Setting vote{"CleanThresholds::votePercent", "Vote", "%", "An object is removed when this percentage of its observed points was seen through", 1, 100, CleanThresholds().votePercent, 0};
+constexpr Setting neighbours{"VoteOptions::neighbours", "Neighbours", "", "How many pixels vote on a point's class: those whose ranges are nearest its own", 1, 16, VoteOptions().neighbours, 0};
+constexpr Setting window{"VoteOptions::window", "Window", "px", "Among this many rows and columns around its pixel; odd, and 1 takes the pixel's own class", 1, 11, VoteOptions().window, 0};
+constexpr Setting sigma{"VoteOptions::sigma", "Sigma", "px", "Of the Gaussian that favours the window's middle, in pixels", 0.01, 100, VoteOptions().sigma, 2};
+constexpr Setting cutoff{"VoteOptions::cutoffM", "Cutoff", "m", "A pixel whose range is farther from the point's, in metres, does not vote; 0 is no limit", 0, 1e6, VoteOptions().cutoffM, 2};
 
 constexpr Choice<Outside, 2> outside{"ImageOptions::outside", "Outside", "Points above or below the view are dropped, or clamped into the edge rows", {"drop", "clamp"}};
 constexpr Choice<Rows, 3> rows{"ImageOptions::rows", "Rows", "One row a beam, or evenly spaced rows; auto takes beams for a single sweep", {"auto", "uniform", "beams"}};

@@ -50,6 +50,14 @@ SensorModel overridden(SensorModel sensor, const ImageOptions& options)
     return sensor;
 }
 
+std::optional<SensorModel> givenModel(const ImageOptions& options)
+{
+    const bool givesView = options.height && options.fovUpDeg && options.fovDownDeg && !fitsEdges(options);
+    if (options.lossless || !(options.sensor || givesView))
+        return std::nullopt;
+    return overridden(options.sensor.value_or(SensorModel()), options);
+}
+
 std::string nameOf(const SensorModel& sensor)
 {
     return sensor.source.empty() ? "the given sensor" : Path(sensor.source).filename().string();

@@ -12,6 +12,9 @@ void checkOptions(const ImageOptions& options);
 // column, unless the width is given too.
 SensorModel overridden(SensorModel sensor, const ImageOptions& options);
 
+// The model, if the options leave nothing to fit. What a maker's file leaves open stays as it is.
+std::optional<SensorModel> givenModel(const ImageOptions& options);
+
 // For messages: "vlp16", or "mine.json".
 std::string nameOf(const SensorModel& sensor);
 

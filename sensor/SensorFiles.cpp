@@ -35,6 +35,11 @@ SensorModel SensorModel::load(const Path& path)
     return model;
 }
 
+SensorModel SensorModel::named(const std::string& presetOrFile)
+{
+    return isSensorFile(presetOrFile) ? load(presetOrFile) : preset(presetOrFile);
+}
+
 void SensorModel::save(const Path& path) const
 {
     validate();

@@ -48,3 +48,16 @@ target_compile_definitions(rangeloom_commands_tests PRIVATE RANGELOOM_HAS_WINDOW
 if(RANGELOOM_WINDOW)
     rangeloom_add_tests(window rangeloom_test_fixtures rangeloom_ui)
 endif()
+
+# Each file of python/ is one suite of pytest's.
+if(RANGELOOM_PYTHON)
+    find_package(Python REQUIRED COMPONENTS Interpreter)
+    file(GLOB files CONFIGURE_DEPENDS python/test_*.py)
+    foreach(file ${files})
+        string(REGEX REPLACE ".*/test_(.*)\\.py" "python.\\1" suite ${file})
+        add_test(NAME ${suite} COMMAND ${Python_EXECUTABLE} -B -m pytest --quiet ${file})
+        set_tests_properties(${suite} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1500 ENVIRONMENT
+            "PYTHONPATH=${PROJECT_BINARY_DIR}/python;RANGELOOM_PROGRAM=$<TARGET_FILE:rangeloom>")
+    endforeach()
+    set_tests_properties(python.cuda PROPERTIES RUN_SERIAL ON)
+endif()

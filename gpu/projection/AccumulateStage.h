@@ -43,15 +43,14 @@ struct Round {
 };
 
 // Projects one step of a worker's points, whose indices are first, first + LaneStep, and so on. Counts those
-// that miss the image. For Rings, `ringRows` has the row of each.
+// that miss the image. For Rings, `ringRows` has the row of each. `pixels` gets where each fell.
 template <ProjectionKind Kind, ColumnRule Rule, TileTest Test, int LaneStep, class System, class Loaded,
           class Row>
 RL_DEVICE void offer(const Projection& projection, const Loaded& points, const Row* ringRows,
                      std::uint32_t first, PointRange leftOut, const std::uint32_t* tileDepths, Key* keys,
-                     Counters& missed)
+                     Counters& missed, int (&pixels)[System::stepLanes])
 {
     constexpr int lanes = System::stepLanes;
-    int pixels[lanes];
     float squared[lanes];
     typename System::StepCount outside = 0, invalid = 0;
     RL_UNROLL
@@ -93,9 +92,10 @@ void accumulate(System& system, const Accumulate& stage, Round round)
             for (int lane = 0; lane < System::lanes; lane += System::stepLanes) {
                 const std::uint16_t* ringRows =
                     Kind == ProjectionKind::Rings ? own.projection.rings + first + lane : nullptr;
+                int pixels[System::stepLanes];
                 offer<Kind, Rule, Test, 1, System>(own.projection, System::load(own.points, first + lane),
                                                    ringRows, own.firstIndex + first + lane, own.leftOut,
-                                                   round.tileDepths, keys, missed);
+                                                   round.tileDepths, keys, missed, pixels);
             }
         }
         Counters& slot = System::slotOf(own.target.counters, worker);

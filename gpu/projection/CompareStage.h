@@ -40,15 +40,20 @@ RL_HOST_DEVICE float distanceToSurface(const DepthImage& scan, int pixel, Vec3 p
     return nearest == pixel ? least : lesser(least, toPlane(nearest));
 }
 
+// NaN unless both ranges are those of points.
+RL_HOST_DEVICE float residualOf(float scanM, float otherM)
+{
+    return scanM < 0 || otherM < 0 ? notANumber : fabsf(scanM - otherM) / scanM;
+}
+
 // NaN unless both pixels hold a point.
 RL_HOST_DEVICE float comparePixels(Comparison comparison, const DepthImage& scan, const DepthImage& other,
                                    int pixel)
 {
     const float scanM = rangeOf(scan.keys[pixel]), otherM = rangeOf(other.keys[pixel]);
-    if (scanM < 0 || otherM < 0)
-        return notANumber;
-    if (comparison == Comparison::Residual)
-        return fabsf(scanM - otherM) / scanM;
+    if (const float residual = residualOf(scanM, otherM);
+        comparison == Comparison::Residual || residual != residual)
+        return residual;
     return copysignf(distanceToSurface(scan, pixel, other.pointOf(indexOf(other.keys[pixel]))),
                      scanM - otherM);
 }
@@ -69,6 +74,23 @@ void execute(System& system, const CompareImages& stage)
     });
 }
 
+// Turns several images of other scans, in place, into their residuals against one scan's.
+struct RangesToResiduals {
+    const float* scan;
+    float* others;
+    int images, pixels;
+};
+
+template <class System>
+void execute(System& system, const RangesToResiduals& stage)
+{
+    system.forEach(std::int64_t(stage.images) * stage.pixels, [stage] RL_DEVICE(std::int64_t i) {
+        const float residual = residualOf(stage.scan[i % stage.pixels], stage.others[i]);
+        stage.others[i] = residual == residual ? residual : 0;
+    });
+}
+
 RL_STAGE(CompareImages);
+RL_STAGE(RangesToResiduals);
 
 } // namespace rangeloom

@@ -7,12 +7,9 @@
 namespace rangeloom {
 namespace {
 
-// Null for a single value, which travels with each kernel's arguments.
 template <class T>
-const T* storedTable(DeviceArray<T>& table, std::span<const T> values)
+const T* stored(DeviceArray<T>& table, std::span<const T> values)
 {
-    if (values.size() == 1)
-        return nullptr;
     table.resize(std::ssize(values));
     for (size_t first = 0; first < values.size(); first += StoreTable<T>::most) {
         StoreTable<T> stage{
@@ -23,11 +20,19 @@ const T* storedTable(DeviceArray<T>& table, std::span<const T> values)
     return table.data();
 }
 
+// Null for a single value, which travels with each kernel's arguments.
+template <class T>
+const T* storedTable(DeviceArray<T>& table, std::span<const T> values)
+{
+    return values.size() == 1 ? nullptr : stored(table, values);
+}
+
 } // namespace
 
 DepthBuffer::DepthBuffer(Backend& backend)
     : m_backend(&backend), m_keys(backend), m_counters(backend), m_scratch(backend), m_table(backend),
-      m_frames(backend), m_traversal(backend), m_unwantedRanges(backend), m_unwantedIndices(backend)
+      m_frames(backend), m_exactFrames(backend), m_traversal(backend), m_unwantedRanges(backend),
+      m_unwantedIndices(backend)
 {
 }
 
@@ -161,15 +166,21 @@ void DepthBuffer::setImages(const Projection& projection, int images, int copies
     m_countersAreUsed = false;
 }
 
-void DepthBuffer::accumulate(std::span<const ImageSource<StridedPoints>> sources)
+void DepthBuffer::accumulate(std::span<const ImageSource<StridedPoints>> sources, std::int32_t* pixels)
 {
     m_strided = {sources[0], storedTable(m_table, sources)};
     for (const ImageSource<StridedPoints>& source : sources)
         m_mostPoints = std::max(m_mostPoints, source.points.count);
-    if (!m_projection.suitsTunedKernels())
-        return accumulateLayers(m_strided);
+    if (!m_projection.suitsTunedKernels()) {
+        accumulateLayers(m_strided);
+        if (pixels)
+            m_backend->run(
+                LocatePoints<StridedSources>{m_strided, m_images.images, m_mostPoints, m_projection, pixels});
+        return;
+    }
     const int teams = std::min(m_teams, m_backend->teamsFor(m_mostPoints, m_images.pixels, m_images.images));
-    m_backend->run(AccumulateStrided{m_strided, m_projection, m_images, teams});
+    m_backend->run(AccumulateStrided{m_strided, m_projection, m_images, teams, pixels,
+                                     PixelSplitter::of(m_projection.width)});
     if (teams > 1)
         mergeCopies();
 }
@@ -194,17 +205,22 @@ Counters* DepthBuffer::takeResolveCounters()
     return m_images.resolveCounters(0);
 }
 
-void DepthBuffer::resolve(const ImagesView& out)
+void DepthBuffer::resolve(const ImagesView& out, std::span<const ExactFrame> frames)
 {
     zeroResolveCounters();
+    if (out.xyz || out.x || out.y || out.z) // so that a later call with poses allocates nothing
+        m_exactFrames.resize(m_images.images);
+    const ExactFrame* exact = frames.empty() ? nullptr : stored(m_exactFrames, frames);
     ImagesView arrays = out;
     arrays.planeStride = out.planeStride > 0 ? out.planeStride : m_images.pixels;
     arrays.range = out.range ? out.range : m_unwantedRanges.resize(m_images.images * arrays.planeStride);
     arrays.index = out.index ? out.index : m_unwantedIndices.resize(m_images.keysPerCopy());
     if (m_isResident)
-        m_backend->run(Resolve<ResidentSource>{m_resident, m_mostPoints, m_projection, m_images, arrays});
+        m_backend->run(
+            Resolve<ResidentSource>{m_resident, m_mostPoints, m_projection, m_images, arrays, exact});
     else
-        m_backend->run(Resolve<StridedSources>{m_strided, m_mostPoints, m_projection, m_images, arrays});
+        m_backend->run(
+            Resolve<StridedSources>{m_strided, m_mostPoints, m_projection, m_images, arrays, exact});
 }
 
 SharedArray<std::int32_t> DepthBuffer::places() const

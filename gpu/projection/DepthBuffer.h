@@ -47,10 +47,12 @@ public:
     // Starts `images` empty images, which will take about `points` points each.
     void clear(const Projection& projection, int images, std::int64_t points);
     // Adds source i to image i. The sources are all of one precision, and all have rings or none has.
-    void accumulate(std::span<const ImageSource<StridedPoints>> sources);
+    // Fills `pixels` as resolve() would, but sooner.
+    void accumulate(std::span<const ImageSource<StridedPoints>> sources, std::int32_t* pixels = nullptr);
 
-    // Fills the arrays, which are in the backend's memory. Each layer is an image of theirs.
-    void resolve(const ImagesView& out);
+    // Fills the arrays, which are in the backend's memory. Each layer is an image of theirs. `frames`, if
+    // given, has one for each image.
+    void resolve(const ImagesView& out, std::span<const ExactFrame> frames = {});
 
     // The rest is for a single image of a resident cloud.
     DepthImage image(int layer = 0) const
@@ -96,6 +98,7 @@ private:
     DeviceArray<std::uint32_t> m_scratch;
     DeviceArray<ImageSource<StridedPoints>> m_table;
     DeviceArray<SensorFrame> m_frames;
+    DeviceArray<ExactFrame> m_exactFrames;
     IndexTraversal m_traversal;
     DeviceArray<float> m_unwantedRanges; // for a caller who wants only one of the two
     DeviceArray<std::int32_t> m_unwantedIndices;

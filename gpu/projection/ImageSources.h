@@ -7,6 +7,43 @@
 
 namespace rangeloom {
 
+// Takes a pixel apart into its row and column, by a multiplication that is exact within the limits of an
+// image.
+struct PixelSplitter {
+    static constexpr int shift = 42; // the bits of the greatest pixel and of the greatest width
+
+    std::uint64_t reciprocal;
+    int width;
+
+    static PixelSplitter of(int width) { return {(std::uint64_t(1) << shift) / width + 1, width}; }
+
+    // -1 twice for a point that has no pixel.
+    RL_HOST_DEVICE void store(int pixel, std::int32_t* out) const
+    {
+        const auto row = int(std::uint32_t(pixel) * reciprocal >> shift), none = pixel >> 31;
+#ifdef __CUDA_ARCH__
+        if (std::uintptr_t(out) % sizeof(int2) == 0)
+            return __stcs(reinterpret_cast<int2*>(out), make_int2(row | none, (pixel - row * width) | none));
+#endif
+        out[0] = row | none;
+        out[1] = std::int32_t(pixel - std::uint32_t(row) * width) | none;
+    }
+};
+
+// Takes a held point into the sensor's frame in float64, step by step as HostImage::xyz() does, so that a
+// caller's coordinates have the bits of a file's.
+struct ExactFrame {
+    double origin[3], position[3], axes[3][3];
+
+    RL_HOST_DEVICE Vec3 operator()(Vec3 p) const
+    {
+        const double x = origin[0] + p.x - position[0], y = origin[1] + p.y - position[1],
+                     z = origin[2] + p.z - position[2];
+        const auto along = [&](const double* axis) { return float(axis[0] * x + axis[1] * y + axis[2] * z); };
+        return {along(axes[0]), along(axes[1]), along(axes[2])};
+    }
+};
+
 template <class Points>
 struct ImageSource {
     Points points;

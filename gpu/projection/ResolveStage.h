@@ -12,8 +12,9 @@ struct Resolve {
     Sources sources;
     std::int64_t mostPoints; // of any one source
     Projection projection;
-    KeyImages images; // its resolve counters are zero
-    ImagesView out;   // in the backend's memory, with `range`, `index` and `planeStride` set
+    KeyImages images;         // its resolve counters are zero
+    ImagesView out;           // in the backend's memory, with `range`, `index` and `planeStride` set
+    const ExactFrame* frames; // of each image, for its coordinates; null takes its source's, in float32
 };
 
 // Splits `count` items of each image into chunks, and calls `work(image, begin, end)` for each chunk.
@@ -64,20 +65,28 @@ RL_HOST_DEVICE std::uint32_t resolveRun(const Key* keys, int size, PointOrder or
     return kept;
 }
 
+// A warp takes a run of pixels, in steps of 32. A CPU thread takes a longer one, in steps of 1.
 template <class System>
-void resolveKeys(System& system, const KeyImages& images, PointOrder order, const ImagesView& out)
+struct PixelRuns {
+    static constexpr int team = System::chunk == 1 ? 32 : 1, run = System::chunk == 1 ? 128 : System::chunk;
+};
+
+// Calls `alsoResolve(image, begin, size)` for each worker's part of a run, while its keys are in the cache.
+template <class System, class AlsoResolve>
+void resolveKeys(System& system, const KeyImages& images, PointOrder order, const ImagesView& out,
+                 const AlsoResolve& alsoResolve)
 {
-    // A warp takes a run of pixels, in steps of 32. A CPU thread takes a longer one, in steps of 1.
-    constexpr int team = System::chunk == 1 ? 32 : 1, run = System::chunk == 1 ? 128 : System::chunk;
+    constexpr int team = PixelRuns<System>::team, run = PixelRuns<System>::run;
     const int runs = (images.pixels + run - 1) / run, count = images.images * runs * team;
     system.forEachShare(
         count, 1, [count] RL_DEVICE { return count; },
-        [images, order, out, runs] RL_DEVICE(BlockRange share) {
+        [images, order, out, runs, alsoResolve] RL_DEVICE(BlockRange share) {
             for (int item = share.first; item < share.end; item += share.step) {
                 const int image = item / team / runs,
                           begin = (item / team - image * runs) * run + item % team;
                 const int size = lesser(int(run), images.pixels - begin);
                 const std::int64_t first = std::int64_t(image) * images.pixels + begin;
+                alsoResolve(image, begin, size);
                 const std::uint32_t kept = resolveRun<run / team, team>(
                     images.keys + first, size, order, out.range + image * out.planeStride + begin,
                     out.index + first);
@@ -93,9 +102,83 @@ RL_HOST_DEVICE void store(float* array, std::int64_t i, Vec3 value)
     array[3 * i + 2] = value.z;
 }
 
-// What has to be fetched from each pixel's point.
+struct ResolveNothingMore {
+    RL_HOST_DEVICE void operator()(int, int, int) const {}
+};
+
+// Fetches each pixel's point and its intensity. Fetching, turning and storing are separate loops, so that a
+// GPU's loads do not wait for each other and the CPU vectorises the rest.
 template <class System, class Sources>
-void resolveWinners(System& system, const Resolve<Sources>& stage)
+struct ResolveWinners {
+    static constexpr int step = PixelRuns<System>::team,
+                         lanes = step == 1 ? 256 : PixelRuns<System>::run / step;
+
+    Resolve<Sources> stage;
+
+    RL_HOST_DEVICE void operator()(int image, int begin, int size) const
+    {
+        for (int done = 0; done < size; done += lanes * step)
+            resolveLanes(image, begin + done, lesser(int(lanes), (size - done + step - 1) / step));
+    }
+
+    // Calls `work(lane)` for the first `count` lanes, in the form that each compiler does best with.
+    template <class Work>
+    static RL_HOST_DEVICE void forLanes(int count, const Work& work)
+    {
+        RL_UNROLL
+        for (int lane = 0; lane < (step == 1 ? count : lanes); ++lane) {
+            if (step == 1 || lane < count)
+                work(lane);
+        }
+    }
+
+    RL_HOST_DEVICE void resolveLanes(int image, int begin, int count) const
+    {
+        const auto source = stage.sources[image];
+        const ImagesView& out = stage.out;
+        const Key* keys = stage.images.keysOf(image) + begin;
+        int places[lanes];
+        float x[lanes] = {}, y[lanes] = {}, z[lanes] = {}, intensity[lanes] = {};
+        forLanes(count, [&](int k) { places[k] = indexOf(keys[k * step]); });
+        // An empty pixel fetches the first point, since the CPU would often mispredict a branch.
+        forLanes(source.points.count > 0 ? count : 0, [&](int k) {
+            const Vec3 point = source.points.validPoint(greater(places[k], 0));
+            x[k] = point.x, y[k] = point.y, z[k] = point.z;
+            if (out.intensity)
+                intensity[k] = source.intensity[source.points.indexAt(greater(places[k], 0))];
+        });
+        const auto turn = [&](const auto& frame) {
+            forLanes(count, [&](int k) {
+                const Vec3 point = frame(Vec3{x[k], y[k], z[k]});
+                const bool isEmpty = places[k] < 0; // adding 0 turns -0 into the 0 that a file has
+                x[k] = isEmpty ? notANumber : point.x + 0.f;
+                y[k] = isEmpty ? notANumber : point.y + 0.f;
+                z[k] = isEmpty ? notANumber : point.z + 0.f;
+                intensity[k] = isEmpty ? notANumber : intensity[k];
+            });
+        };
+        if (stage.frames)
+            turn(ExactFrame(stage.frames[image]));
+        else
+            turn(source.frame);
+
+        const auto storePlane = [&](float* planes, const float* values) {
+            if (planes)
+                forLanes(count, [&, to = planes + image * out.planeStride + begin](int k) {
+                    to[k * step] = values[k];
+                });
+        };
+        storePlane(out.x, x), storePlane(out.y, y), storePlane(out.z, z),
+            storePlane(out.intensity, intensity);
+        if (out.xyz) {
+            float* to = out.xyz + 3 * (std::int64_t(image) * stage.images.pixels + begin);
+            forLanes(count, [&](int k) { store(to, k * step, {x[k], y[k], z[k]}); });
+        }
+    }
+};
+
+template <class System, class Sources>
+void resolveNormals(System& system, const Resolve<Sources>& stage)
 {
     forEachChunk(system, stage.images.images, stage.images.pixels,
                  [stage] RL_DEVICE(int image, std::int64_t begin, std::int64_t end) {
@@ -103,25 +186,9 @@ void resolveWinners(System& system, const Resolve<Sources>& stage)
                      DepthImageOf<decltype(source.points)> depth{source.points, stage.projection,
                                                                  stage.images.keysOf(image)};
                      depth.projection.frame = source.frame;
-                     for (int pixel = int(begin); pixel < end; ++pixel) {
-                         const std::int64_t at = std::int64_t(image) * stage.images.pixels + pixel;
-                         const int place = indexOf(depth.keys[pixel]);
-                         const std::int64_t inPlane = image * stage.out.planeStride + pixel;
-                         const Vec3 point = depth.pointOf(place);
-                         if (stage.out.xyz)
-                             store(stage.out.xyz, at, point);
-                         if (stage.out.x)
-                             stage.out.x[inPlane] = point.x;
-                         if (stage.out.y)
-                             stage.out.y[inPlane] = point.y;
-                         if (stage.out.z)
-                             stage.out.z[inPlane] = point.z;
-                         if (stage.out.intensity)
-                             stage.out.intensity[inPlane] =
-                                 place < 0 ? notANumber : source.intensity[source.points.indexAt(place)];
-                         if (stage.out.normals)
-                             store(stage.out.normals, at, normalAt(depth, pixel));
-                     }
+                     for (int pixel = int(begin); pixel < end; ++pixel)
+                         store(stage.out.normals, std::int64_t(image) * stage.images.pixels + pixel,
+                               normalAt(depth, pixel));
                  });
 }
 
@@ -138,17 +205,16 @@ struct LocatePoints {
 template <class System, class Sources>
 void execute(System& system, const LocatePoints<Sources>& stage)
 {
+    const PixelSplitter splitter = PixelSplitter::of(stage.projection.width);
     forEachChunk(system, stage.sourceCount, stage.mostPoints,
-                 [stage] RL_DEVICE(int image, std::int64_t begin, std::int64_t end) {
+                 [stage, splitter] RL_DEVICE(int image, std::int64_t begin, std::int64_t end) {
                      const auto source = stage.sources[image];
                      Projection projection = stage.projection;
                      projection.frame = source.frame;
                      std::int32_t* pixels = stage.pixels + 2 * source.pointsBefore;
                      for (std::int64_t i = begin; i < lesser(end, source.points.count); ++i) {
-                         const int pixel = source.locate(projection, i).pixel;
                          const std::int64_t index = source.points.indexAt(int(i));
-                         pixels[2 * index] = pixel < 0 ? -1 : pixel / projection.width;
-                         pixels[2 * index + 1] = pixel < 0 ? -1 : pixel % projection.width;
+                         splitter.store(source.locate(projection, i).pixel, pixels + 2 * index);
                      }
                  });
 }
@@ -172,10 +238,13 @@ RL_HOST_DEVICE Counts countsOf(const Counters& sum, std::int64_t points, std::in
 template <class System, class Sources>
 void execute(System& system, const Resolve<Sources>& stage)
 {
-    resolveKeys(system, stage.images, stage.sources.order(), stage.out);
-    if (stage.out.xyz || stage.out.x || stage.out.y || stage.out.z || stage.out.intensity ||
-        stage.out.normals)
-        resolveWinners(system, stage);
+    if (stage.out.xyz || stage.out.x || stage.out.y || stage.out.z || stage.out.intensity)
+        resolveKeys(system, stage.images, stage.sources.order(), stage.out,
+                    ResolveWinners<System, Sources>{stage});
+    else
+        resolveKeys(system, stage.images, stage.sources.order(), stage.out, ResolveNothingMore());
+    if (stage.out.normals)
+        resolveNormals(system, stage);
     if (stage.out.pixels)
         execute(system, LocatePoints<Sources>{stage.sources, stage.images.images / stage.projection.layers,
                                               stage.mostPoints, stage.projection, stage.out.pixels});
@@ -189,6 +258,7 @@ void execute(System& system, const Resolve<Sources>& stage)
 }
 
 RL_STAGE(LocatePoints<ResidentSource>);
+RL_STAGE(LocatePoints<StridedSources>);
 RL_STAGE(Resolve<ResidentSource>);
 RL_STAGE(Resolve<StridedSources>);
 

@@ -29,5 +29,6 @@ void execute(System& system, const StoreTable<T>& stage)
 
 RL_STAGE(StoreTable<ImageSource<StridedPoints>>);
 RL_STAGE(StoreTable<SensorFrame>);
+RL_STAGE(StoreTable<ExactFrame>);
 
 } // namespace rangeloom

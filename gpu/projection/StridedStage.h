@@ -11,6 +11,8 @@ struct AccumulateStrided {
     Projection projection;  // Even or Beams; the frame is each source's own
     KeyImages target;
     int teamsPerImage;
+    std::int32_t* pixels; // if given, it gets every point's row and column, which saves reading them again
+    PixelSplitter splitter;
 };
 
 // One step of a worker's points.
@@ -49,6 +51,20 @@ RL_DEVICE int loadStep(const StridedPoints& points, std::uint32_t first, Strided
     return pastEnd;
 }
 
+// `pointsLeft` counts from the step's first point.
+template <class System>
+RL_DEVICE void storePixels(PixelSplitter splitter, const int* pixels, std::int64_t pointsLeft,
+                           std::int32_t* out)
+{
+    constexpr int step = System::stridedLaneStep;
+    const auto lanes = int(lesser<std::int64_t>(System::stepLanes, (pointsLeft + step - 1) / step));
+    RL_UNROLL
+    for (int lane = 0; lane < (step == 1 ? lanes : System::stepLanes); ++lane) {
+        if (step == 1 || lane < lanes)
+            splitter.store(pixels[lane], out + std::ptrdiff_t(2) * lane * step);
+    }
+}
+
 template <ProjectionKind Kind, class Real, class System>
 void accumulateStrided(System& system, const AccumulateStrided& stage)
 {
@@ -77,8 +93,12 @@ void accumulateStrided(System& system, const AccumulateStrided& stage)
                     const std::uint32_t i = first + k * System::stridedLaneStep;
                     ringRows[k] = i < source.points.count ? source.rings.rowOf(i) : -1;
                 }
+                int pixels[System::stepLanes];
                 offer<Kind, ColumnRule::Edges, TileTest::Off, System::stridedLaneStep, System>(
-                    projection, step, ringRows, source.firstIndex + first, {}, nullptr, keys, missed);
+                    projection, step, ringRows, source.firstIndex + first, {}, nullptr, keys, missed, pixels);
+                if (stage.pixels)
+                    storePixels<System>(stage.splitter, pixels, source.points.count - first,
+                                        stage.pixels + 2 * (source.pointsBefore + first));
             }
         }
         Counters& slot = System::slotOf(stage.target.accumulateCounters(image), worker);

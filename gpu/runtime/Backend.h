@@ -89,9 +89,10 @@ private:
 
 std::unique_ptr<Backend> makeCpuBackend();
 
-// On the GPU that is current, with a borrowed stream or else one of its own. Throws DeviceError, saying why,
-// where CUDA cannot be used.
-std::unique_ptr<Backend> makeCudaBackend(std::optional<CUstream_st*> stream = {});
+// On that GPU or else the current one, with a borrowed stream or else one of its own. Throws DeviceError,
+// saying why, where CUDA cannot be used.
+std::unique_ptr<Backend> makeCudaBackend(std::optional<CUstream_st*> stream = {},
+                                         std::optional<int> device = {});
 
 struct ChosenBackend {
     std::unique_ptr<Backend> backend;

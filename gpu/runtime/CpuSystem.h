@@ -28,11 +28,11 @@ struct CpuSystem : CpuPixels {
     void forEachWorker(int workers, const Work& work) const
     {
         const auto run = [&](int worker) { vectorised([&] { work(worker); }); };
-        if (workers == 1) // small jobs need not wait for threads to start
-            run(0);
-        else
-            withinThreadLimit(
+        if (workers > 1 && threadCount() > 1) // small jobs need not wait for threads to start
+            return withinThreadLimit(
                 [&] { thrust::for_each_n(policy(), thrust::counting_iterator<int>(0), workers, run); });
+        for (int worker = 0; worker < workers; ++worker)
+            run(worker);
     }
 
     // Calls `work(i, counters)` for each item, and adds the counters to the slots.
@@ -97,9 +97,12 @@ struct CpuSystem : CpuPixels {
             });
             return result;
         };
-        if (count <= chunk)
-            return ofChunk(0);
         Value whole{};
+        if (count <= chunk || threadCount() == 1) {
+            for (int index = 0; index < chunksFor(count, chunk); ++index)
+                whole.include(ofChunk(index));
+            return whole;
+        }
         const thrust::counting_iterator<int> chunks(0);
         withinThreadLimit([&] {
             whole =

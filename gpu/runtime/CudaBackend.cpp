@@ -301,10 +301,11 @@ void checkCuda(cudaError_t status, const char* doing, std::int64_t bytes)
                       cudaGetErrorName(status));
 }
 
-std::unique_ptr<Backend> makeCudaBackend(std::optional<CUstream_st*> stream)
+std::unique_ptr<Backend> makeCudaBackend(std::optional<CUstream_st*> stream, std::optional<int> device)
 {
     if (const CudaFacts facts = cudaFacts(); facts.devices.empty())
         throw DeviceError(facts.problem);
+    const DeviceScope scope(device.value_or(currentDevice()));
     auto backend = std::make_unique<CudaBackend>(stream);
     backend->run(EmptyKernel());
     return backend;

@@ -2,8 +2,13 @@
 #include "gpu/runtime/CudaCheck.h"
 #include "gpu/runtime/Devices.h"
 
+#include <unistd.h>
+
 namespace rangeloom {
 namespace {
+
+constexpr const char* forkedProblem =
+    "this process was forked from one that had started CUDA, and cannot use it; start it by spawning instead";
 
 std::string versionText(int version)
 {
@@ -26,6 +31,9 @@ CudaDevice describe(int device)
 CudaFacts cudaFacts()
 {
     CudaFacts facts;
+    static const pid_t firstUser = getpid();
+    if (getpid() != firstUser)
+        return {.problem = forkedProblem};
     int driver = 0, count = 0;
     checkCuda(cudaDriverGetVersion(&driver), "query the driver");
     facts.runtimeVersion = versionText(CUDART_VERSION);
@@ -39,6 +47,8 @@ CudaFacts cudaFacts()
             fmt::format("the NVIDIA driver supports CUDA {}, but this build needs {}; update the driver, or "
                         "build with an older toolkit",
                         facts.driverVersion, facts.runtimeVersion);
+    } else if (status == cudaErrorInitializationError) { // the parent used it through another library
+        facts.problem = fmt::format("CUDA does not start, which usually means that {}", forkedProblem);
     } else if (status != cudaSuccess || count == 0) {
         facts.problem = fmt::format("the NVIDIA driver offers no GPU: {}", cudaGetErrorString(status));
     }

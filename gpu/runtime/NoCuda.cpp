@@ -18,7 +18,7 @@ CudaFacts cudaFacts()
     return {{}, {}, {}, problem};
 }
 
-std::unique_ptr<Backend> makeCudaBackend(std::optional<CUstream_st*>)
+std::unique_ptr<Backend> makeCudaBackend(std::optional<CUstream_st*>, std::optional<int>)
 {
     throw DeviceError(problem);
 }

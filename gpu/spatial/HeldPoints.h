@@ -85,6 +85,11 @@ struct HeldPoints : PointArrays {
         return slot < 0 ? PointArrays::operator[](place)
                         : cached.points[std::int64_t(slot) * leafPoints + place % leafPoints];
     }
+
+    RL_HOST_DEVICE Vec3 validPoint(std::int64_t place) const
+    {
+        return (*this)[place];
+    } // as StridedPoints has it
 };
 
 } // namespace rangeloom

@@ -53,6 +53,18 @@ struct StridedPoints {
     {
         return precision == Precision::Float64 ? pointAt<double>(i) : pointAt<float>(i);
     }
+
+    // For a point that is known to be valid.
+    RL_HOST_DEVICE Vec3 validPoint(std::int64_t i) const
+    {
+        const auto read = [&](auto zero) {
+            using Real = decltype(zero);
+            return Vec3{float(valueAt<Real>(x, i, stride) - origin.x),
+                        float(valueAt<Real>(y, i, stride) - origin.y),
+                        float(valueAt<Real>(z, i, stride) - origin.z)};
+        };
+        return precision == Precision::Float64 ? read(0.0) : read(0.f);
+    }
 };
 
 // One float for each point, such as its intensity.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rangeloom/Sequence.h"
+#include "rangeloom/Shard.h"
 
 namespace rangeloom {
 
@@ -24,6 +25,9 @@ struct CleanOptions {
     BackendChoice backend = BackendChoice::Auto;
     Vector3 origin = {};                   // of the clouds that are saved, as in MergeOptions
     CleanOutput output = CleanOutput::Map; // what is saved
+
+    // Labels only its part of the scans, as the whole cleaning would, and saves its part of each cloud.
+    Shard shard = {};
 };
 
 // The carrier's points are Invalid, like those with no return.
@@ -71,7 +75,7 @@ struct CleanResult;
 
 class RANGELOOM_API Cleaning {
 public:
-    // One for each point of a scan, in the scan's order.
+    // One for each point of a scan, in the scan's order. A shard has only those of its own scans.
     std::vector<PointLabel> labels(std::int64_t scan) const;
 
     const CleanSummary& summary() const;

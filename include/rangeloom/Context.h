@@ -21,15 +21,19 @@ enum class BackendChoice { Auto, Cuda, Cpu };
 // same images.
 RANGELOOM_API void limitGpuMemory(std::optional<std::int64_t> bytes);
 
+// Caps the CPU threads that the library uses from now on, in the whole process; unset lifts the cap. A
+// process that was forked after its parent used the library has one thread, whatever the cap.
+RANGELOOM_API void limitThreads(std::optional<int> threads);
+
 // Copies refer to the same context, which lasts as long as any of them, or anything made with them.
 // One thread at a time may use a context and what was made with it; give each thread its own.
 class RANGELOOM_API Context {
 public:
     static Context cpu();
 
-    // On the GPU that is current. All work is queued on `stream`, which is borrowed and must outlive the
-    // last call. Throws DeviceError, saying why, where CUDA cannot run.
-    static Context cuda(CUstream_st* stream = nullptr);
+    // On that GPU, or else the one that is current. All work is queued on `stream`, which is borrowed and
+    // must outlive the last call. Throws DeviceError, saying why, where CUDA cannot run.
+    static Context cuda(CUstream_st* stream = nullptr, std::optional<int> device = {});
 
     // cuda() where it can run, else cpu().
     static Context best(CUstream_st* stream = nullptr);

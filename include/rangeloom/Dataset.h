@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rangeloom/Sequence.h"
+#include "rangeloom/Shard.h"
 
 namespace rangeloom {
 
@@ -18,11 +19,12 @@ struct DatasetOptions {
     ExportOptions output = {};
     std::string format = "npy"; // an extension of imageFormats(), with or without its dot
     SequenceView view = SequenceView::Scan;
-    std::int64_t gap = 1;      // for a residual: how many scans earlier
+    std::vector<std::int64_t> gaps = {1}; // for a residual: how many scans earlier; several are stacked
     Path map = {};             // for a map or a difference: a cloud to use in place of the merged scans
     bool skipExisting = false; // leaves the images that are up to date
     Path saveSensor = {};      // where to write another copy of the sensor model
     BackendChoice backend = BackendChoice::Auto;
+    Shard shard = {}; // writes only its part of the images that the whole export would
 };
 
 struct ScanFailure {
@@ -48,5 +50,35 @@ struct DatasetSummary {
 // having changed nothing, if the folder is in use or would be left with images that do not belong together.
 RANGELOOM_API DatasetSummary exportDataset(const Sequence& scans, const Path& folder,
                                            const DatasetOptions& options = {}, const Progress& progress = {});
+
+// The residual images of the scans, as exportDataset() makes them: for each scan, one for each gap. Pixels
+// that either scan lacks are 0.
+struct Residuals {
+    SensorModel sensor;
+    std::vector<float> values; // scans x gaps x H x W
+};
+
+RANGELOOM_API Residuals residuals(const Sequence& scans, const std::vector<std::int64_t>& gaps,
+                                  const ImageOptions& options = {}, const Progress& progress = {});
+
+struct LabelOptions {
+    ImageOptions image =
+        {}; // as for the network's input; by default those of a sensor.json among the predictions
+    VoteOptions vote = {};
+    std::optional<LabelMap> labelMap = {}; // turns the classes back into labels
+    BackendChoice backend = BackendChoice::Auto;
+};
+
+struct LabelSummary {
+    std::int64_t written = 0;
+    Counts counts; // the points that are outside or invalid have the label 0
+    std::vector<ScanFailure> failures;
+    std::vector<std::string> notes;
+};
+
+// Writes NAME.label for each scan that has an image of classes, NAME.npy or NAME.png, among the
+// `predictions`. It never replaces labels that it did not write. Failures are as for exportDataset().
+RANGELOOM_API LabelSummary exportLabels(const Sequence& scans, const Path& predictions, const Path& folder,
+                                        const LabelOptions& options = {}, const Progress& progress = {});
 
 } // namespace rangeloom

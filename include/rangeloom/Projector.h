@@ -19,8 +19,8 @@ namespace rangeloom {
 // source may change afterwards.
 class RANGELOOM_API Map {
 public:
-    Map(const Context& context, const PointsView& points);
-    Map(const Context& context, const Cloud& cloud);
+    Map(const Context& context, const PointsView& points, const Progress& progress = {});
+    Map(const Context& context, const Cloud& cloud, const Progress& progress = {});
     Map(Map&&) noexcept;
     Map& operator=(Map&&) noexcept;
     ~Map();
@@ -54,7 +54,8 @@ public:
     void project(const Map& map, const Pose& pose, const ImagesView& image);
 
     // An image of the map from each pose. This is quicker than a call for each.
-    void project(const Map& map, ListView<Pose> poses, const ImagesView& images);
+    void project(const Map& map, ListView<Pose> poses, const ImagesView& images,
+                 const Progress& progress = {});
 
     // An image of each scan, in a few launches. The scans may differ in length. Without poses, the sensor is
     // at the origin of each.

@@ -3,6 +3,7 @@
 
 #include "rangeloom/Cloud.h"
 #include "rangeloom/Context.h"
+#include "rangeloom/Labels.h"
 #include "rangeloom/SensorModel.h"
 
 namespace rangeloom {
@@ -40,12 +41,20 @@ struct ColourLimits {
 
 // What goes into an image file.
 struct ExportOptions {
-    std::string channel = "range";           // or x, y, z, index, normal, or a field of the cloud
+    // Or x, y, z, index, normal, mask, or a field of the cloud. Several, with commas between, are stacked as
+    // planes of float32.
+    std::string channel = "range";
     std::optional<Colormap> colormap = {};   // makes a .png an 8-bit picture
     std::optional<ColourLimits> limits = {}; // of the colour map; by default those of the values
     std::optional<double> empty = {};        // the value of empty pixels, in a file of one channel
     std::optional<double> unitM = {}; // one step of a 16-bit .png; by default 1/256 m, or as the ranges need
     bool fill = false;                // closes small holes, and records which pixels were invented
+
+    // Each plane becomes (value - mean) / deviation, and its empty pixels 0 unless `empty` is set. These have
+    // no values, one for all, one for each channel, or one for each plane.
+    std::vector<double> means = {}, deviations = {};
+
+    std::optional<LabelMap> labelMap = {}; // turns the channel "label" into classes
 };
 
 // How far the points that come back from the ranges alone lie from the true ones.
@@ -81,6 +90,11 @@ public:
     // its .npz has no `pixel`.
     std::vector<std::int32_t> pixels() const;
 
+    // The class of every point of the cloud, hidden ones too, from a class for each pixel. A point with no
+    // pixel gets 0. With a map, they are turned back into its labels. Like pixels(), it needs a Cloud.
+    std::vector<std::int64_t> labelPoints(ListView<std::int32_t> classes, const VoteOptions& vote = {},
+                                          const std::optional<LabelMap>& map = {}) const;
+
     // This image with its small holes closed. The channel "fill_mask" is 1 where a pixel was invented, and
     // the index stays -1 there.
     RangeImage filled() const;
@@ -94,6 +108,7 @@ public:
     // For the library's own use.
     struct Data;
     explicit RangeImage(std::unique_ptr<Data> data);
+    const Data& data() const { return *m_data; }
 
 private:
     std::unique_ptr<Data> m_data;

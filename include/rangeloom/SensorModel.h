@@ -64,6 +64,9 @@ struct RANGELOOM_API SensorModel {
     static SensorModel load(const Path& path);
     void save(const Path& path) const;
 
+    // load() for the name of such a file, and otherwise preset().
+    static SensorModel named(const std::string& presetOrFile);
+
     // Takes the beams in any order. Also sets the height, and a view that ends half a beam spacing beyond the
     // outer beams.
     void setBeams(std::vector<Beam> newBeams);

@@ -1,23 +1,12 @@
 #include "io/clouds/Bin.h"
 
 #include "core/FieldNames.h"
-#include "core/Limits.h"
 #include "io/clouds/BinLayout.h"
 
 #include <cmath>
 
 namespace rangeloom {
 namespace {
-
-bool holdsRingNumbers(const Field& field)
-{
-    return field.type.visit([&](auto zero) {
-        const auto* values = field.data<decltype(zero)>();
-        return std::all_of(values, values + field.rows, [](double value) {
-            return value >= 0 && value < limits::beams && value == int(value);
-        });
-    });
-}
 
 // Whether the three values after z are a direction or a normal, in the first points.
 bool holdsUnitVectors(const Table& table)

@@ -20,8 +20,8 @@ bool holds(Scalar type, double value)
 
 Field exportedChannel(const HostImage& image, const ExportOptions& options)
 {
-    Field stored = image.channel(options.channel);
-    if (!options.empty)
+    Field stored = image.channel(channelsNamed(options.channel, image.points.fields)[0]);
+    if (!options.empty || isMaskChannel(image.points.fields, options.channel))
         return stored;
     // A copy, in a type that holds the value too: -1 does not fit a ring's uint16.
     const double empty = *options.empty;
@@ -42,6 +42,33 @@ Field exportedChannel(const HostImage& image, const ExportOptions& options)
     return result;
 }
 
+StackOptions stackOptionsOf(const ExportOptions& options, const std::vector<Field>& fields)
+{
+    return {channelsNamed(options.channel, fields), options.means, options.deviations, options.empty};
+}
+
+std::optional<ExportedStack> exportedStack(const HostImage& image, const ExportOptions& options,
+                                           std::vector<std::string>& notes)
+{
+    const StackOptions stack = stackOptionsOf(options, image.points.fields);
+    if (stack.channels.size() == 1 && !stack.normalises())
+        return std::nullopt;
+    const std::vector<Plane> planes = planesOf(stack, image.points.fields);
+    const Field values =
+        Field::make<float>(lowered(joined(stack.channels, ",")), std::ssize(planes) * image.range.size());
+    if (const auto rounded = stackChannels(image, stack, planes, values.data<float>()); !rounded.empty())
+        notes.push_back(fmt::format("a stack is float32, in which {} lost digits", joined(rounded)));
+    ImageMetadata metadata = metadataOf(image, values);
+    for (const Plane& plane : planes) {
+        metadata.planes.push_back(plane.name);
+        if (stack.normalises()) {
+            metadata.means.push_back(plane.scale.mean);
+            metadata.deviations.push_back(plane.scale.deviation);
+        }
+    }
+    return ExportedStack{values, metadata};
+}
+
 ImageMetadata metadataOf(const HostImage& image, const Field& channel)
 {
     if (image.invented.size() > limits::maskPixels)
@@ -49,7 +76,7 @@ ImageMetadata metadataOf(const HostImage& image, const Field& channel)
             "with ExportOptions::fill, a file of one channel holds at most {} pixels; write an .npz",
             countText(limits::maskPixels));
     return {.model = image.model,
-            .pose = image.pose,
+            .pose = image.poseInWorld.value_or(image.pose),
             .channel = channel.name,
             .isFilled = !image.invented.empty(),
             .invented = image.invented};
@@ -109,7 +136,10 @@ PointCloud pointsOfPixels(const SharedArray<std::int32_t>& pixels, const Pose& p
 Table pointsOfRanges(const Raster& raster)
 {
     const ImageMetadata metadata = parseImageMetadata(raster.metadata);
-    if (metadata.channel != "range" || raster.values.count != 1)
+    if (!metadata.means.empty())
+        fail("its values were normalised, so it no longer holds ranges");
+    if ((metadata.channel != "range" && std::ranges::count(metadata.planes, "range") == 0) ||
+        raster.values.count != 1)
         fail("it holds the channel {}, not the range", excerpt(metadata.channel));
     checkShape(raster, metadata.model);
     const Unprojector unprojector(metadata.model);

@@ -1,7 +1,7 @@
 // What the image formats share: from an image to the array of one channel, and from arrays back to points.
 #pragma once
 
-#include "core/HostImage.h"
+#include "core/ChannelStack.h"
 #include "io/images/Raster.h"
 #include "io/metadata/Metadata.h"
 
@@ -11,6 +11,17 @@ namespace rangeloom {
 
 // The channel that the options name, with their value in its empty pixels.
 Field exportedChannel(const HostImage& image, const ExportOptions& options);
+
+StackOptions stackOptionsOf(const ExportOptions& options, const std::vector<Field>& fields = {});
+
+struct ExportedStack {
+    Field values; // float32, plane after plane
+    ImageMetadata metadata;
+};
+
+// Unset where the options name one channel, and leave its values as they are.
+std::optional<ExportedStack> exportedStack(const HostImage& image, const ExportOptions& options,
+                                           std::vector<std::string>& notes);
 
 // For a file of one channel, whose metadata has to carry the mask of the pixels that were invented.
 ImageMetadata metadataOf(const HostImage& image, const Field& channel);

@@ -20,6 +20,16 @@ void checkSidecar(const Path& path)
     }
 }
 
+HostImage asExported(HostImage image, const ExportOptions& options)
+{
+    if (options.fill)
+        image = withHolesFilled(image);
+    if (options.labelMap)
+        image = withClasses(image, *options.labelMap);
+    // A picture has the colours of labels.
+    return options.labelMap && options.colormap ? withLabels(image, *options.labelMap) : image;
+}
+
 } // namespace
 
 const ImageFormat& imageFormatOf(const Path& path)
@@ -32,6 +42,17 @@ const ImageFormat& imageFormatOf(const Path& path)
 void checkExport(const ImageFormat& format, const ExportOptions& options)
 {
     const bool isRange = lowered(options.channel) == "range";
+    const StackOptions stack = stackOptionsOf(options);
+    const auto names = [&](const char* channel) {
+        return std::ranges::any_of(stack.channels,
+                                   [&](const auto& name) { return lowered(name) == channel; });
+    };
+    if (stack.normalises() && format.holds != ImageFormat::OneChannel)
+        fail<UsageError>("ExportOptions::means and ExportOptions::deviations are for a {}",
+                         extensionsHolding(ImageFormat::OneChannel));
+    if (options.labelMap && format.holds != ImageFormat::AllChannels && !names(labelChannel))
+        fail<UsageError>("ExportOptions::labelMap needs the channel label, or a {}",
+                         extensionsHolding(ImageFormat::AllChannels));
     if (options.colormap && format.holds != ImageFormat::RangeOrPicture)
         fail<UsageError>("ExportOptions::colormap makes a picture, which needs a {}",
                          extensionsHolding(ImageFormat::RangeOrPicture));
@@ -46,7 +67,8 @@ void checkExport(const ImageFormat& format, const ExportOptions& options)
     if (options.empty && format.holds != ImageFormat::OneChannel)
         fail<UsageError>("ExportOptions::empty is for a file of one channel: a {}",
                          extensionsHolding(ImageFormat::OneChannel));
-    if (options.empty && isRange && *options.empty > 0 && std::isfinite(*options.empty))
+    if (options.empty && names("range") && !stack.normalises() && *options.empty > 0 &&
+        std::isfinite(*options.empty))
         fail<UsageError>(
             "ExportOptions::empty must not look like a range: choose 0, a negative number, inf or nan");
     if (options.unitM && (format.holds != ImageFormat::RangeOrPicture || options.colormap))
@@ -58,13 +80,17 @@ void checkExport(const ImageFormat& format, const ExportOptions& options)
 
 void requireExportedChannel(const std::vector<Field>& fields, const ExportOptions& options)
 {
-    if (!options.fill || lowered(options.channel) != fillMaskChannel)
-        requireChannel(fields, options.channel);
+    for (const std::string& channel : channelsNamed(options.channel, fields)) {
+        if (!options.fill || lowered(channel) != fillMaskChannel)
+            requireChannel(fields, channel);
+    }
+    if (options.labelMap && !findField(fields, labelChannel))
+        fail("ExportOptions::labelMap needs labels, and the cloud has none; ReadOptions::labels names them");
 }
 
 ImageParts partsToExport(const ImageFormat& format, const ExportOptions& options)
 {
-    const ImageParts parts = partsForChannel(options.channel);
+    const ImageParts parts = partsForChannels(channelsNamed(options.channel));
     return {parts.points || format.needs.points, parts.normals || format.needs.normals,
             parts.pixels || format.needs.pixels};
 }
@@ -93,9 +119,8 @@ PendingImage::PendingImage(const Path& path, const HostImage& image, const Expor
 {
     const ImageFormat& format = imageFormatOf(path);
     checkExport(format, options);
-    const ImageMetadata metadata = withFile(path, [&] {
-        return format.write(m_file, options.fill ? withHolesFilled(image) : image, options, m_notes);
-    });
+    const ImageMetadata metadata =
+        withFile(path, [&] { return format.write(m_file, asExported(image, options), options, m_notes); });
     if (format.hasSidecar) {
         checkSidecar(sidecarOf(path));
         m_sidecar.emplace(sidecarOf(path)).write(toJson(metadata) + "\n");

@@ -119,33 +119,63 @@ Raster readNpyRaster(const NpyHeader& header, const ByteReader& read, const std:
             header.columnMajor ? toRowMajor(values, shape[1], shape[0]) : values};
 }
 
-Raster readNpy(const InputFile& file, int layers)
+ByteReader readerOf(const InputFile& file)
 {
-    std::int64_t offset = 0;
-    const ByteReader read = [&](void* to, std::int64_t bytes) {
+    return [&file, offset = std::int64_t(0)](void* to, std::int64_t bytes) mutable {
         file.read(std::exchange(offset, offset + bytes), to, bytes);
     };
+}
+
+Raster readNpy(const InputFile& file, int layers)
+{
+    const ByteReader read = readerOf(file);
     return readNpyRaster(readNpyHeader(read).stacked(layers), read, "values", file.size());
 }
 
 ImageMetadata writeNpyImage(OutputFile& file, const HostImage& image, const ExportOptions& options,
-                            std::vector<std::string>&)
+                            std::vector<std::string>& notes)
 {
-    const Field values = exportedChannel(image, options);
-    file.write(npyHeader(values, shapeOf(image.model)));
+    const std::optional<ExportedStack> stack = exportedStack(image, options, notes);
+    const Field values = stack ? stack->values : exportedChannel(image, options);
+    std::vector<std::int64_t> shape = shapeOf(image.model);
+    if (stack && stack->metadata.planes.size() > 1)
+        shape.insert(shape.begin(), std::ssize(stack->metadata.planes));
+    file.write(npyHeader(values, shape));
     file.write(values.data(), values.bytes());
-    return metadataOf(image, values);
+    return stack ? stack->metadata : metadataOf(image, values);
 }
+
+namespace {
+
+// The range, or else the first plane.
+Raster readRangePlane(const InputFile& file, const ImageMetadata& metadata)
+{
+    const ByteReader read = readerOf(file);
+    NpyHeader header = readNpyHeader(read);
+    if (header.shape.empty() || header.shape[0] != std::ssize(metadata.planes) || header.columnMajor)
+        fail("it is not the stack of {} planes that its metadata describes", metadata.planes.size());
+    header.shape.erase(header.shape.begin());
+    const auto readPlane = [&] {
+        return readNpyRaster(header.stacked(metadata.model.layers), read, "values", file.size());
+    };
+    const size_t place = std::ranges::find(metadata.planes, "range") - metadata.planes.begin();
+    for (size_t skipped = 0; skipped < place % metadata.planes.size(); ++skipped)
+        readPlane();
+    return readPlane();
+}
+
+} // namespace
 
 Table readNpyImage(const InputFile& file)
 {
     const Path sidecar = sidecarOf(file.path());
     if (!isThere(sidecar))
         fail("its metadata, {}, is missing", sidecar.filename().string());
-    const std::string metadata = readText(sidecar, limits::headerBytes);
+    const std::string text = readText(sidecar, limits::headerBytes);
+    const ImageMetadata metadata = withFile(sidecar, [&] { return parseImageMetadata(text); });
     Raster raster =
-        readNpy(file, withFile(sidecar, [&] { return parseImageMetadata(metadata).model.layers; }));
-    raster.metadata = metadata;
+        metadata.planes.size() > 1 ? readRangePlane(file, metadata) : readNpy(file, metadata.model.layers);
+    raster.metadata = text;
     return pointsOfRanges(raster);
 }
 

@@ -33,6 +33,8 @@ struct NpyHeader {
 
 using ByteReader = std::function<void(void* to, std::int64_t bytes)>; // takes the next bytes, or throws
 
+ByteReader readerOf(const InputFile& file); // from its start
+
 NpyHeader readNpyHeader(const ByteReader& read);
 
 // The values after the header. `bytesHeld` is the size of the file, so that a false shape allocates nothing.

@@ -87,7 +87,9 @@ std::vector<png_bytep> rowsOf(const Raster& raster)
     return rows;
 }
 
-void writePng(OutputFile& file, const Raster& raster)
+} // namespace
+
+std::string pngBytes(const Raster& raster)
 {
     PngCalls session(PngCalls::Writing);
     std::vector<png_bytep> rows = rowsOf(raster);
@@ -109,12 +111,10 @@ void writePng(OutputFile& file, const Raster& raster)
         png_set_rows(session.png, session.info, rows.data());
         png_write_png(session.png, session.info, PNG_TRANSFORM_SWAP_ENDIAN, nullptr);
     });
-    file.write(bytes);
+    return bytes;
 }
 
-} // namespace
-
-Raster readPng(const InputFile& file)
+Raster readPng(const InputFile& file, PngContent content)
 {
     if (file.size() > 4 * limits::imagePixels)
         fail("it is larger than any image within the limits");
@@ -134,18 +134,22 @@ Raster readPng(const InputFile& file)
         png_set_chunk_cache_max(session.png, 32);
         png_read_info(session.png, session.info);
     });
-    if (png_get_color_type(session.png, session.info) != PNG_COLOR_TYPE_GRAY ||
-        png_get_bit_depth(session.png, session.info) != 16)
+    const int colours = png_get_color_type(session.png, session.info),
+              bits = png_get_bit_depth(session.png, session.info);
+    if (content == PngContent::Ranges && (colours != PNG_COLOR_TYPE_GRAY || bits != 16))
         fail("it is a picture, not a 16-bit range image");
+    if (colours != PNG_COLOR_TYPE_GRAY && colours != PNG_COLOR_TYPE_PALETTE)
+        fail("it is a picture in colours; classes need a grey PNG, or one with a palette");
     Raster raster{int(png_get_image_width(session.png, session.info)),
                   int(png_get_image_height(session.png, session.info))};
     checkRasterSize(raster.width, raster.height);
     const std::int64_t pixels = std::int64_t(raster.width) * raster.height;
-    checkUnpackedSize(2 * pixels, file.size());
-    raster.values = Field::make<std::uint16_t>("values", pixels);
+    checkUnpackedSize(bits * pixels / 8, file.size());
+    raster.values = Field{"values", {'U', bits == 16 ? 2 : 1}}.withRows(pixels);
     std::vector<png_bytep> rows = rowsOf(raster);
     session.guarded([&] {
         png_set_swap(session.png);
+        png_set_packing(session.png); // a byte for each pixel of fewer bits, with its value unchanged
         png_read_image(session.png, rows.data());
         png_read_end(session.png, session.info);
     });
@@ -160,7 +164,11 @@ Raster readPng(const InputFile& file)
 ImageMetadata writePngImage(OutputFile& file, const HostImage& image, const ExportOptions& options,
                             std::vector<std::string>& notes)
 {
-    Field values = image.channel(options.channel);
+    const std::vector<std::string> channels = channelsNamed(options.channel, image.points.fields);
+    if (channels.size() > 1)
+        fail<UsageError>("a picture shows one channel; several are stacked in a {}",
+                         extensionsHolding(ImageFormat::OneChannel));
+    Field values = image.channel(channels[0]);
     ImageMetadata metadata = metadataOf(image, values);
     if (options.colormap) {
         std::optional<ColourLimits> limits = options.limits;
@@ -175,7 +183,7 @@ ImageMetadata writePngImage(OutputFile& file, const HostImage& image, const Expo
                 "ranges beyond 256 m need a PNG unit of {:g} m in place of 1/256 m; the file records it",
                 metadata.unitM));
     }
-    writePng(file, rasterOf(values, metadata));
+    file.write(pngBytes(rasterOf(values, metadata)));
     return metadata;
 }
 

@@ -11,6 +11,10 @@ ImageMetadata writePngImage(OutputFile& file, const HostImage& image, const Expo
 Table readPngImage(const InputFile& file);
 
 // 16-bit grey only.
-Raster readPng(const InputFile& file);
+enum class PngContent { Ranges, Classes };
+Raster readPng(const InputFile& file, PngContent content = PngContent::Ranges);
+
+// Of one value of 8 or 16 bits a pixel, or of three bytes.
+std::string pngBytes(const Raster& raster);
 
 } // namespace rangeloom

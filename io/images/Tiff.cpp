@@ -29,6 +29,15 @@ Field asFloats(const Field& values)
     return narrow;
 }
 
+// A TIFF keeps the samples of a pixel together.
+Field interleaved(const Field& planes, int count)
+{
+    Field pixels = Field::make<float>(planes.name, planes.rows / count, count);
+    for (std::int64_t i = 0; i < planes.rows; ++i)
+        pixels.data<float>()[i] = planes.data<float>()[i % count * pixels.rows + i / count];
+    return pixels;
+}
+
 template <class T>
 T tag(const Tiff& tiff, std::uint32_t id)
 {
@@ -98,10 +107,12 @@ Raster readTiff(const InputFile& file)
 } // namespace
 
 ImageMetadata writeTiffImage(OutputFile& file, const HostImage& image, const ExportOptions& options,
-                             std::vector<std::string>&)
+                             std::vector<std::string>& notes)
 {
-    const Field values = exportedChannel(image, options);
-    ImageMetadata metadata = metadataOf(image, values);
+    const std::optional<ExportedStack> stack = exportedStack(image, options, notes);
+    const Field values = stack ? interleaved(stack->values, int(stack->metadata.planes.size()))
+                               : exportedChannel(image, options);
+    ImageMetadata metadata = stack ? stack->metadata : metadataOf(image, values);
     writeTiff(file, rasterOf(values, metadata));
     return metadata;
 }

@@ -4,6 +4,8 @@
 #include "io/files/InputFile.h"
 #include "io/metadata/Metadata.h"
 
+#include <fstream>
+
 namespace rangeloom {
 namespace {
 
@@ -110,15 +112,13 @@ std::string ExportRecord::text() const
     return whole;
 }
 
-ExportJournal::ExportJournal(const Path& folder)
-    : m_path(ExportRecord::pathIn(folder)), m_file(m_path, std::ios::app)
+void ExportRecord::append(const Path& folder, const std::map<std::string, ImageOrigin>& images)
 {
-}
-
-void ExportJournal::add(const std::string& image, const ImageOrigin& origin)
-{
-    if (!(m_file << entryOf(image, origin) << std::flush))
-        throw FileError(m_path, "cannot write: " + std::generic_category().message(errno));
+    std::ofstream file(pathIn(folder), std::ios::app);
+    for (const auto& [image, origin] : images)
+        file << entryOf(image, origin);
+    if (!file.flush())
+        throw FileError(pathIn(folder), "cannot write: " + std::generic_category().message(errno));
 }
 
 } // namespace rangeloom

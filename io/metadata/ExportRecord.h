@@ -5,7 +5,6 @@
 #include "core/Error.h"
 
 #include <cstdint>
-#include <fstream>
 #include <map>
 #include <optional>
 #include <vector>
@@ -60,17 +59,9 @@ struct ExportRecord {
     // Nothing if the folder has none.
     static std::optional<ExportRecord> read(const Path& folder);
     std::string text() const;
-};
 
-// Adds to a folder's record, image by image, so that it is still true if the process is killed.
-class ExportJournal {
-public:
-    explicit ExportJournal(const Path& folder);
-    void add(const std::string& image, const ImageOrigin& origin);
-
-private:
-    Path m_path;
-    std::ofstream m_file;
+    // Adds to a folder's record, so that it is still true if the process is killed.
+    static void append(const Path& folder, const std::map<std::string, ImageOrigin>& images);
 };
 
 } // namespace rangeloom

@@ -20,7 +20,7 @@ int versionFor(const Json& json)
 {
     for (const auto& item : json.items()) {
         for (const char* key :
-             {"fov_left_deg", "layers", "slide_columns", "phase_deg", "sideways_m", "filled"}) {
+             {"fov_left_deg", "layers", "slide_columns", "phase_deg", "sideways_m", "filled", "planes"}) {
             if (item.key() == key)
                 return 2;
         }
@@ -185,6 +185,10 @@ std::string toJson(const ImageMetadata& metadata)
         json["colormap"] = settings::colormap.nameOf(*metadata.colormap);
         json["limits"] = {metadata.limits.low, metadata.limits.high};
     }
+    if (!metadata.planes.empty())
+        json["planes"] = metadata.planes;
+    if (!metadata.means.empty())
+        json.update({{"mean", metadata.means}, {"std", metadata.deviations}});
     if (metadata.isFilled)
         json["filled"] = true;
     if (!metadata.invented.empty())
@@ -205,6 +209,9 @@ ImageMetadata parseImageMetadata(std::string_view text)
                                json.at("channel"), number(json, "unit_m")};
         if (!(metadata.unitM > 0))
             fail("\"unit_m\" must be above 0");
+        metadata.planes = json.value("planes", metadata.planes);
+        metadata.means = json.value("mean", metadata.means);
+        metadata.deviations = json.value("std", metadata.deviations);
         metadata.isFilled = json.value("filled", false);
         if (json.contains("fill_mask"))
             metadata.invented = maskOfHex(json["fill_mask"], metadata.model.pixelsOfAllLayers());

@@ -17,6 +17,10 @@ struct ImageMetadata {
     ColourLimits limits = {};
     bool isFilled = false;                   // its holes were closed
     SharedArray<std::uint8_t> invented = {}; // 1 for each such pixel, unless the file has a channel for that
+
+    // Of a stack of channels, or of one that was normalised. The last two are empty if it was not.
+    std::vector<std::string> planes = {};
+    std::vector<float> means = {}, deviations = {};
 };
 
 // One line of ASCII.

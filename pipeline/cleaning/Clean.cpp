@@ -32,6 +32,7 @@ void checkCleanOptions(const CleanOptions& options)
         fail<UsageError>("cleaning asks only for the nearest point in each direction, so it goes with "
                          "neither ImageOptions::lossless nor ImageOptions::layers");
     Pose{.position = options.origin}.validate();
+    options.shard.validate();
 }
 
 // Takes the scans through the classifier and the tracker, and gathers the result.
@@ -42,14 +43,19 @@ public:
             Backend& backend, std::int64_t evidenceStride, const Progress& progress, CleanResult& result)
         : m_scans(sensor.scans), m_motions(std::move(motions)), m_thresholds(thresholds),
           m_evidenceStride(evidenceStride), m_progress(progress), m_result(result),
-          m_classifier(backend, sensor.model, thresholds), m_pool(backend)
+          m_classifier(backend, sensor.model, thresholds), m_pool(backend),
+          m_firstOwn(result.shard.first(m_scans.size())), m_endOwn(result.shard.end(m_scans.size()))
     {
     }
 
     void run()
     {
-        for (std::int64_t first = 0; first < m_scans.size(); first += batchScans)
-            cleanBatch(first, std::min(m_scans.size(), first + batchScans));
+        // A shard also tracks the scans around its own, as far as those bear on them.
+        const std::int64_t end = std::min(m_scans.size(), m_endOwn + Tracker::scansAhead);
+        m_nextDecided = m_firstTracked = std::max<std::int64_t>(0, m_firstOwn - Tracker::scansBack);
+        m_trackedScans = end - m_firstTracked;
+        for (std::int64_t first = m_firstTracked; first < end; first += batchScans)
+            cleanBatch(first, std::min(end, first + batchScans));
         compute([&] {
             trackLast();
             m_tracker.finish();
@@ -71,6 +77,8 @@ private:
         Pose level;
         double scale;
     };
+
+    bool isOwn(std::int64_t index) const { return index >= m_firstOwn && index < m_endOwn; }
 
     ReadScan read(std::int64_t index, Labels labels) const
     {
@@ -111,7 +119,7 @@ private:
 
     void classify(std::int64_t index, const ReadScan& scan, const std::vector<std::int64_t>& observers)
     {
-        m_progress.step("Cleaning", double(index), double(m_scans.size()));
+        m_progress.step("Cleaning", double(index - m_firstTracked), double(m_trackedScans));
         compute([&] {
             const ScanObjects found = m_classifier.classify(
                 scan.cloud, scan.setting, m_pool.seeing(m_scans.poses, m_motions, index, observers),
@@ -120,8 +128,10 @@ private:
         });
         if (m_evidenceStride > 0)
             m_result.evidence.push_back(m_classifier.evidence(m_evidenceStride));
-        m_notes.add(scan.cloud.notes, m_scans.pathOf(index));
-        m_marginsM.push_back(scan.setting.tolerance.marginM);
+        if (isOwn(index)) {
+            m_notes.add(scan.cloud.notes, m_scans.pathOf(index));
+            m_marginsM.push_back(scan.setting.tolerance.marginM);
+        }
         m_unrecorded.push_back(scan.cloud);
         recordDecided();
     }
@@ -143,13 +153,16 @@ private:
     void recordDecided()
     {
         for (; !m_decided.empty(); m_decided.pop_front(), m_unrecorded.pop_front()) {
+            const std::int64_t index = m_nextDecided++;
+            if (!isOwn(index))
+                continue;
             const PointCloud& scan = m_unrecorded.front();
             const SharedArray<std::uint8_t>& labels = m_decided.front();
             std::transform(labels.begin(), labels.end(), scan.axes[0].begin(), labels.begin(),
                            [](std::uint8_t label, float x) {
                                return std::isnan(x) ? std::uint8_t(PointLabel::Invalid) : label;
                            });
-            m_result.partition.add(m_scans, scan, labels);
+            m_result.partition.add(m_scans, index, scan, labels);
             m_result.summary.carrierPoints += scan.carrierPoints;
             addToScore(m_result.summary.score, scan, labels);
         }
@@ -163,6 +176,8 @@ private:
     CleanResult& m_result;
     MovingPointClassifier m_classifier;
     ObserverPool m_pool;
+    const std::int64_t m_firstOwn, m_endOwn;
+    std::int64_t m_firstTracked = 0, m_trackedScans = 0, m_nextDecided = 0;
     Tracker m_tracker;
     std::optional<ClassifiedScan> m_last; // not yet tracked
     std::deque<PointCloud> m_unrecorded;
@@ -195,7 +210,10 @@ CleanResult cleanScans(const ScanSource& given, const CleanOptions& options, std
     Stopwatch watch;
     ScanSource scans = given;
     scans.agreement = agreementOf(given, progress);
-    CleanResult result{.partition = {.origin = options.origin}, .output = options.output};
+    CleanResult result{
+        .partition = {.origin = options.origin}, .output = options.output, .shard = options.shard};
+    if (!options.shard.isWhole())
+        result.partition.surround(scans.poses);
     CleanSummary& summary = result.summary;
     summary.notes = requireFittingPoses(scans, options.thresholds.marginM.value_or(0), progress);
     summary.poseErrorM = measurePoseErrorM(scans, progress);
@@ -212,7 +230,8 @@ CleanResult cleanScans(const ScanSource& given, const CleanOptions& options, std
         findSweepBends(sensor.scans, toGlm(summary.up), sensor.sceneScale, summary.poseErrorM);
     append(summary.notes, bends.notes);
     Cleaner cleaner(sensor, bends.motions, options.thresholds, backend, evidenceStride, progress, result);
-    cleaner.run();
+    if (options.shard.first(scans.size()) < options.shard.end(scans.size()))
+        cleaner.run();
 
     summary.staticPoints = result.partition.count(std::uint8_t(PointLabel::Static));
     summary.movingPoints = result.partition.count(std::uint8_t(PointLabel::Moving));

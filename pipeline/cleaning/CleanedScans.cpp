@@ -25,10 +25,11 @@ Table staticRowsOf(Table table, const SharedArray<std::uint8_t>& labels)
 
 } // namespace
 
-CleanedScans::CleanedScans(const ScanSource& scans, const Path& folder) : m_scans(scans), m_folder(folder)
+CleanedScans::CleanedScans(const ScanSource& scans, const Path& folder, const Shard& shard)
+    : m_scans(scans), m_folder(folder), m_first(shard.first(scans.size())), m_end(shard.end(scans.size()))
 {
     const InputGuard guard(scans.inputs);
-    for (std::int64_t i = 0; i < scans.size(); ++i)
+    for (std::int64_t i = m_first; i < m_end; ++i)
         guard.check(pathOf(i));
     if (!isThere(folder))
         return;
@@ -60,7 +61,7 @@ Table CleanedScans::storedTable(std::int64_t scan) const
 
 void CleanedScans::removeEarlier() const
 {
-    for (std::int64_t scan = 0; scan < m_scans.size(); ++scan)
+    for (std::int64_t scan = m_first; scan < m_end; ++scan)
         removeFile(pathOf(scan));
 }
 
@@ -70,12 +71,13 @@ void CleanedScans::save(const CleanResult& result, const Progress& progress) con
     writeText(m_folder / cleanedScansMark,
               "Rangeloom removed what moved from these scans, and may replace them.\n");
     std::atomic<std::int64_t> done = 0;
-    parallelEach(m_scans.size(), [&](std::int64_t scan) {
-        progress.step("Writing the scans", double(done++), double(m_scans.size()));
+    parallelEach(m_end - m_first, [&](std::int64_t own) {
+        progress.step("Writing the scans", double(done++), double(m_end - m_first));
+        const std::int64_t scan = m_first + own;
         const Table table = storedTable(scan);
-        if (table.rows != result.partition.parts[scan].size())
+        if (table.rows != result.partition.parts[own].size())
             fail("the scan {} has changed since it was cleaned", m_scans.scanNames[scan]);
-        writeInOwnLayout(pathOf(scan), staticRowsOf(table, result.partition.parts[scan]));
+        writeInOwnLayout(pathOf(scan), staticRowsOf(table, result.partition.parts[own]));
     });
 }
 

@@ -8,7 +8,7 @@ namespace rangeloom {
 class CleanedScans {
 public:
     // Throws if an output would replace an input, or the folder holds scans that no cleaning wrote.
-    CleanedScans(const ScanSource& scans, const Path& folder);
+    CleanedScans(const ScanSource& scans, const Path& folder, const Shard& shard);
 
     // Removes the files that save() would replace.
     void removeEarlier() const;
@@ -20,6 +20,7 @@ private:
 
     const ScanSource& m_scans;
     Path m_folder;
+    std::int64_t m_first, m_end; // of the shard's scans
 };
 
 } // namespace rangeloom

@@ -17,8 +17,8 @@ public:
     static constexpr int longestTrack = 16; // in scans
     static constexpr int longestStep = 2;   // so an object may be hidden in one scan
 
-    // A scan's result depends on the objects of no scan that lies farther ahead, nor twice as far back.
-    static constexpr int scansAhead = longestTrack + longestStep;
+    // A scan's result depends on the objects of no scan that lies farther ahead, or farther back.
+    static constexpr int scansAhead = longestTrack + longestStep, scansBack = 2 * scansAhead;
 
     // Scans come in order. `level` is the pose in the world of the frame that the objects are in, and `scale`
     // its scale.

@@ -14,6 +14,15 @@ std::string imageStem(const std::string& scanName)
     return lowered(scanName) == "sensor" ? scanName + ".scan" : scanName;
 }
 
+std::vector<Path> imagesOf(const ScanSource& scans, const Path& folder, const std::string& format)
+{
+    std::vector<Path> images(scans.size());
+    std::ranges::transform(scans.scanNames, images.begin(), [&](const std::string& name) {
+        return folder / (imageStem(name) + "." + format);
+    });
+    return images;
+}
+
 // It changes if one of them is replaced, cut short or deleted.
 std::uint64_t stampOfFiles(const Path& image)
 {
@@ -35,27 +44,29 @@ std::uint64_t stampOfFiles(const Path& image)
 
 DatasetFolder::DatasetFolder(const Path& folder, const ScanSource& scans, const DatasetOptions& options,
                              const std::function<FittedSensor()>& fit)
-    : m_folder(folder), m_sensorPath(folder / "sensor.json"), m_options(options), m_lock(folder),
-      m_inputs(scans, options)
+    : m_folder(folder), m_sensorPath(folder / "sensor.json"), m_options(options),
+      m_lock(folder, options.shard), m_inputs(scans, options),
+      m_images(imagesOf(scans, folder, options.format)), m_keeper(folder, m_images, options.shard)
 {
     std::vector<Path> inputs = withSensorFile(scans.inputs, options.image);
     inputs.push_back(options.map);
     const InputGuard guard(inputs);
-    for (const std::string& name : scans.scanNames) {
-        m_images.push_back(folder / (imageStem(name) + "." + options.format));
-        checkImageOutput(m_images.back(), guard);
-    }
+    m_sensorIsInput = guard.contains(m_sensorPath);
+    for (std::int64_t i = options.shard.first(scans.size()); i < options.shard.end(scans.size()); ++i)
+        checkImageOutput(m_images[i], guard);
     if (findCloudFormat(m_images[0]))
         scans.checkCloudOutput(m_images[0]);
     if (!options.saveSensor.empty() && !isSamePlace(options.saveSensor, m_sensorPath))
         checkSensorOutput(options.saveSensor, inputs, m_images);
 
-    readEarlierExport();
+    {
+        const FolderLock::Turn turn(m_lock);
+        readEarlierExport();
+    }
     if (options.skipExisting)
         checkResumable();
     settleSensor(fit);
-    checkSensorFile(guard);
-    checkLeftovers();
+    checkEarlierExport();
     for (std::int64_t index = 0; index < scans.size(); ++index)
         m_earlierScans.push_back(recordedOrigin(index).scan);
 }
@@ -64,9 +75,8 @@ void DatasetFolder::readEarlierExport()
 {
     if (isThere(m_sensorPath))
         m_earlierSensor = readSensor(m_sensorPath);
-    if (std::optional<ExportRecord> record = ExportRecord::read(m_folder)) {
+    if (std::optional<ExportRecord> record = m_keeper.read()) {
         m_record = std::move(*record);
-        std::erase_if(m_record.images, [&](const auto& entry) { return !isThere(m_folder / entry.first); });
     } else if (m_earlierSensor && !m_earlierSensor->exportSettings.empty()) {
         // A data set without its record: its images are all of unknown origin.
         m_record.settings = m_earlierSensor->exportSettings;
@@ -75,6 +85,8 @@ void DatasetFolder::readEarlierExport()
                 m_record.images[entry.path().filename()] = {};
         }
     }
+    m_hasUnknownImages = m_options.skipExisting && m_record.settings.empty() && !m_earlierSensor &&
+                         std::ranges::any_of(m_images, isThere);
 }
 
 // The recorded images that this export will not replace.
@@ -97,16 +109,17 @@ bool DatasetFolder::hasEarlierOptions() const
 
 void DatasetFolder::checkResumable() const
 {
-    if (m_record.settings.empty()) {
-        if (!m_earlierSensor && std::any_of(m_images.begin(), m_images.end(), isThere))
-            throw FileError(m_folder, "it holds images but no sensor.json, so their settings are unknown; "
-                                      "choose another folder");
-        return;
-    }
-    // Scans that were moved or copied are still the same scans.
-    const ExportSettings earlier(m_record.settings);
-    if (!hasEarlierOptions() || !(earlier.isOf(m_inputs.place()) || scansAreUnchanged()))
-        refuseResuming(m_folder, m_inputs.settings().differenceFrom(earlier));
+    if (m_hasUnknownImages)
+        throw FileError(m_folder, "it holds images but no sensor.json, so their settings are unknown; "
+                                  "choose another folder");
+    if (!m_record.settings.empty() && !(hasEarlierOptions() && hasEarlierScans()))
+        refuseResuming(m_folder, m_inputs.settings().differenceFrom(ExportSettings(m_record.settings)));
+}
+
+// Scans that were moved or copied are still the same scans.
+bool DatasetFolder::hasEarlierScans() const
+{
+    return ExportSettings(m_record.settings).isOf(m_inputs.place()) || scansAreUnchanged();
 }
 
 void DatasetFolder::settleSensor(const std::function<FittedSensor()>& fit)
@@ -125,8 +138,21 @@ void DatasetFolder::settleSensor(const std::function<FittedSensor()>& fit)
                         .movesSensor = m_sensor.movesSensor};
     }
     m_common = m_inputs.commonOrigin(m_sensor.model);
+}
+
+void DatasetFolder::checkEarlierExport()
+{
     m_repeatsLastExport = m_earlierSensor && m_earlierSensor->model == m_sensor.model &&
                           m_record.settings == m_inputs.settings().text();
+    checkSensorFile();
+    checkLeftovers();
+    // It could replace only its own, and cannot tell an earlier job from a shard with a mistaken command.
+    if (!m_options.shard.isWhole() && !m_record.images.empty() &&
+        (!hasEarlierScans() || std::ranges::any_of(m_images, [&](auto& image) { return isOutdated(image); })))
+        throw FileError(m_folder,
+                        fmt::format("it holds images of other settings or scans ({}), which a shard does not "
+                                    "replace; delete them, or choose another folder",
+                                    m_inputs.settings().differenceFrom(ExportSettings(m_record.settings))));
 }
 
 bool DatasetFolder::hasOurSettings(const ImageOrigin& origin) const
@@ -164,15 +190,15 @@ bool DatasetFolder::scansAreUnchanged() const
 
 // A sensor.json that is an input, or that no export wrote, keeps its bytes. It can serve if it holds this
 // model.
-void DatasetFolder::checkSensorFile(const InputGuard& inputs)
+void DatasetFolder::checkSensorFile()
 {
     if (!m_earlierSensor)
         return;
-    const bool isInput = inputs.contains(m_sensorPath), isOurs = !m_earlierSensor->exportSettings.empty();
+    const bool isOurs = !m_earlierSensor->exportSettings.empty();
     if (m_earlierSensor->model == m_sensor.model)
         m_writesSensorFile =
-            !isInput && isOurs && m_earlierSensor->exportSettings != m_inputs.settings().text();
-    else if (isInput)
+            !m_sensorIsInput && isOurs && m_earlierSensor->exportSettings != m_inputs.settings().text();
+    else if (m_sensorIsInput)
         throw FileError(m_sensorPath, "it is an input, and the options change its model, so it would be "
                                       "replaced; choose another folder");
     else if (!isOurs)
@@ -205,26 +231,21 @@ void DatasetFolder::checkLeftovers() const
     }
 }
 
-// With the mutex held. Every image is in the record before it is written, so that a kill cannot leave one
-// that a later export would not know of.
+// With the mutex and the turn held.
 void DatasetFolder::start()
 {
-    if (m_journal)
-        return;
-
     // What can be refused, or can fill the disk, comes first and changes nothing.
     ExportRecord record{m_inputs.settings().text(), m_record.images};
     std::vector<Path> outdated;
     for (const Path& image : m_images) {
-        ImageOrigin& origin = record.images[image.filename()];
         if (isOutdated(image)) {
             checkReplaceable(image);
             outdated.push_back(image);
-            origin = {};
+            record.images[image.filename()] = {};
         }
     }
     OutputFile recordFile(ExportRecord::pathIn(m_folder));
-    recordFile.write(record.text());
+    recordFile.write(m_keeper.textAtStart(record));
     std::optional<OutputFile> sensorFile;
     if (m_writesSensorFile)
         sensorFile.emplace(m_sensorPath).write(toJson(SensorFile{m_sensor.model, record.settings}));
@@ -237,7 +258,7 @@ void DatasetFolder::start()
     if (sensorFile)
         sensorFile->commit();
     m_record = std::move(record);
-    m_journal.emplace(m_folder);
+    m_hasStarted = true;
 }
 
 ImageOrigin DatasetFolder::recordedOrigin(std::int64_t index)
@@ -260,33 +281,40 @@ std::optional<std::vector<std::string>> DatasetFolder::store(std::int64_t index,
     origin.scan = m_inputs.fingerprint(index);
     origin.inputs = m_inputs.stamp(index);
 
-    // The first image is written alone: writing looks at the files that it replaces, and start() removes
-    // some.
+    // The first image is written alone: writing looks at the files that it replaces, start() removes some,
+    // and another shard that starts must find the image, to compare its settings with.
     std::unique_lock lock(m_mutex);
     m_otherScans += m_earlierScans[index] != 0 && m_earlierScans[index] != origin.scan;
-    if (m_journal)
+    const bool isFirst = !m_hasStarted;
+    std::optional<FolderLock::Turn> turn;
+    if (isFirst)
+        turn.emplace(m_lock);
+    else
         lock.unlock();
-    PendingImage pending(m_images[index], image, m_options.output);
-    if (lock) {
-        start();
-        lock.unlock();
+    if (isFirst && !m_options.shard.isWhole()) { // others may have started meanwhile
+        readEarlierExport();
+        checkEarlierExport();
     }
+    PendingImage pending(m_images[index], image, m_options.output);
+    if (isFirst)
+        start();
 
     std::optional<std::vector<std::string>> notes;
     if (!m_options.skipExisting || !pending.equalsTarget())
         notes = pending.commit();
     // After a kill just here, the recorded stamp no longer fits the file, so the image is made again.
     origin.files = stampOfFiles(m_images[index]);
-    record(index, origin);
-    return notes;
-}
 
-void DatasetFolder::record(std::int64_t index, const ImageOrigin& origin)
-{
-    const std::lock_guard lock(m_mutex);
+    if (!isFirst)
+        lock.lock();
     const std::string name = m_images[index].filename();
-    if (std::exchange(m_record.images[name], origin) != origin)
-        m_journal.value().add(name, origin);
+    m_record.images[name] = origin;
+    if (m_keeper.add(name, origin) || isFirst) {
+        if (!turn)
+            turn.emplace(m_lock);
+        m_keeper.flush();
+    }
+    return notes;
 }
 
 std::string DatasetFolder::giveUp(std::int64_t index)
@@ -295,7 +323,7 @@ std::string DatasetFolder::giveUp(std::int64_t index)
     const std::string name = m_images[index].filename();
     if (!isThere(m_images[index]))
         return "";
-    return !m_journal && isOutdated(m_images[index])
+    return !m_hasStarted && isOutdated(m_images[index])
                ? fmt::format("; the earlier {} has other settings, and is removed if any image is written",
                              name)
                : fmt::format("; {} is still that of an earlier export", name);
@@ -303,11 +331,9 @@ std::string DatasetFolder::giveUp(std::int64_t index)
 
 std::vector<std::string> DatasetFolder::finish()
 {
-    if (m_journal) { // otherwise no image was stored, and the folder stays as it was
-        m_journal.reset();
-        std::erase_if(m_record.images, [&](const auto& entry) { return !isThere(m_folder / entry.first); });
-        writeText(ExportRecord::pathIn(m_folder), m_record.text());
-    }
+    const FolderLock::Turn turn(m_lock);
+    if (m_hasStarted) // otherwise no image was stored, and the folder stays as it was
+        m_keeper.finish(m_record);
     if (!isThere(m_sensorPath) && !m_record.images.empty())
         writeText(m_sensorPath, toJson(SensorFile{m_sensor.model, m_record.settings}));
     if (!m_options.saveSensor.empty() && !isSamePlace(m_options.saveSensor, m_sensorPath))

@@ -8,6 +8,8 @@
 #include "pipeline/poses/PoseReading.h"
 #include "sensor/FitSensor.h"
 
+#include <fmt/ranges.h>
+
 namespace rangeloom {
 namespace {
 
@@ -48,6 +50,16 @@ std::uint64_t checksumOf(const std::vector<Pose>& poses)
     return checksum;
 }
 
+std::uint64_t checksumOf(const LabelMap& map)
+{
+    std::uint64_t checksum = 0;
+    for (const auto* pairs : {&map.classOfLabel, &map.labelOfClass}) {
+        for (const auto& [key, value] : *pairs)
+            checksum = hashBits(hashBits(checksum, key), value);
+    }
+    return checksum;
+}
+
 // "04/velodyne": enough to tell data sets apart, and the same after they are moved.
 std::string placeOf(const ScanSource& scans)
 {
@@ -70,7 +82,7 @@ ExportSettings describeScans(const ScanSource& scans, const DatasetOptions& opti
                     scans.scanNames.back(), placeOf(scans), std::uint32_t(checksumOf(scans.poses))));
     settings.add("view", settings::view.nameOf(options.view));
     if (options.view == SequenceView::Residual)
-        settings.add("gap", std::to_string(options.gap));
+        settings.add("gap", fmt::format("{}", fmt::join(options.gaps, ",")));
     return options.map.empty() ? settings : settings.add("map", options.map.filename().string());
 }
 
@@ -80,7 +92,7 @@ ExportSettings describe(const ScanSource& scans, const DatasetOptions& options)
     // Binding every member makes a new option a compile error here.
     const auto& [width, height, fovUp, fovDown, minRange, maxRange, outside, rows, sensor, pose, fovLeft,
                  fovRight, layers, lossless] = options.image;
-    const auto& [channel, colormap, limits, empty, unit, fill] = options.output;
+    const auto& [channel, colormap, limits, empty, unit, fill, means, deviations, labelMap] = options.output;
     ExportSettings text = describeScans(scans, options);
     text.add("format", options.format)
         .add("channel", lowered(channel))
@@ -111,6 +123,12 @@ ExportSettings describe(const ScanSource& scans, const DatasetOptions& options)
         text.add("lossless");
     if (fill)
         text.add("fill");
+    if (!means.empty())
+        text.add("mean", fmt::format("{}", fmt::join(means, ",")));
+    if (!deviations.empty())
+        text.add("std", fmt::format("{}", fmt::join(deviations, ",")));
+    if (labelMap)
+        text.add("label-map", fmt::format("{:08x}", std::uint32_t(checksumOf(*labelMap))));
     if (outside)
         text.add("outside", settings::outside.nameOf(*outside));
     if (colormap)
@@ -143,9 +161,11 @@ DatasetInputs::DatasetInputs(const ScanSource& scans, const DatasetOptions& opti
             mapStamp = hashBits(mapStamp, m_stamps[i]);
     }
     for (std::int64_t i = 0; i < scans.size(); ++i) {
-        const std::int64_t earlier = scans.firstInWhole + i - options.gap;
-        const bool usesEarlier = options.view == SequenceView::Residual && earlier >= 0;
-        m_stamps[i] = hashBits(m_stamps[i], usesEarlier ? stampOfScan(scans.whole(), earlier) : mapStamp);
+        for (const std::int64_t gap : options.gaps) {
+            const std::int64_t earlier = scans.firstInWhole + i - gap;
+            const bool usesEarlier = options.view == SequenceView::Residual && earlier >= 0;
+            m_stamps[i] = hashBits(m_stamps[i], usesEarlier ? stampOfScan(scans.whole(), earlier) : mapStamp);
+        }
     }
 }
 

@@ -25,23 +25,29 @@ const MergedMap& DatasetMap::points()
 
 FittedSensor DatasetMap::fitSensor()
 {
+    const PointCloud& map = points().cloud;
+    // To the whole file's poses, so that its parts get the same model.
+    return withFile(m_options.map,
+                    [&] { return fitSensorToMap(map, m_scans.whole().poses, m_options.image, m_progress); });
+}
+
+FittedSensor fitSensorToMap(const PointCloud& map, const std::vector<Pose>& poses,
+                            const ImageOptions& options, const Progress& progress)
+{
     constexpr std::int64_t mostPoses = 5; // each takes a pass over the map
     const std::unique_ptr<Backend> backend = makeCpuBackend();
     CloudProjector projector(*backend);
-    projector.load(points().cloud);
-    const ScanSource& whole = m_scans.whole(); // so that parts of one pose file get the same model
-    const std::int64_t poses = std::min(mostPoses, whole.size());
+    projector.load(map);
+    const std::int64_t sampled = std::min(mostPoses, std::ssize(poses));
     std::vector<CloudMeasurement> sample;
-    for (std::int64_t i = 0; i < poses; ++i) {
-        m_progress.step("Fitting the view", double(i), double(poses));
-        ImageOptions options = m_options.image;
-        options.pose = whole.poses[middleOfPart(i, poses, whole.size())];
-        sample.push_back(projector.planner().measure(options));
+    for (std::int64_t i = 0; i < sampled; ++i) {
+        progress.step("Fitting the view", double(i), double(sampled));
+        ImageOptions posed = options;
+        posed.pose = poses[middleOfPart(i, sampled, std::ssize(poses))];
+        sample.push_back(projector.planner().measure(posed));
     }
-    return withFile(m_options.map, [&] {
-        return rangeloom::fitSensor(sample, poses == whole.size() ? Coverage::AllScans : Coverage::SomeScans,
-                                    m_options.image);
-    });
+    return fitSensor(sample, sampled == std::ssize(poses) ? Coverage::AllScans : Coverage::SomeScans,
+                     options);
 }
 
 } // namespace rangeloom

@@ -9,6 +9,10 @@
 
 namespace rangeloom {
 
+// What the options leave open is fitted to the map, as a few of the poses see it. There is at least one.
+FittedSensor fitSensorToMap(const PointCloud& map, const std::vector<Pose>& poses,
+                            const ImageOptions& options, const Progress& progress);
+
 class DatasetMap {
 public:
     DatasetMap(const ScanSource& scans, const DatasetOptions& options, const ImageParts& parts,
@@ -20,8 +24,7 @@ public:
     // Empty for the views that need no map.
     const MergedMap& points();
 
-    // For poses without scans: what the options leave open is fitted to the map, as a few of the poses see
-    // it.
+    // For poses without scans.
     FittedSensor fitSensor();
 
 private:

@@ -1,7 +1,6 @@
 // The whole job of exporting a data set.
 #include "core/Median.h"
 #include "core/Parallel.h"
-#include "io/clouds/CloudFormats.h"
 #include "io/images/ImageFile.h"
 #include "pipeline/dataset/DatasetFolder.h"
 #include "pipeline/dataset/DatasetMap.h"
@@ -9,52 +8,8 @@
 #include "pipeline/image/SequenceFitter.h"
 #include "pipeline/poses/PoseVerdict.h"
 
-#include <thread>
-
 namespace rangeloom {
 namespace {
-
-// With the format under its own name, and a comparison's channel named after it.
-DatasetOptions checked(DatasetOptions options, const ScanSource& scans)
-{
-    const ImageFormat* format = findImageFormat(options.format);
-    if (!format)
-        fail<UsageError>("DatasetOptions::format takes {}, not {}", extensionsText(imageFormats()),
-                         excerpt(options.format));
-    options.format = format->name();
-    checkOptions(options.image);
-    settings::gap.check(double(options.gap));
-    if (!options.map.empty() && !needsMap(options.view))
-        fail<UsageError>("DatasetOptions::map goes with SequenceView::Map or SequenceView::Difference");
-    if (scans.hasOnlyPoses && (options.view != SequenceView::Map || options.map.empty()))
-        fail<UsageError>("poses without scans need SequenceView::Map and DatasetOptions::map");
-    if (options.view != SequenceView::Scan) {
-        if (options.image.pose && scans.hasOnlyPoses)
-            fail<UsageError>(
-                "ScanOptions::poses and ImageOptions::pose both say where the sensor stands; give one");
-        if (options.image.pose)
-            fail<UsageError>("DatasetOptions::view stands the sensor at the sequence's poses, so it does not "
-                             "go with ImageOptions::pose");
-        if (options.image.lossless)
-            fail<UsageError>("ImageOptions::lossless is for the scans' own images, and does not go with {}",
-                             scans.hasOnlyPoses ? "the views of a map" : "DatasetOptions::view");
-        scans.requireSettledPoses();
-    }
-    if (isComparison(options.view)) {
-        const std::string name = settings::view.nameOf(options.view),
-                          channel = lowered(options.output.channel);
-        if (format->holds == ImageFormat::AllChannels || (channel != "range" && channel != name))
-            fail<UsageError>(
-                "a {} is one channel of its own: write it as {}, or as {} with ExportOptions::colormap", name,
-                extensionsHolding(ImageFormat::OneChannel), extensionsHolding(ImageFormat::RangeOrPicture));
-        checkComparable(overridden(options.image.sensor.value_or(SensorModel()), options.image));
-        if (options.output.fill)
-            fail<UsageError>("ExportOptions::fill invents ranges, and does not go with a {}", name);
-        options.output.channel = name;
-    }
-    checkExport(*format, options.output);
-    return options;
-}
 
 // Each worker reads, projects and writes one scan at a time, so the three overlap and memory stays bounded.
 int workersFor(const ScanSource& scans, const DatasetOptions& options)
@@ -85,47 +40,23 @@ double coreSecondsFor(const ImagingJob& job)
                              : views * plainViewS;
 }
 
-// Runs `work` on each of several threads. If one throws, `stop` is called, and the error is thrown once all
-// end.
-void inWorkers(int workers, const std::function<void()>& work, const std::function<void()>& stop)
-{
-    if (workers == 1)
-        return work();
-    std::exception_ptr failure;
-    std::once_flag failed;
-    {
-        std::vector<std::jthread> threads;
-        threads.reserve(workers);
-        for (int i = 0; i < workers; ++i) {
-            threads.emplace_back([&] {
-                try {
-                    singleThreaded(work);
-                } catch (...) {
-                    stop();
-                    std::call_once(failed, [&] { failure = std::current_exception(); });
-                }
-            });
-        }
-    }
-    if (failure)
-        std::rethrow_exception(failure);
-}
-
 // Hands the scans out to the workers, and sums up what they did.
 class Export {
 public:
     Export(const ImagingJob& job, DatasetFolder& dataset, const Progress& progress)
-        : m_job(job), m_dataset(dataset), m_progress(progress)
+        : m_job(job), m_dataset(dataset), m_progress(progress),
+          m_first(job.options.shard.first(job.scans.size())), m_end(job.options.shard.end(job.scans.size())),
+          m_next(m_first)
     {
     }
 
     void work(Backend& backend)
     {
         ScanImager imager(backend, m_job);
-        for (std::int64_t index = 0; (index = m_next++) < m_job.scans.size();) {
+        for (std::int64_t index = 0; (index = m_next++) < m_end;) {
             m_progress.check();
             exportScan(imager, index);
-            m_progress.step("Exporting", double(++m_done), double(m_job.scans.size()));
+            m_progress.step("Exporting", double(++m_done), double(m_end - m_first));
         }
         if (!imager.projectMs().empty()) { // a map has one worker
             m_summary.indexMs = imager.indexMs();
@@ -133,7 +64,7 @@ public:
         }
     }
 
-    void stop() { m_next = m_job.scans.size(); }
+    void stop() { m_next = m_end; }
 
     DatasetSummary summary() const
     {
@@ -200,7 +131,8 @@ private:
     const ImagingJob& m_job;
     DatasetFolder& m_dataset;
     const Progress& m_progress;
-    std::atomic<std::int64_t> m_next = 0, m_done = 0;
+    const std::int64_t m_first, m_end; // of the shard
+    std::atomic<std::int64_t> m_next, m_done = 0;
 
     std::mutex m_mutex; // guards these two
     DatasetSummary m_summary;
@@ -216,7 +148,7 @@ DatasetSummary exportDataset(const Sequence& sequence, const Path& folder, const
     const DatasetOptions options = checked(given, scans);
     if (options.backend == BackendChoice::Cuda)
         makeCudaBackend(); // fails before the folder is touched
-    const ImageParts parts = partsToExport(*findImageFormat(options.format), options.output);
+    const ImageParts parts = partsOfScans(options);
     DatasetMap map(scans, options, parts, progress);
     DatasetFolder dataset(folder, scans, options, [&] {
         return scans.hasOnlyPoses ? map.fitSensor() : SequenceFitter(scans).fit(options.image, progress);

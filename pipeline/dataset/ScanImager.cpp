@@ -5,14 +5,34 @@
 
 namespace rangeloom {
 
-bool isComparison(SequenceView view)
+namespace {
+
+// The options, without the channels that a comparison adds.
+ExportOptions ownOutput(const DatasetOptions& options)
 {
-    return view == SequenceView::Difference || view == SequenceView::Residual;
+    ExportOptions output = options.output;
+    if (!isComparison(options.view))
+        return output;
+    std::vector<std::string> channels = channelsNamed(output.channel);
+    for (const std::string& name : comparisonChannels(options))
+        std::erase(channels, name);
+    output.channel = channels.empty() ? "range" : joined(channels, ",");
+    return output;
 }
 
-bool needsMap(SequenceView view)
+// Normalising sets the empty value itself, wherever it finds NaN.
+float emptyComparison(const DatasetOptions& options)
 {
-    return view == SequenceView::Map || view == SequenceView::Difference;
+    return stackOptionsOf(options.output).normalises()
+               ? NAN
+               : float(options.output.empty.value_or(options.view == SequenceView::Residual ? 0 : NAN));
+}
+
+} // namespace
+
+ImageParts partsOfScans(const DatasetOptions& options)
+{
+    return partsToExport(*findImageFormat(options.format), ownOutput(options));
 }
 
 ScanImager::ScanImager(Backend& backend, const ImagingJob& job)
@@ -29,11 +49,9 @@ HostImage ScanImager::imageOf(std::int64_t index)
     if (view != SequenceView::Scan) {
         const Pose& stated = m_job.scans.poses[index];
         const Pose pose = needsScan ? sensorInWorld(m_scan.plan(), m_scan.cloud().host(), stated) : stated;
-        if (view == SequenceView::Residual)
-            viewEarlierScan(index, pose);
-        else
+        if (needsMap(view))
             projectMap(index, pose);
-        return isComparison(view) ? compare(pose) : m_other.download(m_job.parts);
+        return isComparison(view) ? compare(index, pose) : m_other.download(m_job.parts);
     }
     constexpr std::int64_t roundTripEvery = 16; // measuring the error on every scan would slow the export
     ImageParts parts = m_job.parts;
@@ -72,12 +90,12 @@ void ScanImager::projectMap(std::int64_t index, const Pose& pose)
 void ScanImager::viewScan(std::int64_t index)
 {
     const DatasetOptions& options = m_job.options;
-    const bool showsFields = options.view == SequenceView::Scan && m_job.parts.points;
+    const bool showsFields = options.view != SequenceView::Map && m_job.parts.points;
     const PointCloud scan = m_job.scans.read(index, showsFields ? Labels::Read : Labels::Skip);
     const Path path = m_job.scans.pathOf(index);
     m_job.notes.add(scan.notes, path);
     if (showsFields)
-        withFile(path, [&] { requireExportedChannel(scan.fields, options.output); });
+        withFile(path, [&] { requireExportedChannel(scan.fields, ownOutput(options)); });
     m_scan.load(scan);
     m_scan.setView(m_job.sensor, options.image);
     for (const std::string& note : m_scan.plan().notes) {
@@ -87,10 +105,10 @@ void ScanImager::viewScan(std::int64_t index)
 }
 
 // It may lie before the frames that are exported. Before the first scan of all, it is an empty cloud.
-void ScanImager::viewEarlierScan(std::int64_t index, const Pose& pose)
+void ScanImager::viewEarlierScan(std::int64_t index, std::int64_t gap, const Pose& pose)
 {
     const ScanSource& whole = m_job.scans.whole();
-    const std::int64_t earlier = m_job.scans.firstInWhole + index - m_job.options.gap;
+    const std::int64_t earlier = m_job.scans.firstInWhole + index - gap;
     const PointCloud scan = earlier < 0 ? PointCloud::withSize(0) : whole.read(earlier, Labels::Skip);
     m_other.load(scan);
     if (earlier < 0 ||
@@ -101,17 +119,23 @@ void ScanImager::viewEarlierScan(std::int64_t index, const Pose& pose)
     m_other.accumulate();
 }
 
-// The scan's own image, with the comparison as its one field.
-HostImage ScanImager::compare(const Pose& pose)
+// The scan's own image, with the comparisons as its first fields.
+HostImage ScanImager::compare(std::int64_t index, const Pose& pose)
 {
     const bool residual = m_job.options.view == SequenceView::Residual;
-    HostImage image = m_scan.image();
-    m_compared.backend().run(CompareImages{residual ? Comparison::Residual : Comparison::Difference,
-                                           m_scan.depth().image(), m_other.depth().image(),
-                                           float(m_job.options.output.empty.value_or(residual ? 0 : NAN)),
-                                           m_compared.resize(image.range.size())});
-    image.points.fields = {Field::wrap(m_job.options.output.channel, m_compared.download())};
-    image.pose = pose;
+    const std::vector<std::string> names = comparisonChannels(m_job.options);
+    HostImage image = m_scan.image(m_job.parts);
+    std::vector<Field> fields(names.size());
+    for (size_t i = 0; i < names.size(); ++i) {
+        if (residual)
+            viewEarlierScan(index, m_job.options.gaps[i], pose);
+        m_compared.backend().run(CompareImages{
+            residual ? Comparison::Residual : Comparison::Difference, m_scan.depth().image(),
+            m_other.depth().image(), emptyComparison(m_job.options), m_compared.resize(image.range.size())});
+        fields[i] = Field::wrap(names[i], m_compared.download());
+    }
+    image.points.fields.insert(image.points.fields.begin(), fields.begin(), fields.end());
+    image.poseInWorld = pose;
     return image;
 }
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/NoteList.h"
+#include "pipeline/dataset/DatasetOptions.h"
 #include "pipeline/image/CloudProjector.h"
 #include "pipeline/map/MergedMap.h"
-#include "rangeloom/Dataset.h"
 
 namespace rangeloom {
 
@@ -37,8 +37,8 @@ private:
     void loadMap();
     void projectMap(std::int64_t index, const Pose& pose);
     void viewScan(std::int64_t index);
-    void viewEarlierScan(std::int64_t index, const Pose& pose);
-    HostImage compare(const Pose& pose);
+    void viewEarlierScan(std::int64_t index, std::int64_t gap, const Pose& pose);
+    HostImage compare(std::int64_t index, const Pose& pose);
 
     const ImagingJob& m_job;
     CloudProjector m_scan;
@@ -48,7 +48,7 @@ private:
     std::vector<double> m_projectMs;
 };
 
-bool isComparison(SequenceView view);
-bool needsMap(SequenceView view);
+// What the images need of the scans or the map, besides any comparison. The options have been checked().
+ImageParts partsOfScans(const DatasetOptions& options);
 
 } // namespace rangeloom

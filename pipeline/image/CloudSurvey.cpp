@@ -8,6 +8,9 @@
 namespace rangeloom {
 namespace {
 
+constexpr double farAwayM = 1000;     // beyond any LiDAR's range, so the origin is a map's and not a sensor's
+constexpr double cornerSlope = 0.466; // 65 degrees from the axis: no depth camera's picture reaches further
+
 SweepPtr sharedSweep(std::optional<Sweep> sweep)
 {
     return sweep ? std::make_shared<const Sweep>(std::move(*sweep)) : nullptr;
@@ -45,9 +48,21 @@ Arc arcOfAzimuths(const SeenRanges& seen)
 
 } // namespace
 
+bool plainlySurroundOrigin(const StridedPoints& points)
+{
+    constexpr int samples = 64, fewestBeside = 12; // a camera's cloud has 1% there at most
+    int beside = 0;
+    for (int k = 0; k < samples && points.count > 0; ++k) {
+        const Vec3 p = points[std::int64_t(hashBits(k) % points.count)];
+        if (p.length() > farAwayM / 2)
+            return false;
+        beside += std::abs(p.z) < cornerSlope * std::hypot(p.x, p.y);
+    }
+    return beside >= fewestBeside;
+}
+
 Pose CloudSurvey::storedPose()
 {
-    constexpr double farAwayM = 1000; // beyond any LiDAR's range, so the origin is a map's and not a sensor's
     if (m_storedPose)
         return *m_storedPose;
     Pose pose = m_cloud.host().viewpoint.value_or(Pose());
@@ -63,8 +78,6 @@ Pose CloudSurvey::storedPose()
 
 std::optional<Pose> CloudSurvey::poseAlongZ()
 {
-    constexpr double cornerSlope =
-        0.466; // 65 degrees from the axis: no depth camera's picture reaches further
     constexpr double mostStrayShare = 0.01;
     constexpr std::int64_t samples = 2003, fewest = 64;
     if (m_alongZ)

@@ -28,6 +28,10 @@ private:
     std::optional<std::pair<Question, Answer>> m_last;
 };
 
+// True if a small sample shows that a survey would leave the sensor at the origin of these points, which are
+// on the host: they lie near it, and not along the z axis.
+bool plainlySurroundOrigin(const StridedPoints& points);
+
 class CloudSurvey {
 public:
     CloudSurvey(const LoadedCloud& cloud, SensorPlace place) : m_cloud(cloud), m_place(place) {}

@@ -113,6 +113,28 @@ Field copyStrided(const std::string& name, Scalar type, const void* first, std::
     return field;
 }
 
+PointCloud copyOfPoints(const PointsView& points, const std::optional<glm::dvec3>& origin)
+{
+    Table table{points.count};
+    for (const auto& [name, first] :
+         {std::pair("x", points.x), std::pair("y", points.y), std::pair("z", points.z)})
+        table.fields.push_back(copyStrided(name, scalarOf(points), first, points.count, points.strideBytes));
+    if (points.intensity)
+        table.fields.push_back(copyStrided("intensity", Scalar::of<float>(), points.intensity, points.count,
+                                           points.intensityStrideBytes));
+    if (points.ring)
+        table.fields.push_back(
+            copyStrided("ring", ringScalarOf(points), points.ring, points.count, points.ringStrideBytes));
+    return PointCloud::fromTable(table, origin);
+}
+
+void checkFieldName(const std::string& name)
+{
+    // File headers separate their fields' names by spaces.
+    if (words(printable(name)) != std::vector<std::string_view>{name})
+        fail<UsageError>("a field's name is one word, not {}", excerpt(name));
+}
+
 PointsView PointsStaging::reachable(const PointsView& points, size_t slot)
 {
     if (points.memory == Memory::Device || !m_backend.isCuda() || points.count == 0)

@@ -1,7 +1,7 @@
 // Checks a caller's views, and copies them where the backend cannot reach their memory.
 #pragma once
 
-#include "core/Field.h"
+#include "core/PointCloud.h"
 #include "gpu/runtime/DeviceArray.h"
 #include "rangeloom/SensorModel.h"
 
@@ -28,6 +28,11 @@ inline Scalar ringScalarOf(const PointsView& points)
 // A dense copy of `count` values in host memory.
 Field copyStrided(const std::string& name, Scalar type, const void* first, std::int64_t count,
                   std::int64_t strideBytes);
+
+// Of points in host memory, with their intensities and rings.
+PointCloud copyOfPoints(const PointsView& points, const std::optional<glm::dvec3>& origin = {});
+
+void checkFieldName(const std::string& name); // throws UsageError
 
 // Brings a batch's points to the backend's memory, unless they are there already.
 class PointsStaging {

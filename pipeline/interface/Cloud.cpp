@@ -13,17 +13,7 @@ PointCloud copyOf(const PointsView& points)
         fail<UsageError>(
             "a Cloud copies points from host memory; a Map or a Projector takes them on the device");
     checkView(points, *makeCpuBackend());
-    Table table{points.count};
-    for (const auto& [name, first] :
-         {std::pair("x", points.x), std::pair("y", points.y), std::pair("z", points.z)})
-        table.fields.push_back(copyStrided(name, scalarOf(points), first, points.count, points.strideBytes));
-    if (points.intensity)
-        table.fields.push_back(copyStrided("intensity", Scalar::of<float>(), points.intensity, points.count,
-                                           points.intensityStrideBytes));
-    if (points.ring)
-        table.fields.push_back(
-            copyStrided("ring", ringScalarOf(points), points.ring, points.count, points.ringStrideBytes));
-    return PointCloud::fromTable(table);
+    return copyOfPoints(points);
 }
 
 } // namespace
@@ -37,9 +27,7 @@ Cloud::Cloud(const PointsView& points) : Cloud(copyOf(points)) {}
 Cloud Cloud::withField(const std::string& name, char kind, int bytes, const void* first,
                        std::int64_t strideBytes) const
 {
-    // File headers separate their fields' names by spaces.
-    if (words(printable(name)) != std::vector<std::string_view>{name})
-        fail<UsageError>("a field's name is one word, not {}", excerpt(name));
+    checkFieldName(name);
     if (size() > 0 && (!first || std::abs(strideBytes) < bytes))
         fail<UsageError>("the field {} needs a pointer, and a stride in bytes", excerpt(name));
     PointCloud cloud = *m_data;

@@ -9,9 +9,9 @@ Context Context::cpu()
     return Context(makeCpuBackend());
 }
 
-Context Context::cuda(CUstream_st* stream)
+Context Context::cuda(CUstream_st* stream, std::optional<int> device)
 {
-    return Context(makeCudaBackend(stream));
+    return Context(makeCudaBackend(stream, device));
 }
 
 Context Context::best(CUstream_st* stream)

@@ -40,13 +40,14 @@ void Map::Data::copyFromDevice(const PointsView& view)
     });
 }
 
-void Map::Data::finish()
+void Map::Data::finish(const Progress& progress)
 {
     if (indexPays(context.backend(), points.size(), SensorModel().pixels()))
-        points.buildIndex();
+        points.buildIndex(progress);
 }
 
-Map::Map(const Context& context, const PointsView& points) : m_data(std::make_unique<Data>(context))
+Map::Map(const Context& context, const PointsView& points, const Progress& progress)
+    : m_data(std::make_unique<Data>(context))
 {
     if (points.memory == Memory::Device) {
         m_data->copyFromDevice(points);
@@ -54,13 +55,14 @@ Map::Map(const Context& context, const PointsView& points) : m_data(std::make_un
         checkView(points, context.backend());
         m_data->upload(Cloud(points).data());
     }
-    m_data->finish();
+    m_data->finish(progress);
 }
 
-Map::Map(const Context& context, const Cloud& cloud) : m_data(std::make_unique<Data>(context))
+Map::Map(const Context& context, const Cloud& cloud, const Progress& progress)
+    : m_data(std::make_unique<Data>(context))
 {
     m_data->upload(m_data->cloud.emplace(cloud.data()));
-    m_data->finish();
+    m_data->finish(progress);
 }
 
 Map::Map(Map&&) noexcept = default;

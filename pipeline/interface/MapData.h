@@ -15,7 +15,7 @@ struct Map::Data {
 
     void upload(const PointCloud& host);
     void copyFromDevice(const PointsView& view);
-    void finish();
+    void finish(const Progress& progress);
     StridedFloats intensity() const { return {intensities.data(), sizeof(float)}; }
 
     Context context;

@@ -1,6 +1,5 @@
 #include "rangeloom/Projector.h"
 
-#include "core/Parallel.h"
 #include "gpu/spatial/Gather.h"
 #include "pipeline/interface/ImageData.h"
 #include "pipeline/interface/MapData.h"
@@ -13,31 +12,15 @@ struct Projector::Data : ViewProjector {
     using ViewProjector::ViewProjector;
 
     void projectScans(std::span<const PointsView> scans, std::span<const Pose> poses, const ImagesView& out);
-    void projectMap(const Map::Data& map, std::span<const Pose> poses, const ImagesView& out);
-    size_t groupSize(std::span<const PointsView> scans) const;
+    void projectMap(const Map::Data& map, std::span<const Pose> poses, const ImagesView& out,
+                    const Progress& progress = {});
 
     // An image with room for its ranges, indices and counts, and the view that fills them.
     std::pair<std::unique_ptr<RangeImage::Data>, ImagesView> newImage(const Pose& pose) const;
 
-    std::vector<ImageSource<StridedPoints>> sources; // of the last group; kept so that no call allocates
-    std::vector<SensorFrame> frames;                 // likewise, of a map's views
+    std::vector<SensorFrame> frames; // of a map's views; kept so that no call allocates
     CloudProjector clouds{backend};
 };
-
-// How many of the scans go into one launch: those of one kind whose keys fit in the cache.
-size_t Projector::Data::groupSize(std::span<const PointsView> scans) const
-{
-    constexpr std::int64_t gpuKeys = 1 << 22, mostImages = 1024; // 32 MiB
-    const std::int64_t fitting =
-        std::clamp<std::int64_t>(gpuKeys / sensor.pixels(), 1, backend.isCuda() ? mostImages : threadCount());
-    size_t size = 1;
-    const auto kindOf = [](const PointsView& scan) {
-        return std::pair(scan.precision, scan.ring != nullptr);
-    };
-    while (size < std::min(scans.size(), size_t(fitting)) && kindOf(scans[size]) == kindOf(scans[0]))
-        ++size;
-    return size;
-}
 
 void Projector::Data::projectScans(std::span<const PointsView> scans, std::span<const Pose> poses,
                                    const ImagesView& out)
@@ -50,24 +33,11 @@ void Projector::Data::projectScans(std::span<const PointsView> scans, std::span<
         if (out.intensity && !scan.intensity && scan.count > 0)
             fail<UsageError>("ImagesView::intensity needs PointsView::withIntensity");
     }
-    std::int64_t pointsBefore = 0;
-    for (size_t first = 0; first < scans.size(); first += sources.size()) {
-        sources.resize(groupSize(scans.subspan(first)));
-        std::int64_t points = 0, mostPoints = 0;
-        for (size_t k = 0; k < sources.size(); ++k) {
-            sources[k] = sourceOf(scans[first + k], poses.empty() ? Pose() : poses[first + k], k);
-            sources[k].pointsBefore = std::exchange(points, points + sources[k].points.count);
-            mostPoints = std::max(mostPoints, sources[k].points.count);
-        }
-        depth.clear(projection, int(sources.size()), mostPoints);
-        depth.accumulate(sources);
-        outputs.fill(out, std::int64_t(first), std::ssize(sources), pointsBefore, points,
-                     [&](const ImagesView& part) { depth.resolve(part); });
-        pointsBefore += points;
-    }
+    projectChecked(scans, poses, out);
 }
 
-void Projector::Data::projectMap(const Map::Data& map, std::span<const Pose> poses, const ImagesView& out)
+void Projector::Data::projectMap(const Map::Data& map, std::span<const Pose> poses, const ImagesView& out,
+                                 const Progress& progress)
 {
     requireOneLayer();
     // A finished map never changes, so any context on the same kind of memory may read it.
@@ -84,14 +54,19 @@ void Projector::Data::projectMap(const Map::Data& map, std::span<const Pose> pos
     frames.resize(poses.size());
     for (size_t i = 0; i < poses.size(); ++i)
         frames[i] = frameOf(poses[i], cloud.origin());
+    const bool isExact = needsExactFrames(out, poses);
     // Every point's pixel may have to be staged, which is too much for several views at once.
     const std::int64_t count = std::ssize(frames), perCall = out.pixels ? 1 : count;
     for (std::int64_t before = 0; before < count; before += perCall) {
         depth.projectEach(cloud, projection, std::span(frames).subspan(before, perCall), map.intensity(),
                           [&](std::int64_t first, std::int64_t views) {
+                              progress.step("Projecting", double(before + first), double(count));
+                              exactFrames.resize(isExact ? views : 0);
+                              for (size_t k = 0; k < exactFrames.size(); ++k)
+                                  exactFrames[k] = exactFrameOf(poses[before + first + k], cloud.origin());
                               outputs.fill(out, before + first, views, (before + first) * cloud.size(),
                                            views * cloud.size(),
-                                           [&](const ImagesView& part) { depth.resolve(part); });
+                                           [&](const ImagesView& part) { depth.resolve(part, exactFrames); });
                           });
     }
 }
@@ -165,9 +140,10 @@ void Projector::project(const Map& map, const Pose& pose, const ImagesView& imag
     m_data->projectMap(*map.m_data, {&pose, 1}, image);
 }
 
-void Projector::project(const Map& map, ListView<Pose> poses, const ImagesView& images)
+void Projector::project(const Map& map, ListView<Pose> poses, const ImagesView& images,
+                        const Progress& progress)
 {
-    m_data->projectMap(*map.m_data, {poses.begin(), poses.end()}, images);
+    m_data->projectMap(*map.m_data, {poses.begin(), poses.end()}, images, progress);
 }
 
 void Projector::projectBatch(ListView<PointsView> scans, const ImagesView& images)

@@ -3,6 +3,7 @@
 #include "core/HoleFilling.h"
 #include "io/images/ImageFile.h"
 #include "pipeline/interface/ImageData.h"
+#include "pipeline/training/Voter.h"
 
 namespace rangeloom {
 
@@ -57,7 +58,7 @@ const std::int32_t* RangeImage::index() const
 
 std::vector<float> RangeImage::channel(const std::string& name) const
 {
-    return m_data->with(partsForChannel(name)).channel(name).values<float>();
+    return m_data->with(partsForChannels({name})).channel(name).values<float>();
 }
 
 std::vector<std::int32_t> RangeImage::pixels() const
@@ -67,6 +68,24 @@ std::vector<std::int32_t> RangeImage::pixels() const
                          "ImagesView::pixels gives their pixels");
     const SharedArray<std::int32_t> pixels = m_data->with({.pixels = true}).pixels;
     return {pixels.begin(), pixels.end()};
+}
+
+std::vector<std::int64_t> RangeImage::labelPoints(ListView<std::int32_t> classes, const VoteOptions& vote,
+                                                  const std::optional<LabelMap>& map) const
+{
+    if (!m_data->cloud)
+        fail<UsageError>("an image of a PointsView, or of a Map of one, has not kept its points");
+    if (classes.end() - classes.begin() != sensor().pixels())
+        fail<UsageError>("the image has {} pixels, and needs a class for each; not {}", sensor().pixels(),
+                         classes.end() - classes.begin());
+    std::vector<std::int64_t> labels(m_data->cloud->size);
+    const auto cpu = makeCpuBackend();
+    Voter voter(*cpu);
+    voter.prepare({vote, map ? &*map : nullptr}, sensor());
+    HostImage measured = m_data->image; // invented pixels have no say
+    measured.pixels = m_data->with({.pixels = true}).pixels;
+    voter.vote(measured, *m_data->cloud, StridedValues::dense(classes.begin()), labels.data());
+    return labels;
 }
 
 RangeImage RangeImage::filled() const

@@ -1,5 +1,5 @@
-// What the public Projector and Accumulator share: one sensor model, and the working memory to project views
-// with it.
+// What the public Projector and Accumulator, and the batches for training, share: one sensor model, and the
+// working memory to project views with it.
 #pragma once
 
 #include "core/Error.h"
@@ -9,6 +9,11 @@
 #include "pipeline/interface/CallerMemory.h"
 
 namespace rangeloom {
+
+ExactFrame exactFrameOf(const Pose& pose, const glm::dvec3& origin);
+
+// At the origin, float32 is exact.
+bool needsExactFrames(const ImagesView& out, std::span<const Pose> poses);
 
 struct ViewProjector {
     ViewProjector(const Context& owner, const SensorModel& model)
@@ -39,10 +44,15 @@ struct ViewProjector {
     void check(const PointsView& view) const
     {
         checkView(view, backend);
+        checkRings(view);
+    }
+
+    void checkRings(const PointsView& view) const
+    {
         if (view.ring && !sensor.beams.empty() && rowOfRing.size() == 0)
-            fail<UsageError>(
-                "PointsView::withRings needs a model whose beams have ring numbers: fit one with "
-                "fitSensor(Cloud(points)), or set each Beam::ring");
+            fail<UsageError>("PointsView::withRings needs a model whose beams have ring numbers: fit one to "
+                             "such points with "
+                             "rangeloom::fitSensor, or set each Beam::ring");
     }
 
     // Scan `slot` of a batch, as the stages take it. The view has been checked.
@@ -58,6 +68,11 @@ struct ViewProjector {
                           rowOfRing.data(), int(rowOfRing.size()), points.ringType}};
     }
 
+    // An image of each scan, in a few launches. The views and the poses, if there are any, have been checked.
+    void projectChecked(std::span<const PointsView> scans, std::span<const Pose> poses,
+                        const ImagesView& out);
+    size_t groupSize(std::span<const PointsView> scans) const;
+
     Context context; // first, so that it outlives the rest
     Backend& backend;
     SensorModel sensor;
@@ -67,6 +82,10 @@ struct ViewProjector {
     PointsStaging inputs;
     ImagesStaging outputs;
     DeviceArray<std::int16_t> rowOfRing; // -1 for a number that no beam has
+
+    // Of the last group of images; kept so that no call allocates.
+    std::vector<ImageSource<StridedPoints>> sources;
+    std::vector<ExactFrame> exactFrames;
 };
 
 } // namespace rangeloom

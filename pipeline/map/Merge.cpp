@@ -46,7 +46,7 @@ MergeSummary merge(const Sequence& sequence, const Path& output, const MergeOpti
         summary.invalid -= scan.carrierPoints;
         summary.carrier += scan.carrierPoints;
         summary.points += scan.size;
-        partition.add(scans, scan, keep);
+        partition.add(scans, i, scan, keep);
         notes.add(scan.notes, scans.pathOf(i));
     });
     summary.written = partition.count(0);
@@ -54,7 +54,7 @@ MergeSummary merge(const Sequence& sequence, const Path& output, const MergeOpti
     append(summary.notes, notes.lines());
     append(summary.notes, CloudWriter::losses(output, partition.fields.conform({}).fields));
     append(summary.notes, partition.notes());
-    writePartition(scans, partition, {output}, progress);
+    writePartition(scans, 0, partition, {output}, progress);
     return summary;
 }
 

@@ -19,17 +19,24 @@ bool fitsFloats(const std::vector<glm::dvec3>& centres, const glm::dvec3& origin
 
 } // namespace
 
-void Partition::add(const ScanSource& sequence, const PointCloud& scan,
+void Partition::surround(const std::vector<Pose>& posesOfWholeMap)
+{
+    otherCentres.resize(posesOfWholeMap.size());
+    std::ranges::transform(posesOfWholeMap, otherCentres.begin(),
+                           [](const Pose& pose) { return glm::round(positionOf(pose)); });
+}
+
+void Partition::add(const ScanSource& sequence, std::int64_t index, const PointCloud& scan,
                     const SharedArray<std::uint8_t>& partOfPoints)
 {
-    centres.push_back(sequence.centreOf(std::ssize(parts), scan));
+    centres.push_back(sequence.centreOf(index, scan));
     parts.push_back(partOfPoints);
     fields.add(scan.fields);
 }
 
 bool Partition::needsDoubles() const
 {
-    return !fitsFloats(centres, toGlm(origin));
+    return !fitsFloats(centres, toGlm(origin)) || !fitsFloats(otherCentres, toGlm(origin));
 }
 
 std::vector<std::string> Partition::notes() const
@@ -37,14 +44,16 @@ std::vector<std::string> Partition::notes() const
     constexpr double roundM = 100;
     if (!needsDoubles())
         return {};
-    Box box{centres[0], centres[0]};
-    for (const glm::dvec3& centre : centres)
+    std::vector<glm::dvec3> all = centres;
+    all.insert(all.end(), otherCentres.begin(), otherCentres.end());
+    Box box{all[0], all[0]};
+    for (const glm::dvec3& centre : all)
         box = {glm::min(box.low, centre), glm::max(box.high, centre)};
     const glm::dvec3 middle = glm::round((box.low + box.high) / (2 * roundM)) * roundM + 0.0;
     return {
         "to keep its millimetres the map has float64 coordinates, which PCL's filters and Open3D cannot "
         "read; " +
-        (fitsFloats(centres, middle)
+        (fitsFloats(all, middle)
              ? fmt::format("MergeOptions::origin {:.0f},{:.0f},{:.0f} writes it as float32 about that place",
                            middle.x, middle.y, middle.z)
              : "a part of up to 16 km (Sequence::frames) is written as float32 about a MergeOptions::origin "
@@ -59,8 +68,8 @@ std::int64_t Partition::count(std::uint8_t part) const
     return total;
 }
 
-void writePartition(const ScanSource& sequence, const Partition& partition, const std::vector<Path>& paths,
-                    const Progress& progress)
+void writePartition(const ScanSource& sequence, std::int64_t first, const Partition& partition,
+                    const std::vector<Path>& paths, const Progress& progress)
 {
     const bool wide = partition.needsDoubles();
     const Scalar coordinates = wide ? Scalar::of<double>() : Scalar::of<float>();
@@ -70,12 +79,12 @@ void writePartition(const ScanSource& sequence, const Partition& partition, cons
         writers.emplace_back(paths[part], shape.toTable(coordinates), partition.count(std::uint8_t(part)));
     const auto split = [&](std::int64_t i) {
         PointCloud scan = partition.fields.conform(
-            sequence.inWorld(i, sequence.read(i),
+            sequence.inWorld(first + i, sequence.read(first + i),
                              wide || partition.origin != Vector3() ? partition.centres[i] : glm::dvec3(0.0)));
         scan.origin -= toGlm(partition.origin);
         const SharedArray<std::uint8_t>& parts = partition.parts[i];
         if (scan.size != parts.size())
-            fail("the scan {} changed while the map was being made", sequence.scanNames[i]);
+            fail("the scan {} changed while the map was being made", sequence.scanNames[first + i]);
         std::vector<Table> pieces;
         for (size_t part = 0; part < paths.size(); ++part)
             pieces.push_back(
@@ -83,8 +92,9 @@ void writePartition(const ScanSource& sequence, const Partition& partition, cons
                     .toTable(coordinates));
         return pieces;
     };
-    forEachPrepared(sequence.size(), split, [&](std::int64_t i, const std::vector<Table>& pieces) {
-        progress.step("Writing the map", double(i), double(sequence.size()));
+    const std::int64_t scans = std::ssize(partition.parts);
+    forEachPrepared(scans, split, [&](std::int64_t i, const std::vector<Table>& pieces) {
+        progress.step("Writing the map", double(i), double(scans));
         auto piece = pieces.begin();
         for (CloudWriter& writer : writers)
             writer.append(*piece++);

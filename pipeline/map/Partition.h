@@ -14,9 +14,13 @@ struct Partition {
     FieldUnion fields;
     Vector3 origin = {};                  // is subtracted from the points that are written
     std::vector<glm::dvec3> centres = {}; // for each scan, whole metres near its points, in the world
+    std::vector<glm::dvec3> otherCentres = {};
 
-    // The next scan of the sequence, as read() gave it, with the part of each of its points.
-    void add(const ScanSource& sequence, const PointCloud& scan,
+    // For a piece of a map, so that its coordinates get the type that the other pieces' do.
+    void surround(const std::vector<Pose>& posesOfWholeMap);
+
+    // The next scan, as read() gave it, with the part of each of its points.
+    void add(const ScanSource& sequence, std::int64_t index, const PointCloud& scan,
              const SharedArray<std::uint8_t>& partOfPoints);
 
     // Whether float32 would lose millimetres.
@@ -27,8 +31,8 @@ struct Partition {
     std::int64_t count(std::uint8_t part) const;
 };
 
-// Writes part i to `paths[i]`, scan by scan. None gets its name until all are whole.
-void writePartition(const ScanSource& sequence, const Partition& partition, const std::vector<Path>& paths,
-                    const Progress& progress);
+// Writes part i to `paths[i]`, scan by scan from place `first`. None gets its name until all are whole.
+void writePartition(const ScanSource& sequence, std::int64_t first, const Partition& partition,
+                    const std::vector<Path>& paths, const Progress& progress);
 
 } // namespace rangeloom

@@ -1,0 +1,36 @@
+// A data set's labels and a network's classes: the map between them, and the vote that takes the classes of
+// an image back to its points. docs/training.md explains both.
+#pragma once
+
+#include "rangeloom/Error.h"
+
+#include <map>
+#include <set>
+
+namespace rangeloom {
+
+// As in SemanticKITTI's YAML. A label is the low 16 bits of a .label file's number.
+struct RANGELOOM_API LabelMap {
+    std::map<int, int> classOfLabel;      // learning_map
+    std::map<int, int> labelOfClass = {}; // learning_map_inv; a class that it lacks takes its least label
+    std::set<int> ignoredClasses = {};    // learning_ignore; they have no say in a vote
+
+    static LabelMap load(const Path& path); // throws FileError
+    void validate() const;                  // throws UsageError
+
+    // The class of an empty pixel: that of the label 0, "unlabeled", or else -1.
+    int emptyClass() const;
+
+    bool operator==(const LabelMap& other) const;
+    bool operator!=(const LabelMap& other) const { return !(*this == other); }
+};
+
+// The nearest-neighbour vote of RangeNet++ (Milioto et al., 2019), with its published values.
+struct VoteOptions {
+    int neighbours = 5; // how many pixels vote: those whose ranges are nearest the point's
+    int window = 5;     // among this many rows and columns around its pixel; odd
+    double sigma = 1;   // in pixels, of the Gaussian that favours the window's middle
+    double cutoffM = 1; // a pixel whose range is farther off does not vote; 0 is no limit
+};
+
+} // namespace rangeloom

@@ -1,0 +1,365 @@
+#include "pipeline/training/BatchProjector.h"
+
+#include "core/Parallel.h"
+#include "gpu/projection/CompareStage.h"
+#include "pipeline/image/SequenceFitter.h"
+#include "pipeline/interface/ImageData.h"
+#include "rangeloom/Projector.h"
+#include "sensor/GivenOptions.h"
+
+namespace rangeloom {
+namespace {
+
+// The part of the view from scan `first` on, before which there are `pointsBefore` points.
+BatchView partFrom(BatchView view, std::int64_t first, std::int64_t pointsBefore, std::int64_t pixels,
+                   size_t planes)
+{
+    const auto advance = [](auto*& array, std::int64_t values) { array = array ? array + values : nullptr; };
+    advance(view.images.range, first * pixels);
+    advance(view.images.index, first * pixels);
+    advance(view.images.xyz, 3 * first * pixels);
+    advance(view.images.pixels, 2 * pointsBefore);
+    advance(view.images.counts, first);
+    advance(view.data, first * std::int64_t(planes) * pixels);
+    advance(view.labels, first * pixels);
+    return view;
+}
+
+bool isFieldChannel(const BatchScan& scan, const std::string& channel)
+{
+    return !isBuiltInChannel(channel) && !isMaskChannel(scan.fields(), channel);
+}
+
+const StridedValues& requireValues(const BatchScan& scan, const std::string& channel)
+{
+    if (const StridedValues* values = scan.valuesOf(channel))
+        return *values;
+    requireChannel(scan.fields(), channel);
+    fail<UsageError>("the channel {} has several values a point, which needs a survey", excerpt(channel));
+}
+
+std::int64_t emptyLabelOf(const BatchRequest& request)
+{
+    return request.emptyLabel.value_or(request.map ? request.map->emptyClass() : 0);
+}
+
+} // namespace
+
+std::optional<FittedSensor> sensorWithoutScans(const ImageOptions& options, Survey survey)
+{
+    checkOptions(options);
+    const std::optional<SensorModel> model = givenModel(options);
+    if (!model)
+        return std::nullopt;
+    const bool isOpen = model->unsettled.widthIsOpen || model->unsettled.otherFrameM != 0;
+    if (survey == Survey::Never ? model->layers > 1 || model->slideColumns > 0
+                                : isOpen && !model->beams.empty())
+        return std::nullopt;
+    return FittedSensor{.model = *model, .rowsReason = rowsOfGiven(*model)};
+}
+
+FittedSensor sensorForBatch(std::span<const BatchScan> scans, const ImageOptions& options,
+                            const Progress& progress)
+{
+    if (scans.empty())
+        fail<UsageError>("there is no scan to fit a sensor to; give an ImageOptions::sensor");
+    ImageOptions posed = options;
+    posed.pose = scans[0].pose;
+    if (!options.sensor &&
+        std::ranges::any_of(scans, [&](const BatchScan& scan) { return scan.pose != posed.pose; }))
+        fail<UsageError>("scans that are seen from different poses need an ImageOptions::sensor");
+    ScanSource source{.name = "the scans", .scanNames = std::vector<std::string>(scans.size(), "a scan")};
+    source.readPoints = [scans](std::int64_t index, const Progress&) { return scans[index].cloud().data(); };
+    return SequenceFitter(source).fit(posed, progress);
+}
+
+BatchProjector::BatchProjector(const Context& context, const FittedSensor& sensor,
+                               const ImageOptions& options, Survey survey)
+    : m_sensor(sensor), m_options(options), m_survey(survey), m_views(context, sensor.model),
+      m_clouds(context.backend()), m_classes(context.backend(), LabelTable::ToClasses),
+      m_voter(context.backend()), m_floats(context.backend()), m_pixels(context.backend())
+{
+}
+
+bool BatchProjector::readsInPlace(const BatchScan& scan) const
+{
+    const SensorModel& model = sensor();
+    if ((scan.points().memory == Memory::Device) != m_views.backend.isCuda() || model.layers > 1 ||
+        model.slideColumns > 0)
+        return false;
+    return m_survey == Survey::Never ? scan.hasPlainCoordinates()
+                                     : model.beams.empty() && scan.needsNoSurvey();
+}
+
+bool BatchProjector::readsInPlace(const BatchScan& scan, const BatchRequest& request,
+                                  const BatchView& out) const
+{
+    const auto isPlain = [&](const std::string& channel) {
+        return !isFieldChannel(scan, channel) || scan.valuesOf(channel);
+    };
+    if (scan.points().memory == Memory::Device)
+        return true;
+    return readsInPlace(scan) && std::ranges::all_of(request.stack.channels, isPlain) &&
+           (!out.labels || isPlain(labelChannel));
+}
+
+PointsView BatchProjector::viewOf(const BatchScan& scan) const
+{
+    PointsView view = scan.withIntensity();
+    const StridedValues* ring = sensor().beams.empty() ? nullptr : scan.valuesOf("ring");
+    if (!ring)
+        return view;
+    if (ring->kind == 'F' && ring->bytes == 8)
+        fail<UsageError>("the field ring must be of integers or float32, not float64");
+    view.ring = ring->first, view.ringStrideBytes = ring->stride;
+    view.ringType = ring->kind == 'F'  ? RingType::Float32
+                    : ring->bytes == 1 ? RingType::UInt8
+                    : ring->bytes == 2 ? RingType::UInt16
+                                       : RingType::Int32; // the low half of an int64 too
+    m_views.checkRings(view);
+    return view;
+}
+
+void BatchProjector::project(std::span<const BatchScan> scans, const BatchRequest& request,
+                             const BatchView& out, const Progress& progress)
+{
+    m_classes.set(request.map);
+    const bool showsLabels =
+        out.labels || (request.map && std::ranges::count(request.planes, labelChannel, &Plane::name) > 0);
+    for (const BatchScan& scan : scans) {
+        if (showsLabels && scan.points().memory == Memory::Host)
+            m_classes.check(requireValues(scan, labelChannel), scan.points().count);
+    }
+    // On the host, a few at a time, so that the work can be cancelled and finds its images in the cache.
+    const size_t most = m_views.backend.isCuda() ? scans.size() : size_t(threadCount());
+    std::int64_t pointsBefore = 0;
+    for (size_t first = 0, end = 0; first < scans.size(); first = end) {
+        progress.step("Projecting", double(first), double(scans.size()));
+        while (end < std::min(scans.size(), first + most) && readsInPlace(scans[end], request, out))
+            ++end;
+        const BatchView part = partFrom(out, std::int64_t(first), pointsBefore, sensor().pixelsOfAllLayers(),
+                                        request.planes.size());
+        if (end > first)
+            projectInPlace(scans.subspan(first, end - first), request, part);
+        else
+            projectSurveyed(scans[end++], request, part);
+        for (size_t i = first; i < end; ++i)
+            pointsBefore += scans[i].points().count;
+    }
+}
+
+void BatchProjector::projectInPlace(std::span<const BatchScan> scans, const BatchRequest& request,
+                                    const BatchView& out)
+{
+    std::vector<PointsView> views(scans.size());
+    std::vector<Pose> poses(scans.size());
+    std::ranges::transform(scans, views.begin(), [&](const BatchScan& scan) { return viewOf(scan); });
+    std::ranges::transform(scans, poses.begin(), &BatchScan::statedPose);
+    const bool hasIntensities =
+        std::ranges::all_of(views, [](auto& view) { return view.intensity != nullptr; });
+
+    // The projection writes the usual planes itself.
+    const std::int64_t pixels = sensor().pixels(), count = std::ssize(scans);
+    BatchView filled = out;
+    ImagesView& images = filled.images;
+    images.memory = views[0].memory;
+    images.height = sensor().height;
+    images.width = sensor().width;
+    images.planeStride = out.data ? std::ssize(request.planes) * pixels : 0;
+    std::vector<size_t> otherPlanes;
+    for (size_t i = 0; i < request.planes.size(); ++i) {
+        const std::string& name = request.planes[i].name;
+        float** own = name == "range"                         ? &images.range
+                      : name == "x"                           ? &images.x
+                      : name == "y"                           ? &images.y
+                      : name == "z"                           ? &images.z
+                      : name == "intensity" && hasIntensities ? &images.intensity
+                                                              : nullptr;
+        if (own)
+            *own = out.data + i * pixels;
+        else
+            otherPlanes.push_back(i);
+        if (!own && lowered(request.stack.channels[request.planes[i].channel]) == "normal")
+            images.normals = m_floats.resize(3 * count * pixels);
+    }
+    m_views.projectChecked(views, poses, images);
+
+    for (const size_t plane : otherPlanes)
+        fillPlane(scans, request, plane, filled);
+    if (request.stack.empty || request.stack.normalises())
+        scalePlanes(count, request, out);
+    if (out.labels)
+        fillPlanes(count,
+                   FillPlanes<std::int64_t>{.of = ValuesOf::Points,
+                                            .index = images.index,
+                                            .classes = m_classes.table(),
+                                            .empty = emptyLabelOf(request),
+                                            .planes = out.labels,
+                                            .planeStride = pixels},
+                   [&](std::int64_t i) { return requireValues(scans[i], labelChannel); });
+}
+
+// Its empty pixels get what HostImage::channel() has there.
+void BatchProjector::fillPlane(std::span<const BatchScan> scans, const BatchRequest& request, size_t plane,
+                               const BatchView& out)
+{
+    const std::int64_t pixels = sensor().pixels(), count = std::ssize(scans);
+    const std::string& channel = request.stack.channels[request.planes[plane].channel];
+    const std::string key = lowered(channel);
+    FillPlanes<float> stage{.of = ValuesOf::Pixels,
+                            .index = out.images.index,
+                            .empty = notANumber,
+                            .planes = out.data + plane * pixels,
+                            .planeStride = out.images.planeStride};
+    if (key == "normal") {
+        const float* normals = out.images.normals + request.planes[plane].component;
+        return fillPlanes(count, stage, [&](std::int64_t i) {
+            return StridedValues{normals + 3 * i * pixels, 3 * sizeof(float), 'F', sizeof(float)};
+        });
+    }
+    if (key == "index") {
+        stage.empty = -1;
+        return fillPlanes(count, stage,
+                          [&](std::int64_t i) { return StridedValues::dense(stage.index + i * pixels); });
+    }
+    if (isMaskChannel(scans[0].fields(), channel)) {
+        stage.of = ValuesOf::Mask, stage.empty = 0;
+        return fillPlanes(count, stage, [](std::int64_t) { return StridedValues(); });
+    }
+    stage.of = ValuesOf::Points;
+    if (key == labelChannel && request.map)
+        stage.classes = m_classes.table(), stage.empty = float(request.map->emptyClass());
+    else if (requireValues(scans[0], channel).kind != 'F')
+        stage.empty = 0;
+    fillPlanes(count, stage, [&](std::int64_t i) { return requireValues(scans[i], channel); });
+}
+
+template <class Value, class SourceOf>
+void BatchProjector::fillPlanes(std::int64_t images, FillPlanes<Value> stage, const SourceOf& sourceOf)
+{
+    stage.pixels = int(sensor().pixels());
+    for (std::int64_t first = 0; first < images; first += stage.images) {
+        stage.images = int(std::min<std::int64_t>(stage.most, images - first));
+        for (int i = 0; i < stage.images; ++i)
+            stage.sources[i] = sourceOf(first + i);
+        FillPlanes<Value> part = stage;
+        part.index += first * stage.pixels;
+        part.planes += first * stage.planeStride;
+        m_views.backend.run(part);
+    }
+}
+
+void BatchProjector::scalePlanes(std::int64_t images, const BatchRequest& request, const BatchView& out)
+{
+    ScalePlanes stage{.planes = int(request.planes.size()), .pixels = int(sensor().pixels())};
+    std::ranges::transform(request.planes, stage.scales, &Plane::scale);
+    for (std::int64_t first = 0; first < images; first += stage.images) {
+        stage.images = int(std::min<std::int64_t>(ScalePlanes::most, images - first));
+        stage.index = out.images.index + first * stage.pixels;
+        stage.data = out.data + first * stage.planes * stage.pixels;
+        m_views.backend.run(stage);
+    }
+}
+
+HostImage BatchProjector::surveyedImage(const Cloud& cloud, const BatchScan& scan, const ImageParts& parts)
+{
+    m_clouds.load(cloud.data());
+    m_options.pose = scan.pose;
+    if (m_survey == Survey::Never)
+        m_clouds.setView(ViewPlan{sensor(), scan.statedPose()});
+    else
+        m_clouds.setView(m_sensor, m_options);
+    return m_clouds.image(parts);
+}
+
+void BatchProjector::projectSurveyed(const BatchScan& scan, const BatchRequest& request, const BatchView& out)
+{
+    ImageParts parts = partsForChannels(request.stack.channels);
+    parts.points |= out.labels || out.images.xyz;
+    parts.pixels = out.images.pixels != nullptr;
+    HostImage image = surveyedImage(scan.cloud(), scan, parts);
+    if (request.map && (out.labels || std::ranges::count(request.planes, labelChannel, &Plane::name) > 0))
+        image = withClasses(image, *request.map);
+
+    std::ranges::copy(image.index, out.images.index);
+    if (out.images.range)
+        std::ranges::copy(image.range, out.images.range);
+    if (out.images.xyz)
+        std::copy_n(image.xyz().data<float>(), 3 * image.range.size(), out.images.xyz);
+    if (out.images.pixels)
+        std::ranges::copy(image.pixels, out.images.pixels);
+    if (out.images.counts)
+        *out.images.counts = image.counts;
+    if (out.data)
+        stackChannels(image, request.stack, request.planes, out.data);
+    if (!out.labels)
+        return;
+    const Field labels = image.channel(labelChannel).converted(Scalar::of<std::int64_t>());
+    for (std::int64_t i = 0; i < labels.rows; ++i)
+        out.labels[i] = image.index[i] < 0 ? emptyLabelOf(request) : labels.data<std::int64_t>()[i];
+}
+
+RangeImage BatchProjector::imageOf(const BatchScan& scan)
+{
+    const Cloud cloud = scan.cloud();
+    if (m_survey == Survey::Never && viewOf(scan).ring)
+        return Projector(m_views.context, sensor()).project(viewOf(scan), scan.statedPose());
+    const HostImage image = surveyedImage(cloud, scan, {});
+    ViewPlan plan = m_clouds.plan();
+    plan.rowsReason = m_sensor.rowsReason;
+    return RangeImage(std::make_unique<RangeImage::Data>(RangeImage::Data{image, plan, cloud.data()}));
+}
+
+void BatchProjector::labelPoints(std::span<const BatchScan> scans, const StridedValues& classes,
+                                 const VoteRequest& request, std::int64_t* out, const Progress& progress)
+{
+    m_voter.prepare(request, sensor());
+    const std::int64_t pixels = sensor().pixels();
+    for (std::int64_t i = 0; i < std::ssize(scans); out += scans[i++].points().count) {
+        progress.step("Voting", double(i), double(scans.size()));
+        if (!readsInPlace(scans[i])) {
+            const Cloud cloud = scans[i].cloud();
+            m_voter.vote(surveyedImage(cloud, scans[i], {.pixels = true}), cloud.data(),
+                         classes.from(i * pixels), out);
+            continue;
+        }
+        const PointsView view = viewOf(scans[i]);
+        const Pose pose = scans[i].statedPose();
+        m_views.projectChecked({&view, 1}, {&pose, 1},
+                               {.memory = view.memory,
+                                .height = sensor().height,
+                                .width = sensor().width,
+                                .range = m_floats.resize(pixels),
+                                .pixels = m_pixels.resize(2 * view.count)});
+        m_voter.vote({.points = m_views.sources[0].points,
+                      .frame = m_views.sources[0].frame,
+                      .pixels = m_pixels.data(),
+                      .range = m_floats.data(),
+                      .classes = classes.from(i * pixels),
+                      .out = out});
+    }
+}
+
+void BatchProjector::residuals(std::span<const BatchScan> scans, std::span<const Pose> poses,
+                               std::int64_t index, std::span<const std::int64_t> gaps, float* out)
+{
+    const PointsView own = viewOf(scans[index]);
+    std::vector<PointsView> earlier(gaps.size(),
+                                    {.memory = own.memory}); // empty before the first scan of all
+    std::vector<Pose> seenFrom(gaps.size());
+    for (size_t k = 0; k < gaps.size(); ++k) {
+        const std::int64_t other = index - gaps[k];
+        if (other < 0)
+            continue;
+        const bool moved = poses[other] != poses[index]; // if not, it keeps its rings too
+        earlier[k] = moved ? scans[other].points() : viewOf(scans[other]);
+        seenFrom[k] = moved ? poses[other].inverse() * poses[index] : Pose();
+    }
+    ImagesView images{own.memory, 1, sensor().height, sensor().width, m_floats.resize(sensor().pixels())};
+    m_views.projectChecked({&own, 1}, {}, images);
+    images.range = out;
+    m_views.projectChecked(earlier, seenFrom, images);
+    m_views.backend.run(RangesToResiduals{m_floats.data(), out, int(gaps.size()), int(sensor().pixels())});
+}
+
+} // namespace rangeloom
