@@ -235,6 +235,29 @@ RL_HOST_DEVICE Counts countsOf(const Counters& sum, std::int64_t points, std::in
     return {sum.kept, points - sum.kept - sum.outside - invalid, sum.outside, invalid};
 }
 
+// A team adds up the slots of each image.
+template <class System, class Sources>
+void resolveCounts(System& system, const Resolve<Sources>& stage)
+{
+    constexpr int team = PixelRuns<System>::team;
+    const int count = stage.images.images * team;
+    system.forEachShare(
+        count, System::chunk, [count] RL_DEVICE { return count; },
+        [stage] RL_DEVICE(BlockRange share) {
+            for (int item = share.first; item < share.end; item += share.step) {
+                const int image = item / team;
+                Counters own{};
+                for (int slot = item % team; slot < 2 * counterSlots; slot += team)
+                    own.add(stage.images.accumulateCounters(image)[slot]);
+                const Counters sum{System::sumOverWarp(own.kept), System::sumOverWarp(own.outside),
+                                   System::sumOverWarp(own.invalid)};
+                const auto source = stage.sources[image];
+                if (item % team == 0)
+                    stage.out.counts[image] = countsOf(sum, source.firstIndex + source.points.count, stage.sources.padding());
+            }
+        });
+}
+
 template <class System, class Sources>
 void execute(System& system, const Resolve<Sources>& stage)
 {
@@ -248,13 +271,8 @@ void execute(System& system, const Resolve<Sources>& stage)
     if (stage.out.pixels)
         execute(system, LocatePoints<Sources>{stage.sources, stage.images.images / stage.projection.layers,
                                               stage.mostPoints, stage.projection, stage.out.pixels});
-    if (!stage.out.counts)
-        return;
-    system.forEach(stage.images.images, [stage] RL_DEVICE(std::int64_t image) {
-        const auto source = stage.sources[int(image)];
-        stage.out.counts[image] = countsOf(sumCounters(stage.images.accumulateCounters(int(image))),
-                                           source.firstIndex + source.points.count, stage.sources.padding());
-    });
+    if (stage.out.counts)
+        resolveCounts(system, stage);
 }
 
 RL_STAGE(LocatePoints<ResidentSource>);

@@ -18,13 +18,15 @@ struct StoreTable {
 template <class System, class T>
 void execute(System& system, const StoreTable<T>& stage)
 {
-    system.forEach(stage.count, [stage] RL_DEVICE(std::int64_t i) {
-        RL_UNROLL // indexing by a variable would first copy all the arguments to local memory
-        for (int k = 0; k < StoreTable<T>::most; ++k) {
-            if (k == i)
-                stage.table[k] = stage.values[k];
-        }
-    });
+    static_assert(sizeof(T) % sizeof(std::uint32_t) == 0);
+    const int words = stage.count * int(sizeof(T) / sizeof(std::uint32_t));
+    system.forEachShare(
+        words, words, [words] RL_DEVICE { return words; },
+        [stage] RL_DEVICE(BlockRange share) {
+            using Word [[gnu::may_alias]] = std::uint32_t;
+            for (int i = share.first; i < share.end; i += share.step)
+                reinterpret_cast<Word*>(stage.table)[i] = reinterpret_cast<const Word*>(stage.values)[i];
+        });
 }
 
 RL_STAGE(StoreTable<ImageSource<StridedPoints>>);

@@ -42,6 +42,9 @@ struct CpuAtomics {
             atomicAdd(&slot.invalid, invalid);
     }
 
+    // Over the 32 workers of a GPU's warp, which all call it. Here a worker is alone.
+    static std::uint32_t sumOverWarp(std::uint32_t value) { return value; }
+
     static Counters& slotOf(Counters* slots, int worker) { return slots[worker % counterSlots]; }
     static void count(std::uint32_t& to, std::uint32_t value) { atomicAdd(&to, value); }
     static void countPerImage(std::uint32_t& to, std::uint32_t value) { atomicAdd(&to, value); }

@@ -37,6 +37,13 @@ struct CudaAtomics {
 #endif
     }
 
+    static __device__ std::uint32_t sumOverWarp(std::uint32_t value)
+    {
+        for (int apart = 16; apart > 0; apart /= 2)
+            value += __shfl_xor_sync(wholeWarp, value, apart);
+        return value;
+    }
+
     static __device__ Counters& slotOf(Counters* slots, int worker)
     {
         return slots[unsigned(worker) / 32 % counterSlots];
