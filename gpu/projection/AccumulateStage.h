@@ -48,7 +48,7 @@ template <ProjectionKind Kind, ColumnRule Rule, TileTest Test, int LaneStep, cla
           class Row>
 RL_DEVICE void offer(const Projection& projection, const Loaded& points, const Row* ringRows,
                      std::uint32_t first, PointRange leftOut, const std::uint32_t* tileDepths, Key* keys,
-                     Counters& missed, int (&pixels)[System::stepLanes])
+                     Counters& missed, int (&pixels)[System::stepLanes], Winners winners = Winners::Few)
 {
     constexpr int lanes = System::stepLanes;
     float squared[lanes];
@@ -70,7 +70,7 @@ RL_DEVICE void offer(const Projection& projection, const Loaded& points, const R
         for (int lane = 0; lane < lanes; ++lane)
             pixels[lane] = leftOut.contains(first + lane * LaneStep) ? outsidePixel : pixels[lane];
     }
-    System::template keepLeast<LaneStep>(keys, pixels, squared, first);
+    System::template keepLeast<LaneStep>(keys, pixels, squared, first, winners);
     missed.outside += outside;
     missed.invalid += invalid;
 }

@@ -53,6 +53,25 @@ struct ImageSource {
     std::int64_t pointsBefore; // in the earlier images of the batch
     StridedRings rings;        // a caller's; a resident cloud's are in its Projection
 
+    // Calls `use(read)`, where `read(place)` gives a point that is known to be valid, in the quickest way
+    // that the layout allows.
+    template <class Use>
+    RL_HOST_DEVICE void withReader(bool wantsIntensity, const Use& use) const
+    {
+        if constexpr (std::is_same_v<Points, StridedPoints>) {
+            if (points.alignment == Alignment::Quad)
+                return use([&](int place) {
+                    const Quad p = points.template quadAt<true>(place);
+                    return Quad{p.x - points.origin.x, p.y - points.origin.y, p.z - points.origin.z,
+                                p.intensity};
+                });
+        }
+        use([&](int place) {
+            const Vec3 p = points.validPoint(place);
+            return Quad{p.x, p.y, p.z, wantsIntensity ? intensity[points.indexAt(place)] : 0};
+        });
+    }
+
     // `projection` has this source's frame.
     RL_HOST_DEVICE Hit locate(const Projection& projection, std::int64_t i) const
     {

@@ -30,6 +30,17 @@ void forEachChunk(System& system, int images, std::int64_t count, const Work& wo
     });
 }
 
+// A GPU lets these leave its cache first, since the keys and the points are still needed.
+template <class T>
+RL_HOST_DEVICE void storeResult(T* at, T value)
+{
+#ifdef __CUDA_ARCH__
+    __stcs(at, value);
+#else
+    *at = value;
+#endif
+}
+
 // The range and the place are both in the key. Takes every `Step`-th of `size` pixels, which are no more than
 // `Most`, and returns how many are filled.
 template <int Most, int Step>
@@ -49,7 +60,7 @@ RL_HOST_DEVICE std::uint32_t resolveRun(const Key* keys, int size, PointOrder or
     RL_UNROLL
     for (int k = 0; k < Most; ++k) {
         if (k * Step < size)
-            range[k * Step] = rangeOf(own[k]), index[k * Step] = indices[k];
+            storeResult(range + k * Step, rangeOf(own[k])), storeResult(index + k * Step, indices[k]);
         kept += indices[k] >= 0;
     }
 #else
@@ -81,7 +92,9 @@ void resolveKeys(System& system, const KeyImages& images, PointOrder order, cons
     system.forEachShare(
         count, 1, [count] RL_DEVICE { return count; },
         [images, order, out, runs, alsoResolve] RL_DEVICE(BlockRange share) {
-            for (int item = share.first; item < share.end; item += share.step) {
+            for (int taken = share.first; taken < share.end; taken += share.step) {
+                // A GPU starts with the last image, which is still in its cache.
+                const int item = team == 1 ? taken : (share.end - 1 - taken) ^ (team - 1);
                 const int image = item / team / runs,
                           begin = (item / team - image * runs) * run + item % team;
                 const int size = lesser(int(run), images.pixels - begin);
@@ -141,11 +154,11 @@ struct ResolveWinners {
         float x[lanes] = {}, y[lanes] = {}, z[lanes] = {}, intensity[lanes] = {};
         forLanes(count, [&](int k) { places[k] = indexOf(keys[k * step]); });
         // An empty pixel fetches the first point, since the CPU would often mispredict a branch.
-        forLanes(source.points.count > 0 ? count : 0, [&](int k) {
-            const Vec3 point = source.points.validPoint(greater(places[k], 0));
-            x[k] = point.x, y[k] = point.y, z[k] = point.z;
-            if (out.intensity)
-                intensity[k] = source.intensity[source.points.indexAt(greater(places[k], 0))];
+        source.withReader(out.intensity != nullptr, [&](const auto& read) {
+            forLanes(source.points.count > 0 ? count : 0, [&](int k) {
+                const Quad point = read(greater(places[k], 0));
+                x[k] = point.x, y[k] = point.y, z[k] = point.z, intensity[k] = point.intensity;
+            });
         });
         const auto turn = [&](const auto& frame) {
             forLanes(count, [&](int k) {
@@ -165,7 +178,7 @@ struct ResolveWinners {
         const auto storePlane = [&](float* planes, const float* values) {
             if (planes)
                 forLanes(count, [&, to = planes + image * out.planeStride + begin](int k) {
-                    to[k * step] = values[k];
+                    storeResult(to + k * step, values[k]);
                 });
         };
         storePlane(out.x, x), storePlane(out.y, y), storePlane(out.z, z),
@@ -253,7 +266,8 @@ void resolveCounts(System& system, const Resolve<Sources>& stage)
                                    System::sumOverWarp(own.invalid)};
                 const auto source = stage.sources[image];
                 if (item % team == 0)
-                    stage.out.counts[image] = countsOf(sum, source.firstIndex + source.points.count, stage.sources.padding());
+                    stage.out.counts[image] =
+                        countsOf(sum, source.firstIndex + source.points.count, stage.sources.padding());
             }
         });
 }

@@ -34,9 +34,14 @@ RL_DEVICE int loadStep(const StridedPoints& points, std::uint32_t first, Strided
     RL_UNROLL
     for (int lane = 0; lane < lanes; ++lane) {
         const std::uint32_t i = lesser(first + lane * System::stridedLaneStep, count - 1);
-        x[lane] = valueAt<Real, Known>(points.x, i, points.stride);
-        y[lane] = valueAt<Real, Known>(points.y, i, points.stride);
-        z[lane] = valueAt<Real, Known>(points.z, i, points.stride);
+        if constexpr (Known == Alignment::Quad) {
+            const Quad point = points.quadAt<false>(i);
+            x[lane] = point.x, y[lane] = point.y, z[lane] = point.z;
+        } else {
+            x[lane] = valueAt<Real, Known>(points.x, i, points.stride);
+            y[lane] = valueAt<Real, Known>(points.y, i, points.stride);
+            z[lane] = valueAt<Real, Known>(points.z, i, points.stride);
+        }
     }
     int pastEnd = 0;
     RL_UNROLL
@@ -49,6 +54,15 @@ RL_DEVICE int loadStep(const StridedPoints& points, std::uint32_t first, Strided
         pastEnd += !exists;
     }
     return pastEnd;
+}
+
+template <class Real, class System>
+RL_DEVICE int loadAnyStep(const StridedPoints& points, std::uint32_t first, StridedStep<System>& step)
+{
+    if (sizeof(Real) == sizeof(float) && points.alignment == Alignment::Quad)
+        return loadStep<Real, Alignment::Quad>(points, first, step);
+    return points.alignment == Alignment::Natural ? loadStep<Real, Alignment::Natural>(points, first, step)
+                                                  : loadStep<Real, Alignment::Any>(points, first, step);
 }
 
 // `pointsLeft` counts from the step's first point.
@@ -69,7 +83,7 @@ template <ProjectionKind Kind, class Real, class System>
 void accumulateStrided(System& system, const AccumulateStrided& stage)
 {
     const int workers = stage.target.images * stage.teamsPerImage * System::teamSize;
-    system.forEachWorker(workers, [stage] RL_DEVICE(int worker) {
+    const auto work = [stage] RL_DEVICE(int worker) {
         const int image = worker / System::teamSize / stage.teamsPerImage;
         const int team = worker / System::teamSize % stage.teamsPerImage;
         const ImageSource<StridedPoints> source = stage.sources[image];
@@ -78,15 +92,18 @@ void accumulateStrided(System& system, const AccumulateStrided& stage)
         Key* keys = stage.target.keysOf(image, System::privateCopies ? team : 0);
         const BlockRange blocks =
             System::blocksOf(team, stage.teamsPerImage, int(blocksFor(source.points.count)));
+        constexpr int mostPointsPerPixel = 4; // of a scan
+        const Winners winners =
+            source.firstIndex + source.points.count <= std::int64_t(mostPointsPerPixel) * stage.target.pixels
+                ? Winners::Many
+                : Winners::Few;
         Counters missed{};
         for (int block = blocks.first; block < blocks.end; block += blocks.step) {
             for (int lane = 0; lane < System::lanes; lane += System::stepLanes) {
                 const std::uint32_t first =
                     std::uint32_t(block) * blockPoints + worker % System::teamSize + lane;
                 StridedStep<System> step;
-                missed.invalid -= source.points.alignment == Alignment::Natural
-                                      ? loadStep<Real, Alignment::Natural>(source.points, first, step)
-                                      : loadStep<Real, Alignment::Any>(source.points, first, step);
+                missed.invalid -= loadAnyStep<Real>(source.points, first, step);
                 int ringRows[System::stepLanes];
                 RL_UNROLL
                 for (int k = 0; k < (Kind == ProjectionKind::Rings ? System::stepLanes : 0); ++k) {
@@ -95,7 +112,8 @@ void accumulateStrided(System& system, const AccumulateStrided& stage)
                 }
                 int pixels[System::stepLanes];
                 offer<Kind, ColumnRule::Edges, TileTest::Off, System::stridedLaneStep, System>(
-                    projection, step, ringRows, source.firstIndex + first, {}, nullptr, keys, missed, pixels);
+                    projection, step, ringRows, source.firstIndex + first, {}, nullptr, keys, missed, pixels,
+                    winners);
                 if (stage.pixels)
                     storePixels<System>(stage.splitter, pixels, source.points.count - first,
                                         stage.pixels + 2 * (source.pointsBefore + first));
@@ -104,7 +122,13 @@ void accumulateStrided(System& system, const AccumulateStrided& stage)
         Counters& slot = System::slotOf(stage.target.accumulateCounters(image), worker);
         System::countPerImage(slot.outside, missed.outside);
         System::countPerImage(slot.invalid, missed.invalid);
-    });
+    };
+    system.forEachShare(
+        workers, 1, [workers] RL_DEVICE { return workers; },
+        [work] RL_DEVICE(BlockRange share) {
+            for (int worker = share.first; worker < share.end; worker += share.step)
+                work(worker);
+        });
 }
 
 template <class Real, class System>

@@ -33,7 +33,7 @@ struct CpuPixels : CpuAtomics {
     // Lowers each point's pixel to the point's key. To avoid a branch, a point that has no pixel offers the
     // empty key to pixel 0.
     template <int LaneStep>
-    static void keepLeast(Key* keys, const int* pixels, const float* squared, std::uint32_t first)
+    static void keepLeast(Key* keys, const int* pixels, const float* squared, std::uint32_t first, Winners)
     {
         Key offers[stepLanes];
         unsigned places[stepLanes];

@@ -29,15 +29,16 @@ struct CudaPixels : CudaAtomics {
         return {{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}, {x.w, y.w, z.w}}};
     }
 
-    // Nearly every point loses, and a plain read finds that out at a fraction of an atomic's cost.
+    // Where nearly every point loses, a plain read finds that out at a fraction of an atomic's cost.
     // A stale read is only ever too large, so it can cost an atomic but never lose a point.
     template <int LaneStep>
-    static __device__ void keepLeast(Key* keys, const int* pixels, const float* squared, std::uint32_t first)
+    static __device__ void keepLeast(Key* keys, const int* pixels, const float* squared, std::uint32_t first,
+                                     Winners winners)
     {
         Key held[lanes];
         RL_UNROLL
         for (int lane = 0; lane < lanes; ++lane)
-            held[lane] = pixels[lane] >= 0 ? keys[pixels[lane]] : 0;
+            held[lane] = pixels[lane] < 0 ? 0 : winners == Winners::Many ? emptyKey : keys[pixels[lane]];
         RL_UNROLL
         for (int lane = 0; lane < lanes; ++lane) {
             const Key key = makeKey(squared[lane], first + lane * LaneStep);

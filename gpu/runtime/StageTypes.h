@@ -92,6 +92,10 @@ struct alignas(64) Counters {
 
 constexpr int counterSlots = 32;
 
+// How many of the points that are offered to an image will win their pixel: few of a map's, and many of a
+// scan's.
+enum class Winners { Few, Many };
+
 // The blocks that one team of workers takes: first, first + step, and so on, below end.
 struct BlockRange {
     int first, end, step;

@@ -9,20 +9,25 @@
 namespace rangeloom {
 
 // Packed records, such as a ROS PointCloud2 of 22 bytes a point, are not aligned. A GPU reads those bytewise.
-enum class Alignment { Natural, Any };
+// Quad is KITTI's layout, x, y, z and the intensity as aligned floats, which a GPU reads in one load.
+enum class Alignment { Quad, Natural, Any };
 
 template <class T, Alignment Known = Alignment::Any>
 RL_HOST_DEVICE T valueAt(const void* first, std::int64_t i, std::int64_t strideBytes)
 {
     const char* bytes = static_cast<const char*>(first) + i * strideBytes;
 #ifdef __CUDA_ARCH__
-    if (Known == Alignment::Natural || std::uintptr_t(bytes) % sizeof(T) == 0)
+    if (Known != Alignment::Any || std::uintptr_t(bytes) % sizeof(T) == 0)
         return __ldg(reinterpret_cast<const T*>(bytes));
 #endif
     T value;
     memcpy(&value, bytes, sizeof(T));
     return value;
 }
+
+struct Quad {
+    float x, y, z, intensity;
+};
 
 struct StridedPoints {
     const void *x, *y, *z;
@@ -36,11 +41,33 @@ struct StridedPoints {
         const std::uintptr_t bits =
             std::uintptr_t(view.x) | std::uintptr_t(view.y) | std::uintptr_t(view.z) | view.strideBytes;
         const size_t bytes = view.precision == Precision::Float32 ? sizeof(float) : sizeof(double);
-        const Alignment alignment = bits % bytes == 0 ? Alignment::Natural : Alignment::Any;
+        const auto isAt = [&](const void* value, size_t place) {
+            return std::uintptr_t(value) == std::uintptr_t(view.x) + place * sizeof(float);
+        };
+        const bool isQuad = bytes == sizeof(float) &&
+                            (std::uintptr_t(view.x) | view.strideBytes) % sizeof(Quad) == 0 &&
+                            isAt(view.y, 1) && isAt(view.z, 2) && isAt(view.intensity, 3) &&
+                            view.intensityStrideBytes == view.strideBytes;
+        const Alignment alignment = isQuad              ? Alignment::Quad
+                                    : bits % bytes == 0 ? Alignment::Natural
+                                                        : Alignment::Any;
         return {view.x, view.y, view.z, view.count, view.strideBytes, view.precision, alignment, origin};
     }
 
     RL_HOST_DEVICE int indexAt(int place) const { return place; } // as HeldPoints has it
+
+    // The last use of a point lets it leave a GPU's cache first.
+    template <bool IsLastUse>
+    RL_HOST_DEVICE Quad quadAt(std::int64_t i) const
+    {
+#ifdef __CUDA_ARCH__
+        const auto* place = reinterpret_cast<const float4*>(static_cast<const char*>(x) + i * stride);
+        const float4 values = IsLastUse ? __ldcs(place) : __ldg(place);
+        return {values.x, values.y, values.z, values.w};
+#else
+        return valueAt<Quad>(x, i, stride);
+#endif
+    }
 
     template <class Real>
     RL_HOST_DEVICE Vec3 pointAt(std::int64_t i) const

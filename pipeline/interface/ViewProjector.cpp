@@ -21,7 +21,7 @@ bool needsExactFrames(const ImagesView& out, std::span<const Pose> poses)
 // How many of the scans go into one launch: those of one kind whose keys fit in the cache.
 size_t ViewProjector::groupSize(std::span<const PointsView> scans) const
 {
-    constexpr std::int64_t gpuKeys = 1 << 22, mostImages = 1024; // 32 MiB
+    constexpr std::int64_t gpuKeys = 1 << 21, mostImages = 1024; // 16 MiB
     const std::int64_t fitting =
         std::clamp<std::int64_t>(gpuKeys / sensor.pixels(), 1, backend.isCuda() ? mostImages : threadCount());
     size_t size = 1;

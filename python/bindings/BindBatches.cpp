@@ -12,7 +12,8 @@
 namespace rangeloom::python {
 namespace {
 
-static_assert(sizeof(Counts) == 4 * sizeof(std::int64_t));
+constexpr std::int64_t rowsPerCounts = 4; // of two int32, as the package reads them
+static_assert(sizeof(Counts) == rowsPerCounts * 2 * sizeof(std::int32_t));
 
 // The results of one call, by name. `allocate(shape, dtype)` gives a dense array of the caller's kind.
 class Outputs {
@@ -31,7 +32,17 @@ public:
 
     Counts* addCounts(std::int64_t images)
     {
-        return reinterpret_cast<Counts*>(add<std::int64_t>("counts", {images, 4}));
+        return reinterpret_cast<Counts*>(
+            add<std::int32_t>("_counts_and_pixels", {rowsPerCounts * images, 2}));
+    }
+
+    // Each allocation takes a tenth of a GPU's call, so the counts are the first rows of the pixels' array.
+    void addCountsAndPixels(ImagesView& view, const Scans& scans)
+    {
+        const std::int64_t firstPixel = rowsPerCounts * std::int64_t(scans.size());
+        auto* rows = add<std::int32_t>("_counts_and_pixels", {firstPixel + scans.points(), 2});
+        view.counts = reinterpret_cast<Counts*>(rows);
+        view.pixels = rows + 2 * firstPixel;
     }
 
     nb::dict& results() { return m_results; }
@@ -73,9 +84,8 @@ public:
         Outputs outputs(allocate);
         BatchView view{{.range = outputs.add<float>("range", shape),
                         .index = outputs.add<std::int32_t>("index", shape),
-                        .xyz = outputs.add<float>("xyz", shape, {3}),
-                        .pixels = outputs.add<std::int32_t>("pixel", {scans.points(), 2}),
-                        .counts = outputs.addCounts(1)}};
+                        .xyz = outputs.add<float>("xyz", shape, {3})}};
+        outputs.addCountsAndPixels(view.images, scans);
         withoutGil([&] { m_scans.project(scans.all(), {}, view); });
         return outputs.results();
     }
@@ -100,11 +110,10 @@ public:
         const std::vector<std::int64_t> shape = shapeOf(sensor());
         const auto count = std::int64_t(scans.size());
         Outputs outputs(allocate);
-        const BatchView view{{.index = outputs.add<std::int32_t>("index", {count}, shape),
-                              .pixels = outputs.add<std::int32_t>("pixel", {scans.points(), 2}),
-                              .counts = outputs.addCounts(count)},
-                             outputs.add<float>("data", {count, std::ssize(request.planes)}, shape),
-                             hasLabels ? outputs.add<std::int64_t>("labels", {count}, shape) : nullptr};
+        BatchView view{{.index = outputs.add<std::int32_t>("index", {count}, shape)},
+                       outputs.add<float>("data", {count, std::ssize(request.planes)}, shape),
+                       hasLabels ? outputs.add<std::int64_t>("labels", {count}, shape) : nullptr};
+        outputs.addCountsAndPixels(view.images, scans);
         runOn(scans,
               [&](const Progress& progress) { m_scans.project(scans.all(), request, view, progress); });
         nb::list names;

@@ -35,9 +35,10 @@ nb::dict arraysOf(const RangeImage& image)
     arrays["index"] = copyToNumpy(whole.channel("index"), whole.model);
     arrays["xyz"] = toNumpy(xyz, sizesOf(whole.model));
     arrays["pixel"] = toNumpy(Field::wrap("", whole.pixels, 2), {size_t(whole.pixels.size() / 2)});
-    arrays["counts"] = toNumpy(
-        std::vector{whole.counts.kept, whole.counts.hidden, whole.counts.outside, whole.counts.invalid},
-        {1, 4});
+    const Counts& counts = whole.counts;
+    arrays["_counts_and_pixels"] =
+        toNumpy(std::vector{counts.kept, counts.hidden, counts.outside, counts.invalid}, {4, 1})
+            .attr("view")("int32");
     return arrays;
 }
 

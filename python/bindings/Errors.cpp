@@ -110,6 +110,9 @@ std::string bytesOf(nb::handle text)
 {
     if (!nb::isinstance<nb::str>(text))
         failType("a name must be a str, not {}", typeNameOf(text));
+    if (Py_ssize_t size = 0; const char* plain = PyUnicode_AsUTF8AndSize(text.ptr(), &size))
+        return {plain, size_t(size)};
+    PyErr_Clear();
     const nb::bytes bytes(text.attr("encode")("utf-8", "surrogateescape"));
     return {bytes.c_str(), bytes.size()};
 }

@@ -34,15 +34,16 @@ class TorchPlace(Place):
     def __init__(self, torch: Any, device: Any) -> None:
         self._torch = torch
         self._device = device
-        if device.type == "cuda":
+        kind = device.type
+        if kind == "cuda":
             self.gpu = device.index
             self.stream = torch.cuda.current_stream(self.gpu)
             self.stream_handle = self.stream.cuda_stream
-        elif device.type != "cpu":
+        elif kind != "cpu":
             raise TypeError(f"a tensor must be on the CPU or a CUDA GPU, not on {device}")
 
     def empty(self, shape: Sequence[int], dtype: str) -> Array:
-        return self._torch.empty(shape, dtype=getattr(self._torch, dtype), device=self._device)
+        return self._torch.empty(*shape, dtype=getattr(self._torch, dtype), device=self._device)
 
     def from_host(self, array: NDArray[Any]) -> Array:
         return self._torch.from_numpy(array).to(self._device)

@@ -33,12 +33,11 @@ class Batch(Projected):
     """The names of the C planes."""
 
     _inputs: Inputs
-    _pixels: Array
 
     @property
     def pixel(self) -> list[Array]:
         """For each scan, N x 2 of int32: the row and column of every point; -1 for those outside or invalid."""
-        return split_by_scan(self._pixels, self._inputs.lengths())
+        return split_by_scan(self._pixels(), self._inputs.lengths())
 
     @property
     def counts(self) -> list[Counts]:
@@ -65,9 +64,8 @@ def stack(inputs: Inputs, place: Place, channels: list[str], options: Mapping[st
     projector, scans, works_at = inputs.prepared(place)
     arrays = projector.native.batch(scans, channels, native_options(options), has_labels, works_at.empty)
     names = arrays.pop("channels")
-    arrays["_pixels"] = arrays.pop("pixel")
     batch = Batch(arrays, projector.sensor, works_at, place)
-    batch.channels, batch._inputs = names, inputs
+    batch.channels, batch._inputs, batch._images = names, inputs, len(inputs.scans)
     return batch
 
 
@@ -123,4 +121,4 @@ def project_batch(
     inputs = Inputs(listed, "scans", named, rows, sensor, options, find_rings, uses_cuda(place, backend), place)
     given = {"mean": mean, "std": std, "empty": empty, "label_map": label_map, "empty_label": empty_label}
     has_labels = label_map is not None if labels is None else labels is not False
-    return stack(inputs, place, names, {name: value for name, value in given.items() if value is not None}, has_labels)
+    return stack(inputs, place, names, given, has_labels)

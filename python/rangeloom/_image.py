@@ -181,7 +181,7 @@ def project(
     native = None if projector is None else inputs.native(place)
     if projector is not None and native is not None and projector.native.reads_in_place(native):
         image = Image(projector.native.image(native, place.empty), projector.sensor, place, place)
-        image._is_in_place = True
+        image.pixel, image._is_in_place = image._pixels(), True
     else:
         whole = _whole_image(inputs, True, fill)
         image = Image(whole.arrays(), Sensor._of(whole.sensor()), HOST, place)

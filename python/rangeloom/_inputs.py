@@ -71,7 +71,7 @@ def given_projector(
     place: Place, on_cuda: bool, sensor: Sensor | None, options: Mapping[str, Any], finds_rings: bool
 ) -> Projector | None:
     """None where the options leave something to fit to the scans."""
-    key = sensor, repr(options) if options else "", on_cuda, place.gpu, place.stream_handle, finds_rings
+    key = sensor and sensor._key, repr(options) if options else "", on_cuda, place.gpu, place.stream_handle, finds_rings
     if (known := _kept.projectors.get(key)) is not None:
         return known[0]
     keywords = native_options({**options, "sensor": sensor})
@@ -93,9 +93,10 @@ def scans_and_place(scans: list[Any]) -> tuple[list[Any], Place]:
 
 
 def list_of_scans(scans: Iterable[Any]) -> list[Any]:
-    is_one = isinstance(scans, str | os.PathLike | Cloud) or getattr(scans, "ndim", 3) != 3
-    if is_one or not isinstance(scans, Iterable):
-        raise TypeError("scans must be a list of scans, or an array of the shape (B, N, 3) or wider")
+    if not isinstance(scans, list):
+        is_one = isinstance(scans, str | os.PathLike | Cloud) or getattr(scans, "ndim", 3) != 3
+        if is_one or not isinstance(scans, Iterable):
+            raise TypeError("scans must be a list of scans, or an array of the shape (B, N, 3) or wider")
     listed = list(scans)
     if not listed:
         raise UsageError("scans is empty; it needs at least one")

@@ -98,7 +98,9 @@ class Map:
         place = place_of(self._like)
         projector = self._projector(None if sensor is None else as_sensor(sensor), options, rows)
         arrays = projector.native.views(self._native, rows, set(wanted), place.gpu is not None, place.empty)
-        return Views(arrays, projector.sensor, place, place)
+        views = Views(arrays, projector.sensor, place, place)
+        views._images = len(rows)
+        return views
 
     def _projector(self, sensor: Sensor | None, options: ViewOptions, poses: Poses) -> Projector:
         place = place_of(self._like)

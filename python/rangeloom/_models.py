@@ -188,11 +188,11 @@ def as_sensor(sensor: SensorLike) -> Sensor:
     """A file is read each time, since it may have changed."""
     if isinstance(sensor, Sensor):
         return sensor
+    if isinstance(sensor, str) and sensor in _presets:
+        return _presets[sensor]
     if not isinstance(sensor, str | os.PathLike):
         raise TypeError(f"sensor takes a Sensor, a preset's name or a path, not {type(sensor).__name__}")
     name = os.fspath(sensor)
-    if (known := _presets.get(name)) is not None:
-        return known
     found = Sensor._of(_core.Sensor.named(name))
     if "." not in name:
         _presets[name] = found
@@ -210,12 +210,16 @@ def as_list(values: Any) -> list[Any]:
     return list(to_host(values).reshape(-1).tolist())
 
 
+_MAY_BE_NONE = {"sensor", "label_map", "pose", "extrinsic", "mean", "std", "gap", "empty", "empty_label"}
+
+
 def native_options(options: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords in the types that the library takes. It checks them, and refuses those that it does not know."""
-    native = dict(options)
+    native = {}
     for name, value in options.items():
-        if value is None:
+        if value is None and name in _MAY_BE_NONE:
             continue
+        native[name] = value
         if name == "sensor":
             native[name] = as_sensor(value)._native
         elif name == "label_map":

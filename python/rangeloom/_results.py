@@ -66,13 +66,18 @@ class Projected:
 
     index: Array
     sensor: Sensor
-    _counts: Array  # a row for each image
+    _counts_and_pixels: Array  # of int32: four rows with each image's counts as int64, and then any pixels
+    _images = 1
+    _stream: Any = None
 
     def __init__(self, arrays: dict[str, Any], sensor: Sensor, made_at: Place, wanted_at: Place) -> None:
-        counts = arrays.pop("counts")
         if made_at is not wanted_at:
             arrays = {name: wanted_at.from_host(array) for name, array in arrays.items()}
-        vars(self).update(arrays, sensor=sensor, _counts=counts, _stream=wanted_at.stream)
+        self.__dict__ = arrays
+        self.sensor, self._stream = sensor, wanted_at.stream
+
+    def _pixels(self) -> Array:
+        return self._counts_and_pixels[4 * self._images :]
 
     @property
     def mask(self) -> Array:
@@ -80,13 +85,14 @@ class Projected:
         return self.index >= 0
 
     def _wait(self) -> None:
-        if (stream := vars(self).get("_stream")) is not None:
-            stream.synchronize()
+        if self._stream is not None:
+            self._stream.synchronize()
 
     @cached_property
     def _all_counts(self) -> list[Counts]:
         self._wait()
-        return [Counts(*row) for row in to_host(self._counts).tolist()]
+        rows = to_host(self._counts_and_pixels[: 4 * self._images]).view(np.int64).reshape(-1, 4)
+        return [Counts(*row) for row in rows.tolist()]
 
     def __getstate__(self) -> dict[str, Any]:
         self._wait()
