@@ -1,4 +1,7 @@
 # The Python package. In the build folder it is python/rangeloom/, beside links to its sources.
+if(NOT Python_EXECUTABLE AND EXISTS ${PROJECT_BINARY_DIR}/venv) # which scripts/venv made
+    set(Python_EXECUTABLE ${PROJECT_BINARY_DIR}/venv/bin/python CACHE FILEPATH "The Python that has nanobind")
+endif()
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
     OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
@@ -23,7 +26,10 @@ if(NOT SKBUILD)
     return()
 endif()
 
-find_program(RANGELOOM_PATCHELF patchelf REQUIRED)
+find_program(RANGELOOM_PATCHELF patchelf)
+if(NOT RANGELOOM_PATCHELF)
+    message(FATAL_ERROR "A wheel needs the program patchelf. On Debian and Ubuntu, scripts/setup installs it.")
+endif()
 install(TARGETS rangeloom_python DESTINATION rangeloom)
 install(FILES ${package}/_core.pyi DESTINATION rangeloom)
 install(CODE "set(patchelf [[${RANGELOOM_PATCHELF}]])\nset(module_name $<TARGET_FILE_NAME:rangeloom_python>)")

@@ -26,7 +26,9 @@ UP, DOWN = math.radians(3), math.radians(-25)
 EMPTY_KEY = 2**63 - 1
 
 
-def median_ms(call: Callable[[], object], repeats: int, queued: int = 1, wait: Callable[[], None] | None = None) -> float:
+def median_ms(
+    call: Callable[[], object], repeats: int, queued: int = 1, wait: Callable[[], None] | None = None
+) -> float:
     """Of one call, by the wall clock: `queued` calls in a row, up to the end of `wait`."""
     times = []
     for _ in range(repeats + 5):
@@ -62,7 +64,9 @@ def time_one_core(points: Floats) -> None:
     peer = median_ms(lambda: numpy_input(points), 51)
     ours = median_ms(lambda: rl.project_batch([points], "semantickitti"), 201)
     print(f"One core, {len(points):,} points; {agreement:.2%} of pixels agree")
-    print(f"  NumPy {np.__version__}: {peer:.3g} ms; Rangeloom: {ours:.3g} ms, {peer / ours:.1f} times faster")
+    print(
+        f"  NumPy {np.__version__}: {peer:.3g} ms; Rangeloom: {ours:.3g} ms, {peer / ours:.1f} times faster"
+    )
     rl.limit_threads(None)
     os.sched_setaffinity(0, cores)
 
@@ -89,7 +93,9 @@ def time_gpu(scans: list[Floats]) -> None:
         tensors = [torch.from_numpy(scans[i % len(scans)]).cuda() for i in range(count)]
         lengths = torch.tensor([len(tensor) for tensor in tensors], device="cuda")
         joined = torch.cat(tensors), torch.repeat_interleave(lengths), lengths.cumsum(0) - lengths
-        agreement = (torch_input(*joined)[1] == rl.project_batch(tensors, "semantickitti").index).float().mean()
+        agreement = (
+            (torch_input(*joined)[1] == rl.project_batch(tensors, "semantickitti").index).float().mean()
+        )
         print(f"{torch.cuda.get_device_name()}, a batch of {count}; {agreement:.2%} of pixels agree")
         calls: dict[str, Callable[[], object]] = {
             f"PyTorch {torch.__version__}, eager": partial(torch_input, *joined),

@@ -58,6 +58,8 @@ struct ImageSource {
     template <class Use>
     RL_HOST_DEVICE void withReader(bool wantsIntensity, const Use& use) const
     {
+        if (points.count == 0)
+            return use([](int) { return Quad(); });
         if constexpr (std::is_same_v<Points, StridedPoints>) {
             if (points.alignment == Alignment::Quad)
                 return use([&](int place) {

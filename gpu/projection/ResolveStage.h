@@ -151,11 +151,11 @@ struct ResolveWinners {
         const ImagesView& out = stage.out;
         const Key* keys = stage.images.keysOf(image) + begin;
         int places[lanes];
-        float x[lanes] = {}, y[lanes] = {}, z[lanes] = {}, intensity[lanes] = {};
+        float x[lanes], y[lanes], z[lanes], intensity[lanes];
         forLanes(count, [&](int k) { places[k] = indexOf(keys[k * step]); });
         // An empty pixel fetches the first point, since the CPU would often mispredict a branch.
         source.withReader(out.intensity != nullptr, [&](const auto& read) {
-            forLanes(source.points.count > 0 ? count : 0, [&](int k) {
+            forLanes(count, [&](int k) {
                 const Quad point = read(greater(places[k], 0));
                 x[k] = point.x, y[k] = point.y, z[k] = point.z, intensity[k] = point.intensity;
             });

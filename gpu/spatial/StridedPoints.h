@@ -65,7 +65,10 @@ struct StridedPoints {
         const float4 values = IsLastUse ? __ldcs(place) : __ldg(place);
         return {values.x, values.y, values.z, values.w};
 #else
-        return valueAt<Quad>(x, i, stride);
+        const auto at = [&](int place) {
+            return valueAt<float>(static_cast<const float*>(x) + place, i, stride);
+        };
+        return {at(0), at(1), at(2), at(3)};
 #endif
     }
 

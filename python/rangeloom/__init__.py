@@ -1,4 +1,4 @@
-"""Point clouds to spherical range images, on the CPU or the GPU, with the same bits as the program `rangeloom`.
+"""Point clouds to spherical range images, on the CPU or the GPU, with the same bits as the program.
 
 It works on the arrays that you have, where they are: NumPy's, PyTorch's or CuPy's.
 
@@ -108,7 +108,7 @@ def limit_threads(threads: int | None) -> None:
 
 
 def limit_gpu_memory(size: int | None) -> None:
-    """Caps the bytes that Rangeloom itself allocates on a GPU; None lifts the cap. Results are not counted."""
+    """Caps the bytes that Rangeloom itself allocates on a GPU; None lifts the cap. Results do not count."""
     _core.limit_gpu_memory(size)
 
 

@@ -24,7 +24,7 @@ class Place:
     def empty(self, shape: Sequence[int], dtype: str) -> Array:
         return np.empty(shape, dtype)
 
-    def from_host(self, array: NDArray[Any]) -> Array:
+    def from_host(self, array: Array) -> Array:
         return array
 
 
@@ -45,7 +45,7 @@ class TorchPlace(Place):
     def empty(self, shape: Sequence[int], dtype: str) -> Array:
         return self._torch.empty(*shape, dtype=getattr(self._torch, dtype), device=self._device)
 
-    def from_host(self, array: NDArray[Any]) -> Array:
+    def from_host(self, array: Array) -> Array:
         return self._torch.from_numpy(array).to(self._device)
 
 
@@ -63,7 +63,7 @@ class CupyPlace(Place):
         with self._device:
             return self._cupy.empty(shape, dtype)
 
-    def from_host(self, array: NDArray[Any]) -> Array:
+    def from_host(self, array: Array) -> Array:
         with self._device:
             return self._cupy.asarray(array)
 
@@ -89,7 +89,7 @@ def to_host(array: Array) -> NDArray[Any]:
 
 
 def readable(array: Array) -> Array:
-    """The array itself, unless DLPack cannot describe it: a list, or a view into packed or big-endian records."""
+    """The array itself, unless DLPack cannot describe it: a list, or packed or big-endian numbers."""
     if isinstance(array, list | tuple):
         array = np.asarray(array)
     if isinstance(array, np.ndarray) and array.dtype.kind in "fiu":

@@ -36,7 +36,7 @@ class Batch(Projected):
 
     @property
     def pixel(self) -> list[Array]:
-        """For each scan, N x 2 of int32: the row and column of every point; -1 for those outside or invalid."""
+        """For each scan, N x 2 of int32: the row and column of every point; -1 if it has no pixel."""
         return split_by_scan(self._pixels(), self._inputs.lengths())
 
     @property
@@ -60,7 +60,9 @@ class Batch(Projected):
         return f"<Batch {' x '.join(map(str, self.data.shape))} of {', '.join(self.channels)}>"
 
 
-def stack(inputs: Inputs, place: Place, channels: list[str], options: Mapping[str, Any], has_labels: bool) -> Batch:
+def stack(
+    inputs: Inputs, place: Place, channels: list[str], options: Mapping[str, Any], has_labels: bool
+) -> Batch:
     projector, scans, works_at = inputs.prepared(place)
     arrays = projector.native.batch(scans, channels, native_options(options), has_labels, works_at.empty)
     names = arrays.pop("channels")
@@ -118,7 +120,9 @@ def project_batch(
     if labels is not None and not isinstance(labels, bool):
         named["label"] = labels
     rows = None if poses is None else as_poses(poses)
-    inputs = Inputs(listed, "scans", named, rows, sensor, options, find_rings, uses_cuda(place, backend), place)
+    inputs = Inputs(
+        listed, "scans", named, rows, sensor, options, find_rings, uses_cuda(place, backend), place
+    )
     given = {"mean": mean, "std": std, "empty": empty, "label_map": label_map, "empty_label": empty_label}
     has_labels = label_map is not None if labels is None else labels is not False
     return stack(inputs, place, names, given, has_labels)

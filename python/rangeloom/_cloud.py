@@ -21,8 +21,8 @@ from rangeloom._poses import as_pose
 class Cloud:
     """Points on the host, with their fields. It copies what it is given, never changes, and pickles.
 
-    `points` is N x 3 or wider, or a structured array with x, y and z. The fourth column is `intensity`, and the
-    next ones `value5`, `value6` and so on. `viewpoint` is the sensor's pose among the points.
+    `points` is N x 3 or wider, or a structured array with x, y and z. The fourth column is `intensity`,
+    and the next ones `value5`, `value6` and so on. `viewpoint` is the sensor's pose among the points.
 
     >>> cloud = Cloud(np.ones((5, 4), np.float32), fields={"ring": np.arange(5)})
     >>> cloud.xyz.shape, list(cloud.fields)
@@ -33,7 +33,10 @@ class Cloud:
     """What the reader of its file had to say, such as that labels were left out."""
 
     def __init__(
-        self, points: PointsLike, fields: Mapping[str, Array] | None = None, viewpoint: ArrayLike | None = None
+        self,
+        points: PointsLike,
+        fields: Mapping[str, Array] | None = None,
+        viewpoint: ArrayLike | None = None,
     ) -> None:
         self._take(_native_cloud(points, fields or {}, {"viewpoint": viewpoint}))
 
@@ -109,7 +112,9 @@ def _native_cloud(points: PointsLike, fields: Mapping[str, Array], details: Mapp
         points, own = _split_records(np.asarray(points))
         fields = {**own, **fields}
     scan = as_scan(points)
-    scans = _core.Scans([scan._native if isinstance(scan, Cloud) else _on_host(scan)], {}, None, None, "points")
+    scans = _core.Scans(
+        [scan._native if isinstance(scan, Cloud) else _on_host(scan)], {}, None, None, "points"
+    )
     native_details = {
         name: as_pose(value, name) if name in ("viewpoint", "pose_in_world") and value is not None else value
         for name, value in details.items()
@@ -127,8 +132,8 @@ def as_scan(points: PointsLike) -> Array | Cloud:
 def read(path: PathLike, *, bin_floats: int | None = None, labels: PathLike | None = None) -> Cloud:
     """Reads a cloud in any format that the program does.
 
-    SemanticKITTI's labels become the fields `label` and `instance`. They are looked for beside the scan, unless
-    `labels` names their file or folder. `bin_floats` is for a .bin whose contents do not tell its layout.
+    SemanticKITTI's labels become the fields `label` and `instance`. They are looked for beside the scan,
+    unless `labels` names their file or folder. `bin_floats` is for a .bin whose layout is unclear.
 
     >>> cloud = read("scan.pcd")  # doctest: +SKIP
     >>> cloud.xyz, cloud.fields["intensity"]  # doctest: +SKIP

@@ -77,7 +77,7 @@ class Image(Projected):
         return list(self._whole.notes())
 
     def channel(self, name: str) -> Array:
-        """An image of a field of the cloud, in its type; or of x, y, z, normal or mask. On a GPU it is float32."""
+        """An image of a field, in its type; or of x, y, z, normal or mask. On a GPU it is float32."""
         place = self._inputs.place()
         if place.gpu is None or not self._is_in_place:
             return place.from_host(np.asarray(self._whole.channel(name)))
@@ -87,8 +87,8 @@ class Image(Projected):
     def label_points(self, predictions: Array, **options: Unpack[VoteOptions]) -> Array:
         """A class for every point, hidden ones too, from H x W classes, by RangeNet++'s vote.
 
-        The result is N of int64, and 0 for a point that has no pixel. With `label_map`, the classes are turned
-        back into the data set's labels.
+        The result is N of int64, and 0 for a point that has no pixel. With `label_map`, the classes are
+        turned back into the data set's labels.
 
         >>> image = project(np.array([[5.0, 0, 0], [5.1, 0, 0]]), sensor="semantickitti")
         >>> image.label_points(np.where(image.mask, 7, 0))
@@ -122,7 +122,9 @@ class Image(Projected):
         whole = _whole_image(self._inputs, searches, self._is_filled)
         for name in ("range", "index"):
             if not np.array_equal(np.asarray(whole.channel(name)), to_host(getattr(self, name))):
-                raise UsageError("the points or the image were changed after the projection; project them again")
+                raise UsageError(
+                    "the points or the image were changed after the projection; project them again"
+                )
         return whole
 
 
@@ -152,15 +154,15 @@ def project(
     """The range image of a cloud, with the same bits as `rangeloom project` gives.
 
     Args:
-        points: N x 3 or wider, of float32 or float64 at any strides; a `Cloud`; or a file. The fourth column is
-            the intensity. The image is of the same kind: NumPy's, PyTorch's or CuPy's, on the same device.
+        points: N x 3 or wider, of float32 or float64 at any strides; a `Cloud`; or a file. The fourth column
+            is the intensity. The image is of the same kind (NumPy, PyTorch or CuPy), on the same device.
         sensor: A preset's name, a file or a `Sensor`. Without one it is fitted to the points, on the host.
         pose: Where the sensor stands among the points: 4x4, or (x, y, z, roll, pitch, yaw) in degrees.
         fields: More values for each point, by name, such as `ring`.
         fill: Closes small holes. The channel `fill_mask` marks them.
         find_rings: Whether the points are searched for their rings and for the sensor's place, as a file is.
             By default those on the host are. Those on a GPU are not, so that the call only queues work on the
-            current stream: with beam rows, each then takes the row of its `ring`, or else of its nearest beam.
+            current stream: with beam rows, each then takes the row of its `ring`, or of its nearest beam.
         backend: "cuda" projects points that are on the host on the GPU.
         **options: The command's, such as `width`, `fov_up`, `max_range` or `lossless`.
 
@@ -175,7 +177,9 @@ def project(
     scans, place = scans_and_place([points])
     named = {name: [values] for name, values in fields.items()} if fields else {}
     poses = None if pose is None else as_pose(pose)
-    inputs = Inputs(scans, "points", named, poses, sensor, options, find_rings, uses_cuda(place, backend), place)
+    inputs = Inputs(
+        scans, "points", named, poses, sensor, options, find_rings, uses_cuda(place, backend), place
+    )
 
     projector = None if fill else inputs.in_place_projector(place)
     native = None if projector is None else inputs.native(place)

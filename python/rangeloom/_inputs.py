@@ -71,7 +71,14 @@ def given_projector(
     place: Place, on_cuda: bool, sensor: Sensor | None, options: Mapping[str, Any], finds_rings: bool
 ) -> Projector | None:
     """None where the options leave something to fit to the scans."""
-    key = sensor and sensor._key, repr(options) if options else "", on_cuda, place.gpu, place.stream_handle, finds_rings
+    key = (
+        sensor and sensor._key,
+        repr(options) if options else "",
+        on_cuda,
+        place.gpu,
+        place.stream_handle,
+        finds_rings,
+    )
     if (known := _kept.projectors.get(key)) is not None:
         return known[0]
     keywords = native_options({**options, "sensor": sensor})
@@ -88,7 +95,9 @@ def scans_and_place(scans: list[Any]) -> tuple[list[Any], Place]:
         return scans, place
     for number, scan in enumerate(scans):
         if (other := place_of(scan)).name != place.name:
-            raise TypeError(f"scans[{number}] must be of {place.name}, like the first scan, not of {other.name}")
+            raise TypeError(
+                f"scans[{number}] must be of {place.name}, like the first scan, not of {other.name}"
+            )
     return [as_scan(scan) for scan in scans], place
 
 
@@ -151,7 +160,9 @@ class Inputs:
     def in_place_projector(self, place: Place) -> Projector | None:
         """None if the scans have to be seen on the host first."""
         if place.gpu is None:
-            return given_projector(place, self.on_cuda, self.sensor, self.options, self.find_rings is not False)
+            return given_projector(
+                place, self.on_cuda, self.sensor, self.options, self.find_rings is not False
+            )
         return None if self.find_rings else given_projector(place, True, self.sensor, self.options, False)
 
     def prepared(self, place: Place) -> tuple[Projector, _core.Scans, Place]:
@@ -159,7 +170,9 @@ class Inputs:
         if (projector := self.in_place_projector(place)) is not None:
             return projector, self.native(place), place
         scans = self.native(HOST)
-        native = _core.Projector.fitted(self.host_context(), self.keywords(), self.find_rings is not False, scans)
+        native = _core.Projector.fitted(
+            self.host_context(), self.keywords(), self.find_rings is not False, scans
+        )
         return Projector(native, Sensor._of(native.sensor())), scans, HOST
 
     def host_context(self) -> _core.Context:

@@ -83,7 +83,7 @@ class MergeSummary:
 
 @dataclass(frozen=True, eq=False)
 class PoseScores:
-    """How far each scan's surfaces lie from where others have them, in metres; NaN where none shares enough."""
+    """How far each scan's surfaces lie from where others have them, in metres; NaN where none can tell."""
 
     neighbours: NDArray[np.float64]
     """Against the scans just before and after it."""
@@ -131,15 +131,20 @@ def export(
     progress: Progress | None = None,
     **options: Unpack[ExportOptions],
 ) -> ExportSummary:
-    """Writes an image of each scan, as `rangeloom project FOLDER` does, or of one map from each of a file's poses.
+    """Writes an image of each scan, as `rangeloom project FOLDER` does; or of one map from each pose.
 
-    `shard=(i, n)` writes part i of n, which other processes may write at once. If some scans cannot be used, the
-    rest are written, and then it raises `PartlyFailedError`.
+    `shard=(i, n)` writes part i of n, which other processes may write at once. If some scans cannot be
+    used, the rest are written, and then it raises `PartlyFailedError`.
 
-    >>> export("sequences/04", "images", sensor="semantickitti", channel=["range", "x", "y", "z"])  # doctest: +SKIP
+    >>> export("sequences/04", "images", sensor="semantickitti", channel=["range", "z"])  # doctest: +SKIP
     """
     map_file: Any = scans
-    if is_path(scans) and os.path.isfile(map_file) and is_path(poses) and not options.keys() & {"view", "map", "deskew"}:
+    if (
+        is_path(scans)
+        and os.path.isfile(map_file)
+        and is_path(poses)
+        and not options.keys() & {"view", "map", "deskew"}
+    ):
         reading = {name: value for name, value in options.items() if name in ScanOptions.__annotations__}
         native = _core.Sequence.of_poses(as_path(poses), native_options(reading))  # type: ignore[arg-type]
         others = {name: value for name, value in options.items() if name not in reading}
@@ -148,7 +153,11 @@ def export(
         sequence, others = sequence_and_options(scans, poses, options, options.get("view", "scan") != "scan")
         native = sequence._native
     done = native.export(as_path(folder), native_options({**others, "shard": shard}), progress)
-    done.update(counts=Counts(*done["counts"]), sensor=Sensor._of(done["sensor"]), notes=native.notes() + done["notes"])
+    done.update(
+        counts=Counts(*done["counts"]),
+        sensor=Sensor._of(done["sensor"]),
+        notes=native.notes() + done["notes"],
+    )
     return unless_failed(ExportSummary(**done))
 
 
@@ -163,7 +172,9 @@ def export_labels(
 ) -> LabelSummary:
     """Turns a folder of predicted images into .label files, as `rangeloom label` does."""
     sequence, others = sequence_and_options(scans, poses, options, needs_poses=False)
-    done = sequence._native.export_labels(as_path(predictions), as_path(folder), native_options(others), progress)
+    done = sequence._native.export_labels(
+        as_path(predictions), as_path(folder), native_options(others), progress
+    )
     done["counts"] = Counts(*done["counts"])
     return unless_failed(LabelSummary(**_with_notes(sequence, done)))
 
@@ -178,8 +189,8 @@ def clean(
 ) -> list[Array]:
     """Which points belong to moving things: a boolean array for each scan, of the scans' kind.
 
-    `poses` is P x 4 x 4, unless the scans have their own. Scans that are on a GPU are copied to the host first.
-    With `shard=(i, n)`, it gives those of part i of n.
+    `poses` is P x 4 x 4, unless the scans have their own. Scans that are on a GPU are copied to the host
+    first. With `shard=(i, n)`, it gives those of part i of n.
 
     >>> moving = clean(scans, poses)  # doctest: +SKIP
     >>> static = [scan[~moves] for scan, moves in zip(scans, moving)]  # doctest: +SKIP
@@ -201,14 +212,18 @@ def clean_into(
     progress: Progress | None = None,
     **options: Unpack[CleanFolderOptions],
 ) -> CleanSummary:
-    """Writes static.pcd, dynamic.pcd and labels/, as `rangeloom clean` does. A shard writes its part of each."""
+    """Writes static.pcd, dynamic.pcd and labels/, as `rangeloom clean` does; a shard, its part of each."""
     sequence, others = sequence_and_options(scans, poses, options)
     done = sequence._native.clean_into(as_path(folder), native_options({**others, "shard": shard}), progress)
     return CleanSummary(**_with_notes(sequence, done))
 
 
 def merge(
-    scans: ScansLike, poses: PosesLike = None, *, progress: Progress | None = None, **options: Unpack[ScanOptions]
+    scans: ScansLike,
+    poses: PosesLike = None,
+    *,
+    progress: Progress | None = None,
+    **options: Unpack[ScanOptions],
 ) -> Cloud:
     """The scans as one cloud in the world's frame. Every point keeps its place, even with no return."""
     sequence, others = sequence_and_options(scans, poses, options)
@@ -231,7 +246,11 @@ def merge_into(
 
 
 def check(
-    scans: ScansLike, poses: PosesLike = None, *, progress: Progress | None = None, **options: Unpack[JobOptions]
+    scans: ScansLike,
+    poses: PosesLike = None,
+    *,
+    progress: Progress | None = None,
+    **options: Unpack[JobOptions],
 ) -> PoseScores:
     """Scores each pose by how well its scan agrees with the others, as `rangeloom check` does.
 
@@ -242,7 +261,11 @@ def check(
 
 
 def align(
-    scans: ScansLike, poses: PosesLike = None, *, progress: Progress | None = None, **options: Unpack[JobOptions]
+    scans: ScansLike,
+    poses: PosesLike = None,
+    *,
+    progress: Progress | None = None,
+    **options: Unpack[JobOptions],
 ) -> Alignment:
     """Refines poses that are within a metre or two, as `rangeloom align` does.
 

@@ -54,8 +54,8 @@ class Views(Projected):
 class Map:
     """A copy of a cloud in a spatial index, so that a view reads only the points that it may see.
 
-    It stays on the device of `points`, unless `backend="cuda"` sends a cloud on the host to the GPU. Making one
-    waits for the index. One that was made from points on the host pickles.
+    It stays on the device of `points`, unless `backend="cuda"` sends a cloud on the host to the GPU. Making
+    one waits for the index. One that was made from points on the host pickles.
 
     >>> import numpy as np
     >>> poses = np.stack([np.eye(4)] * 3)
@@ -86,7 +86,7 @@ class Map:
         """An image from each pose, as `rangeloom project MAP --poses` gives.
 
         Args:
-            poses: P x 4 x 4, from the sensor's frame to the map's; or a file of them. They are read on the host.
+            poses: P x 4 x 4, from the sensor's frame to the map's; or a file. They are read on the host.
             sensor: As for `project`. With beams, each point takes the row of the nearest.
             extras: Which of xyz, intensity and normals to make, besides the range and the index.
             **options: The command's, such as `max_range`.
@@ -110,8 +110,8 @@ class Map:
             projector = given_projector(place, self._on_cuda, fitted, {}, False)
         if projector is None:
             raise UsageError(
-                "a map's views need a sensor of one layer that is not lossless; on a GPU it is not fitted, so give "
-                "one, or width, height, fov_up and fov_down"
+                "a map's views need a sensor of one layer that is not lossless; on a GPU it is not fitted, "
+                "so give one, or width, height, fov_up and fov_down"
             )
         return projector
 

@@ -214,7 +214,7 @@ _MAY_BE_NONE = {"sensor", "label_map", "pose", "extrinsic", "mean", "std", "gap"
 
 
 def native_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The keywords in the types that the library takes. It checks them, and refuses those that it does not know."""
+    """The keywords in the types that the library takes. It checks them, and refuses unknown ones."""
     native = {}
     for name, value in options.items():
         if value is None and name in _MAY_BE_NONE:

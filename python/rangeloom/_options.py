@@ -1,4 +1,4 @@
-"""The keywords that calls share. Each is the command line's option of that name; docs/commands.md explains them."""
+"""The keywords that calls share. Each is the command line's option of that name."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ Progress: TypeAlias = Callable[[str, float], object]
 
 
 class ViewOptions(TypedDict, total=False):
-    """What is not given is the sensor's, or is fitted to the data. Angles are in degrees, ranges in metres."""
+    """What is not given is the sensor's, or is fitted to the data. The units are degrees and metres."""
 
     width: int | None
     height: int | None

@@ -43,6 +43,7 @@ def as_pose(pose: Array, name: str = "pose") -> Poses:
         matrix = np.asarray(_core.pose_of_euler(matrix.tolist()))
     if matrix.shape not in ((4, 4), (3, 4)):
         raise UsageError(
-            f"{name} must be a 4x4 or 3x4 matrix, or (x, y, z, roll, pitch, yaw), not of the shape {matrix.shape}"
+            f"{name} must be a 4x4 or 3x4 matrix, or (x, y, z, roll, pitch, yaw), "
+            f"not of the shape {matrix.shape}"
         )
     return _rows_of(matrix[None], name)

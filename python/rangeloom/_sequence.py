@@ -40,9 +40,9 @@ def is_path(value: object) -> bool:
 class Sequence:
     """Scans with their poses: a folder, a list of files, or a list of arrays or clouds.
 
-    Files are read when they are asked for, so a drive need not fit in memory. `poses` is P x 4 x 4 or the path
-    of a pose file; by default one is looked for beside a folder, unless it is False. Indexing gives a `Scan`,
-    and a slice a part, as the commands' --frames does. It never changes, and it pickles.
+    Files are read when they are asked for, so a drive need not fit in memory. `poses` is P x 4 x 4 or the
+    path of a pose file; by default one is looked for beside a folder, unless it is False. Indexing gives a
+    `Scan`, and a slice a part, as the commands' --frames does. It never changes, and it pickles.
 
     >>> drive = Sequence("sequences/04")  # doctest: +SKIP
     >>> for scan in drive[:10]:  # doctest: +SKIP
@@ -62,7 +62,9 @@ class Sequence:
             # Whole paths, so that a process with another working folder can open them.
             self._scans: list[Any] = [os.path.abspath(path) for path in listed]
             given["poses"] = poses if is_path(poses) else None
-            given.update({name: os.path.abspath(given[name]) for name in ("poses", "labels") if given.get(name)})
+            given.update(
+                {name: os.path.abspath(given[name]) for name in ("poses", "labels") if given.get(name)}
+            )
             given["find_poses"] = poses is None or poses is True or is_path(poses)
         else:
             self._scans = [scan if isinstance(scan, Cloud) else Cloud(scan) for scan in listed]
@@ -177,8 +179,10 @@ def sequence_and_options(
         looks_for_poses = needs_poses or reading.get("deskew")
         return Sequence(scans, False if poses is None and not looks_for_poses else poses, **reading), others
     if reading or is_path(poses):
-        raise UsageError(f"{next(iter(reading), 'a pose file')} says how scans are read, so give it to Sequence")
-    return scans if poses is None else scans.with_poses(poses), others
+        raise UsageError(
+            f"{next(iter(reading), 'a pose file')} says how scans are read, so give it to Sequence"
+        )
+    return scans if poses is None else scans.with_poses(as_poses(poses)), others
 
 
 def read_poses(path: PathLike, **options: Unpack[ScanOptions]) -> NDArray[np.float64]:

@@ -39,7 +39,7 @@ def fit_sensor(
     keywords: dict[str, Any] = dict(options)
     if isinstance(scans, Cloud) or getattr(scans, "ndim", 3) < 3:
         return project(scans, sensor, pose=pose, find_rings=True, **keywords).sensor
-    sequence, others = sequence_and_options(scans, None, options, needs_poses=False)  # type: ignore[arg-type]
+    sequence, others = sequence_and_options(scans, None, options, needs_poses=False)
     return Sensor._of(sequence._native.fit_sensor(native_options({**others, "sensor": sensor, "pose": pose})))
 
 
@@ -54,8 +54,8 @@ def residuals(
 ) -> Array:
     """LiDAR-MOS's residual images, as `rangeloom project --view residual` gives: B x G x H x W of float32.
 
-    For each scan and gap it is |R - R'| / R, where R' is the image of the scan that many earlier, seen from this
-    one's pose. It is 0 where either is empty, and so before the first scan.
+    For each scan and gap it is |R - R'| / R, where R' is the image of the scan that many earlier, seen from
+    this one's pose. It is 0 where either is empty, and so before the first scan.
 
     Args:
         scans: A `Sequence`, a folder, or a list of arrays or clouds. The result is of the arrays' kind.
@@ -72,14 +72,16 @@ def residuals(
     if not all(isinstance(step, int) or hasattr(step, "__index__") for step in steps):
         raise TypeError(f"gaps takes whole numbers, not {gaps!r}")
     chosen = slice(None) if at is None else at
-    values = None
+    values: Array = None
     if place.gpu is not None:
         if poses is None or is_path(poses):
             raise UsageError("scans on a GPU need their poses as an array, P x 4 x 4")
         inputs = Inputs(scans_and_place(listed)[0], "scans", {}, None, sensor, options, None, True, place)
         if projector := inputs.in_place_projector(place):
             first, end = span_of(chosen, len(listed))
-            values = projector.native.residuals(inputs.native(place), as_poses(poses), first, end, steps, place.empty)
+            values = projector.native.residuals(
+                inputs.native(place), as_poses(poses), first, end, steps, place.empty
+            )
     if values is None:
         sequence, others = sequence_and_options(listed, poses, options)
         part = sequence._native.frames(*span_of(chosen, len(sequence)))

@@ -1,7 +1,7 @@
 """Shares an export or a cleaning over a Ray cluster. It needs `pip install "rangeloom[ray]"`.
 
-Each shard is one task, which Ray runs again if its worker dies. Every node must have Rangeloom, and see the scans
-and the folder under the same paths.
+Each shard is one task, which Ray runs again if its worker dies. Every node must have Rangeloom, and see the
+scans and the folder under the same paths.
 
 >>> import ray, rangeloom.ray  # doctest: +SKIP
 >>> ray.init("auto")  # doctest: +SKIP
@@ -34,7 +34,9 @@ if TYPE_CHECKING:
 __all__ = ["clean", "export"]
 
 
-def _run_shard(job: Callable[..., Any], arguments: dict[str, Any], shard: tuple[int, int], cpus: float) -> Any:
+def _run_shard(
+    job: Callable[..., Any], arguments: dict[str, Any], shard: tuple[int, int], cpus: float
+) -> Any:
     rangeloom.limit_threads(max(1, math.floor(cpus)))
     try:
         return job(**arguments, shard=shard)
@@ -127,8 +129,8 @@ def clean(
 ) -> list[CleanSummary]:
     """`rangeloom.clean_into`, in `shards` parts, with the summary of each. `remote` is as for `export`.
 
-    By default there is one for each task that the cluster can run at once, since each also works through the 54
-    scans around its own.
+    By default there is one for each task that the cluster can run at once, since each also works through
+    the 54 scans around its own.
     """
     arguments = {**options, "scans": scans, "folder": folder, "poses": poses}
     return _run(rangeloom.clean_into, arguments, shards, 1, remote, progress)

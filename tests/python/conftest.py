@@ -1,9 +1,10 @@
-"""Fixtures that the suites share. `scripts/test -R python` builds the package and the program, and runs them."""
+"""Fixtures that the suites share. `scripts/test -R python` builds what they need, and runs them."""
 
 import os
 from pathlib import Path
 
 import pytest
+
 from support import LABEL_MAP, run
 
 SKIPPED = 77  # CTest shows it as skipped

@@ -12,7 +12,9 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("RANGELOOM_PROGRAM", ROOT / "build" / "rangeloom")
 
 # Every label of SemanticKITTI's range has a class, so that it suits any simulated drive.
-CLASS_OF_LABEL = {label: 0 if label == 0 else 4 if label > 250 else 1 + label // 10 % 3 for label in range(260)}
+CLASS_OF_LABEL = {
+    label: 0 if label == 0 else 4 if label > 250 else 1 + label // 10 % 3 for label in range(260)
+}
 LABEL_OF_CLASS = {0: 0, 1: 30, 2: 40, 3: 50, 4: 252}
 LABEL_MAP = "\n".join(
     ["name: test  # other keys are passed over", "learning_map:"]
@@ -100,7 +102,9 @@ def reference_vote(
     rows, columns = pixel[:, :1] + down, (pixel[:, 1:] + across) % width
     inside = (rows >= 0) & (rows < height)
     around = np.where(inside, ranges[rows % height, columns], -1)
-    distances = np.where(around < 0, np.inf, abs(around - point_ranges[:, None]) * (1 - gaussian / gaussian.sum()))
+    distances = np.where(
+        around < 0, np.inf, abs(around - point_ranges[:, None]) * (1 - gaussian / gaussian.sum())
+    )
     distances[:, window * window // 2] = -1
     nearest = np.argsort(distances, axis=1, kind="stable")[:, :neighbours]
     voters = np.take_along_axis(classes[rows % height, columns], nearest, 1)

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pytest
-from support import COARSE, assert_same_bits, files_in, flags, labels_of, points_of, run, scans_of
 
 import rangeloom as rl
+from support import COARSE, assert_same_bits, files_in, flags, labels_of, points_of, run, scans_of
 
 POSE = (1.5, -0.7, 0.2, 1, -2, 30)
 VIEWS = [{"sensor": "semantickitti"}, {"sensor": "vlp16", "max_range": 40}, COARSE]
@@ -47,7 +47,9 @@ def torch() -> Any:
 def gpu(request: pytest.FixtureRequest) -> Framework:
     module = required(request.param)
     if request.param == "torch":
-        return Framework(module.Tensor, lambda array: module.tensor(array).cuda(), lambda array: array.cpu().numpy())
+        return Framework(
+            module.Tensor, lambda array: module.tensor(array).cuda(), lambda array: array.cpu().numpy()
+        )
     return Framework(module.ndarray, module.asarray, module.asnumpy)
 
 
@@ -56,7 +58,12 @@ def test_an_image_has_the_cpus_bits(gpu: Framework, scan: Path, tmp_path: Path, 
     points = points_of(scan)
     expected = rl.project(points, find_rings=False, **view)
     wide = gpu.up(np.repeat(points, 2, 0).repeat(3, 1))
-    for tensor in (gpu.up(points), gpu.up(points.astype(np.float64)), gpu.up(points.T.copy()).T, wide[::2, ::3]):
+    for tensor in (
+        gpu.up(points),
+        gpu.up(points.astype(np.float64)),
+        gpu.up(points.T.copy()).T,
+        wide[::2, ::3],
+    ):
         image = rl.project(tensor, **view)
         for name in ("range", "xyz", "index", "pixel", "mask", "intensity", "normals"):
             assert_same_bits(gpu.down(getattr(image, name)), getattr(expected, name))
@@ -66,11 +73,17 @@ def test_an_image_has_the_cpus_bits(gpu: Framework, scan: Path, tmp_path: Path, 
     assert image._repr_png_() == expected._repr_png_()
 
 
-@pytest.mark.parametrize("view", [{}, {"sensor": "vlp16", "find_rings": True}, {"lossless": True}, {**COARSE, "layers": 2}], ids=str)
+@pytest.mark.parametrize(
+    "view",
+    [{}, {"sensor": "vlp16", "find_rings": True}, {"lossless": True}, {**COARSE, "layers": 2}],
+    ids=str,
+)
 def test_what_needs_the_host_comes_back_to_the_gpu(gpu: Framework, scan: Path, view: dict) -> None:
     points = points_of(scan)
     assert_same_bits(gpu.down(rl.project(gpu.up(points), **view).xyz), rl.project(points, **view).xyz)
-    assert_same_bits(gpu.down(rl.project_batch([gpu.up(points)], **view).data), rl.project_batch([points], **view).data)
+    assert_same_bits(
+        gpu.down(rl.project_batch([gpu.up(points)], **view).data), rl.project_batch([points], **view).data
+    )
 
 
 def test_a_ring_field_gives_the_programs_rows(gpu: Framework, scan: Path) -> None:
@@ -82,14 +95,24 @@ def test_a_ring_field_gives_the_programs_rows(gpu: Framework, scan: Path) -> Non
 
 
 @pytest.mark.parametrize("view", VIEWS, ids=str)
-def test_a_batch_and_its_way_back_have_the_cpus_bits(gpu: Framework, drive: Path, label_map: Path, view: dict) -> None:
+def test_a_batch_and_its_way_back_have_the_cpus_bits(
+    gpu: Framework, drive: Path, label_map: Path, view: dict
+) -> None:
     paths = (scans_of(drive) * 6)[:70]
     scans = [points_of(path)[: 400 * i] for i, path in enumerate(paths)]
     scans[7] = scans[7].astype(np.float64)
     labels = [labels_of(path).astype(np.int32)[: 400 * i] for i, path in enumerate(paths)]
     poses = np.stack([rl.project(scans[1], pose=(i / 9, 0, 0, 0, 1, i), **view).pose for i in range(70)])
     channels = ["range", "x", "y", "z", "intensity"]
-    for more in ({}, {"channels": [*channels, "normal", "mask", "label", "index"], "mean": 0.3, "std": 1.7, "poses": poses}):
+    for more in (
+        {},
+        {
+            "channels": [*channels, "normal", "mask", "label", "index"],
+            "mean": 0.3,
+            "std": 1.7,
+            "poses": poses,
+        },
+    ):
         options = {"label_map": label_map, **more, **view}
         expected = rl.project_batch(scans, labels=labels, find_rings=False, **options)
         batch = rl.project_batch(list(map(gpu.up, scans)), labels=list(map(gpu.up, labels)), **options)
@@ -127,16 +150,29 @@ def test_residuals_views_and_cleaning_have_the_cpus_bits(gpu: Framework, drive: 
 def test_points_on_the_host_may_be_sent_to_the_gpu(torch: Any, drive: Path, tmp_path: Path) -> None:
     scans = scans_of(drive)
     for view in VIEWS:
-        batches = [rl.project_batch(scans, labels=True, backend=backend, **view) for backend in ("cpu", "cuda")]
+        batches = [
+            rl.project_batch(scans, labels=True, backend=backend, **view) for backend in ("cpu", "cuda")
+        ]
         assert_same_bits(batches[1].data, batches[0].data)
         assert_same_bits(*(np.concatenate(batch.label_points(batch.labels)) for batch in batches))
     run("project", drive, "-o", tmp_path / "classes", "--channel", "label", *flags(COARSE))
     for backend in ("cpu", "cuda"):
-        run("label", drive, "--predictions", tmp_path / "classes", "-o", tmp_path / backend, "--backend", backend)
+        run(
+            "label",
+            drive,
+            "--predictions",
+            tmp_path / "classes",
+            "-o",
+            tmp_path / backend,
+            "--backend",
+            backend,
+        )
     assert files_in(tmp_path / "cuda") == files_in(tmp_path / "cpu")
 
 
-def test_a_call_only_queues_work_on_the_current_stream(torch: Any, drive: Path, scan: Path, label_map: Path) -> None:
+def test_a_call_only_queues_work_on_the_current_stream(
+    torch: Any, drive: Path, scan: Path, label_map: Path
+) -> None:
     cupy = required("cupy")
     points, poses, labels = points_of(scan), rl.Sequence(drive).poses[:2], rl.LabelMap(label_map)
     expected = rl.project(points, "semantickitti")
@@ -146,7 +182,9 @@ def test_a_call_only_queues_work_on_the_current_stream(torch: Any, drive: Path, 
     torch.cuda.synchronize()
 
     def work(scan: Any, truth: Any, world: rl.Map) -> rl.Image:
-        batch = rl.project_batch([scan] * 3, "vlp16", labels=[truth] * 3, label_map=labels, mean=1, channels=["x", "normal"])
+        batch = rl.project_batch(
+            [scan] * 3, "vlp16", labels=[truth] * 3, label_map=labels, mean=1, channels=["x", "normal"]
+        )
         batch.label_points(batch.labels, label_map=labels)
         rl.residuals([scan] * 2, poses, "lidar-mos")
         world.project(poses, "vlp16")
@@ -203,7 +241,17 @@ def in_a_child(drive: Path) -> tuple[int, int, str]:
     try:
         rl.project(scans_of(drive)[0], "vlp16", backend="cuda")
     except rl.DeviceError as error:
-        return rl.project(scans_of(drive)[0], "vlp16").counts.kept, len(rl.clean(list(rl.Sequence(drive)) * 4, np.tile(rl.Sequence(drive).poses, (4, 1, 1)), trust_poses=True)), str(error)
+        return (
+            rl.project(scans_of(drive)[0], "vlp16").counts.kept,
+            len(
+                rl.clean(
+                    list(rl.Sequence(drive)) * 4,
+                    np.tile(rl.Sequence(drive).poses, (4, 1, 1)),
+                    trust_poses=True,
+                )
+            ),
+            str(error),
+        )
     return 0, 0, ""
 
 

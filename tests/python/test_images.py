@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import COARSE, ROOT, assert_same_bits, flags, points_of, run
 
 import rangeloom as rl
+from support import COARSE, ROOT, assert_same_bits, flags, points_of, run
 
 POSE = (1.5, -0.7, 0.2, 1, -2, 30)
 OPTIONS = [
@@ -50,12 +50,18 @@ def test_an_array_and_a_cloud_give_the_programs_image(scan: Path, tmp_path: Path
 
 @pytest.mark.parametrize("options", [{}, {"sensor": "semantickitti"}, {"sensor": "hdl32e"}], ids=str)
 def test_public_clouds_give_the_programs_image(public_data: Path, tmp_path: Path, options: dict) -> None:
-    names = ["kitti/odometry_00_000000.bin", "pcd/pcldata_samp41-utm-ground.pcd", "clouds/pcldata_kinect_person.pcd"]
+    names = [
+        "kitti/odometry_00_000000.bin",
+        "pcd/pcldata_samp41-utm-ground.pcd",
+        "clouds/pcldata_kinect_person.pcd",
+    ]
     names += ["clouds/patchwork_128beam_vehicle_frame.pcd", "pcd/pcl_bunny.pcd", "ply/pdal_mesh_float64.ply"]
     for path in (public_data / name for name in names):
         assert_is_the_programs(rl.project(rl.read(path), **options), path, options, tmp_path)
     path = next((public_data / "nuscenes").glob("*.bin"))
-    assert_is_the_programs(rl.project(np.fromfile(path, np.float32).reshape(-1, 5), **options), path, options, tmp_path)
+    assert_is_the_programs(
+        rl.project(np.fromfile(path, np.float32).reshape(-1, 5), **options), path, options, tmp_path
+    )
 
 
 def test_arrays_that_do_not_surround_their_origin_are_seen_as_the_program_sees_them(tmp_path: Path) -> None:
@@ -79,7 +85,13 @@ def test_any_layout_of_the_same_numbers_gives_the_same_image(scan: Path, sensor:
     frozen = points.copy()
     frozen.flags.writeable = False
     named = np.rec.fromarrays(points.T, names="X,Y,Z,intensity")
-    layouts = [np.asfortranarray(points), points.astype(np.float64), points.astype(">f4"), records["point"], frozen]
+    layouts = [
+        np.asfortranarray(points),
+        points.astype(np.float64),
+        points.astype(">f4"),
+        records["point"],
+        frozen,
+    ]
     layouts += [points[::-1, ::-1].copy()[::-1, ::-1], np.repeat(points, 2, 0).repeat(3, 1)[::2, ::3], named]
     for layout in [*layouts, points.tolist()]:
         image = rl.project(layout, sensor)
@@ -89,7 +101,9 @@ def test_any_layout_of_the_same_numbers_gives_the_same_image(scan: Path, sensor:
 
 
 def test_every_point_is_counted_once() -> None:
-    points = np.array([[5, 0, 0], [6, 0, 0], [0, 0, 0], [np.nan, 1, 1], [np.inf, 0, 0], [0, 0, 9]], np.float32)
+    points = np.array(
+        [[5, 0, 0], [6, 0, 0], [0, 0, 0], [np.nan, 1, 1], [np.inf, 0, 0], [0, 0, 9]], np.float32
+    )
     image = rl.project(points, **COARSE)
     assert image.counts == rl.Counts(kept=1, hidden=1, outside=1, invalid=3)
     assert image.pixel.tolist() == [[8, 256]] * 2 + [[-1, -1]] * 4
@@ -150,12 +164,19 @@ def test_a_cloud_keeps_its_fields_through_a_file_and_a_pickle(tmp_path: Path) ->
         rl.write(tmp_path / "cloud.bin", xyz - xyz[0] + 1, fields)
 
 
-def test_a_fitted_sensor_is_the_programs_and_survives_a_file_and_a_pickle(drive: Path, scan: Path, tmp_path: Path) -> None:
+def test_a_fitted_sensor_is_the_programs_and_survives_a_file_and_a_pickle(
+    drive: Path, scan: Path, tmp_path: Path
+) -> None:
     run("project", scan, "-o", tmp_path / "one.npy", "--save-sensor", tmp_path / "program.json")
     sensor = rl.fit_sensor(points_of(scan))
     sensor.save(tmp_path / "ours.json")
     assert (tmp_path / "ours.json").read_bytes() == (tmp_path / "program.json").read_bytes()
-    assert sensor == rl.Sensor(tmp_path / "ours.json") == pickle.loads(pickle.dumps(sensor)) != rl.Sensor("vlp16")
+    assert (
+        sensor
+        == rl.Sensor(tmp_path / "ours.json")
+        == pickle.loads(pickle.dumps(sensor))
+        != rl.Sensor("vlp16")
+    )
     np.testing.assert_allclose(sensor.elevations, np.arange(15, -16, -2), atol=0.05)
     run("project", drive, "-o", tmp_path / "set")
     assert rl.fit_sensor(drive) == rl.Sensor(tmp_path / "set" / "sensor.json")
@@ -169,7 +190,10 @@ def test_a_sensor_file_that_changed_is_read_again(scan: Path, tmp_path: Path) ->
 
 def test_a_notebook_gets_the_programs_picture(scan: Path, tmp_path: Path) -> None:
     def pixels(png: bytes) -> tuple[bytes, bytes]:
-        chunks = [(m.end(), struct.unpack(">I", png[m.start() - 4 : m.start()])[0]) for m in re.finditer(b"IDAT", png)]
+        chunks = [
+            (m.end(), struct.unpack(">I", png[m.start() - 4 : m.start()])[0])
+            for m in re.finditer(b"IDAT", png)
+        ]
         return png[:24], zlib.decompress(b"".join(png[start : start + size] for start, size in chunks))
 
     run("project", scan, "-o", tmp_path / "picture.png", "--colormap", "turbo")
@@ -200,11 +224,19 @@ POINTS = np.ones((20, 4), np.float32)
         (lambda: rl.project(POINTS, pose=np.eye(3)), ValueError, "4x4"),
         (lambda: rl.project(POINTS, pose=np.diag([2, 1, 1, 1])), ValueError, "not a rotation"),
         (lambda: rl.project(POINTS, pose=np.tril(np.ones((4, 4)))), ValueError, "transposed"),
-        (lambda: rl.project(POINTS, fields={"ring": np.ones(3)}), ValueError, r"ring must have the shape \(20,\)"),
+        (
+            lambda: rl.project(POINTS, fields={"ring": np.ones(3)}),
+            ValueError,
+            r"ring must have the shape \(20,\)",
+        ),
         (lambda: rl.project(POINTS, backend="gpu"), ValueError, "auto, cuda, cpu"),
         (lambda: rl.project_batch(POINTS, "vlp16"), TypeError, "list of scans"),
         (lambda: rl.project_batch([], "vlp16"), ValueError, "at least one"),
-        (lambda: rl.project_batch([POINTS, POINTS[0]], "vlp16"), ValueError, r"scans\[1\] must have the shape"),
+        (
+            lambda: rl.project_batch([POINTS, POINTS[0]], "vlp16"),
+            ValueError,
+            r"scans\[1\] must have the shape",
+        ),
         (lambda: rl.project_batch([POINTS, POINTS[:, :3]], **COARSE), ValueError, "no channel 'intensity'"),
         (lambda: rl.project_batch([POINTS], "vlp16", mean=[1, 2]), ValueError, "mean takes.*5 channels"),
         (lambda: rl.project_batch([POINTS], "vlp16", std=0), ValueError, "above 0"),
@@ -233,7 +265,9 @@ def test_every_option_that_a_flag_spells_has_a_keyword() -> None:
 
 
 def test_the_examples_in_the_docstrings_hold() -> None:
-    modules = [module for name, module in sys.modules.items() if re.fullmatch(r"rangeloom(\._(?!core)\w+)?", name)]
+    modules = [
+        module for name, module in sys.modules.items() if re.fullmatch(r"rangeloom(\._(?!core)\w+)?", name)
+    ]
     results = [doctest.testmod(module, extraglobs={"np": np, **vars(rl)}) for module in modules]
     assert sum(result.failed for result in results) == 0 and sum(result.attempted for result in results) > 25
 

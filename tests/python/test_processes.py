@@ -11,14 +11,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import assert_same_bits, points_of, scans_of
 
 import rangeloom as rl
+from support import assert_same_bits, points_of, scans_of
 
 
 def load(scans: rl.Sequence, sensor: rl.Sensor, index: int) -> tuple[rl.Image, rl.Batch, np.ndarray]:
     many = np.tile(scans[index].xyz, (20, 1))  # enough for several threads
-    return rl.project(many, "semantickitti"), rl.project_batch([scans[index]] * 2, sensor), rl.residuals(scans, None, sensor, at=index)
+    return (
+        rl.project(many, "semantickitti"),
+        rl.project_batch([scans[index]] * 2, sensor),
+        rl.residuals(scans, None, sensor, at=index),
+    )
 
 
 def assert_loaded_alike(actual: tuple, expected: tuple) -> None:
@@ -72,7 +76,7 @@ def test_one_thread_gives_the_same_bits(drive: Path) -> None:
         rl.limit_threads(None)
 
 
-# The call would take many minutes. The interval keeps the other thread from running unless the GIL is released.
+# The call would take many minutes. With that interval, the timer runs only if the GIL is released.
 INTERRUPTED = """
 import os, signal, sys, threading, time
 import numpy as np, rangeloom as rl

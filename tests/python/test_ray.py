@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from support import files_in, run
 
 import rangeloom as rl
+from support import files_in, run
 
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
 os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on Linux too, this keeps every port on loopback
@@ -22,7 +22,10 @@ from rangeloom import ray as on_ray  # noqa: E402
 @pytest.fixture(scope="module", autouse=True)
 def cluster() -> Iterator[None]:
     # Not pytest's folder: the path of a socket must be short.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, pytest.MonkeyPatch.context() as patch:
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        pytest.MonkeyPatch.context() as patch,
+    ):
         # Without a cluster's configuration, Ray asks the clouds' metadata addresses, even with reporting off.
         Path(folder, "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
         patch.setenv("HOME", folder)
@@ -32,11 +35,16 @@ def cluster() -> Iterator[None]:
         ray.shutdown()
 
 
-def test_an_export_and_a_cleaning_are_those_of_a_single_run(drive: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+def test_an_export_and_a_cleaning_are_those_of_a_single_run(
+    drive: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
     monkeypatch.chdir(tmp_path)
     whole = rl.export(drive, "whole", format="npz")
     shares = []
-    assert on_ray.export(drive, "parts", format="npz", progress=lambda what, share: shares.append(share)) == whole
+    assert (
+        on_ray.export(drive, "parts", format="npz", progress=lambda what, share: shares.append(share))
+        == whole
+    )
     assert files_in(tmp_path / "parts") == files_in(tmp_path / "whole") and shares == [0.25, 0.5, 0.75, 1]
 
     run("clean", drive, "-o", "cleaned")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import assert_same_bits, files_in, finish, refusal, run, start
 
 import rangeloom as rl
+from support import assert_same_bits, files_in, finish, refusal, run, start
 
 
 def run_shards(count: int, *arguments: object) -> list[dict]:
@@ -17,7 +17,12 @@ def run_shards(count: int, *arguments: object) -> list[dict]:
 
 @pytest.mark.parametrize(
     "options",
-    [["--format", "npz"], ["--view", "residual", "--gap", "1,5"], ["--view", "difference", "--frames", "2:11"], ["--lossless"]],
+    [
+        ["--format", "npz"],
+        ["--view", "residual", "--gap", "1,5"],
+        ["--view", "difference", "--frames", "2:11"],
+        ["--lossless"],
+    ],
     ids=str,
 )
 def test_shards_write_the_images_of_a_single_run(drive: Path, tmp_path: Path, options: list[str]) -> None:
@@ -42,7 +47,9 @@ def test_there_may_be_more_shards_than_scans(drive: Path, tmp_path: Path) -> Non
 def test_shards_of_other_settings_or_scans_never_mix(drive: Path, tmp_path: Path) -> None:
     for attempt in range(5):
         folder = tmp_path / str(attempt)
-        rivals = [start("project", drive, "-o", folder, "--shard", f"{i}/2", "--width", 100 + i) for i in (0, 1)]
+        rivals = [
+            start("project", drive, "-o", folder, "--shard", f"{i}/2", "--width", 100 + i) for i in (0, 1)
+        ]
         errors = [rival.communicate()[1] for rival in rivals]
         assert sorted(rival.returncode for rival in rivals) == [0, 1] and "other settings" in "".join(errors)
         widths = {np.load(path).shape[1] for path in folder.glob("*.npy")}
@@ -51,7 +58,9 @@ def test_shards_of_other_settings_or_scans_never_mix(drive: Path, tmp_path: Path
     run("project", drive, "-o", tmp_path / "first", "--shard", "0/2", "--sensor", "vlp16")
     before = files_in(tmp_path / "first")
     run("simulate", "--drive", 12, "--lidar", "vlp16", "--seed", 2, "-o", tmp_path / "01")
-    assert "other settings or scans" in refusal("project", tmp_path / "01", "-o", tmp_path / "first", "--shard", "1/2", "--sensor", "vlp16")
+    assert "other settings or scans" in refusal(
+        "project", tmp_path / "01", "-o", tmp_path / "first", "--shard", "1/2", "--sensor", "vlp16"
+    )
     assert files_in(tmp_path / "first") == before
 
 
@@ -67,8 +76,12 @@ def test_shards_clean_as_a_single_run_does(tmp_path: Path) -> None:
         pieces = [rl.read(path) for path in sorted((tmp_path / "parts").glob(f"{name}.*-of-4.pcd"))]
         expected = rl.read(tmp_path / "whole" / f"{name}.pcd")
         assert_same_bits(np.concatenate([piece.xyz for piece in pieces]), expected.xyz)
-        assert_same_bits(np.concatenate([piece.fields["label"] for piece in pieces]), expected.fields["label"])
+        assert_same_bits(
+            np.concatenate([piece.fields["label"] for piece in pieces]), expected.fields["label"]
+        )
 
     assert "another number of shards" in refusal("clean", drive, "-o", tmp_path / "parts")
-    assert "another number of shards" in refusal("clean", drive, "-o", tmp_path / "whole", "--scans", "--shard", "0/2")
+    assert "another number of shards" in refusal(
+        "clean", drive, "-o", tmp_path / "whole", "--scans", "--shard", "0/2"
+    )
     shutil.rmtree(tmp_path)

@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, assert_same_bits, points_of, scans_of
 
 import rangeloom as rl
+from support import ROOT, assert_same_bits, points_of, scans_of
 
 torch = pytest.importorskip("torch", reason="PyTorch is not installed")
 
@@ -16,14 +16,19 @@ torch = pytest.importorskip("torch", reason="PyTorch is not installed")
 def test_a_tensor_gives_tensors(drive: Path, scan: Path) -> None:
     points = points_of(scan)
     for sensor in ("semantickitti", "vlp16", None):
-        image, expected = rl.project(torch.tensor(points, requires_grad=True), sensor), rl.project(points, sensor)
+        image, expected = (
+            rl.project(torch.tensor(points, requires_grad=True), sensor),
+            rl.project(points, sensor),
+        )
         for name in ("range", "xyz", "index", "pixel", "intensity"):
             assert_same_bits(getattr(image, name).numpy(), getattr(expected, name))
         assert image.label_points(image.mask.long()).numpy().all()
     stacked = rl.project_batch(torch.tensor(points).expand(3, -1, -1), "semantickitti")
     assert_same_bits(stacked.data.numpy(), rl.project_batch([points] * 3, "semantickitti").data)
     poses = torch.tensor(rl.Sequence(drive).poses)
-    assert rl.Map(torch.tensor(points)).project(poses.float(), "vlp16").range.shape == torch.Size([12, 16, 1800])
+    assert rl.Map(torch.tensor(points)).project(poses.float(), "vlp16").range.shape == torch.Size(
+        [12, 16, 1800]
+    )
     assert rl.clean([torch.tensor(points_of(path)) for path in scans_of(drive)], poses)[0].dtype == torch.bool
 
 
@@ -35,7 +40,9 @@ def test_a_tensor_that_cannot_be_read_is_an_error() -> None:
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_the_manuals_program_trains_and_writes_labels(drive: Path, label_map: Path, tmp_path: Path, method: str) -> None:
+def test_the_manuals_program_trains_and_writes_labels(
+    drive: Path, label_map: Path, tmp_path: Path, method: str
+) -> None:
     program = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "training.md").read_text(), re.DOTALL)[1]
     main = 'if __name__ == "__main__":\n'
     first = f"    torch.multiprocessing.set_start_method({method!r})\n    rl.project(rl.merge(sys.argv[1]))\n"

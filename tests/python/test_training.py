@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
+import rangeloom as rl
 from support import (
     CLASS_OF_LABEL,
     COARSE,
@@ -21,8 +23,6 @@ from support import (
     scans_of,
 )
 
-import rangeloom as rl
-
 CHANNELS = ["range", "x", "y", "z", "intensity"]
 MEAN, STD = [12.1, 10.9, 0.2, -1.0, 0.2], [12.3, 11.5, 6.9, 0.9, 0.16]
 VIEWS = [COARSE, {"sensor": "vlp16"}]  # read in place, and searched for rings
@@ -33,14 +33,25 @@ LABELS = np.array(list(LABEL_OF_CLASS.values()))
 @pytest.mark.parametrize("view", VIEWS, ids=str)
 def test_a_batch_holds_each_scans_own_image(drive: Path, view: dict) -> None:
     scans = [points_of(path)[: 30_000 - 2900 * i] for i, path in enumerate(scans_of(drive)[:10])]
-    scans += [np.empty((0, 4), np.float32), scans[0].astype(np.float64), rl.Cloud(scans[1]), scans[2] + 5000] * 3
-    poses = np.stack([rl.project(scans[0], pose=(i, 0, 0, 0, 1, 9 * i), **view).pose for i in range(len(scans))])
+    scans += [
+        np.empty((0, 4), np.float32),
+        scans[0].astype(np.float64),
+        rl.Cloud(scans[1]),
+        scans[2] + 5000,
+    ] * 3
+    poses = np.stack(
+        [rl.project(scans[0], pose=(i, 0, 0, 0, 1, 9 * i), **view).pose for i in range(len(scans))]
+    )
     for posed in (False, True):
-        batch = rl.project_batch(scans, channels=[*CHANNELS, "normal", "mask", "index"], poses=poses if posed else None, **view)
+        batch = rl.project_batch(
+            scans, channels=[*CHANNELS, "normal", "mask", "index"], poses=poses if posed else None, **view
+        )
         assert batch.channels == [*CHANNELS, "normal_x", "normal_y", "normal_z", "mask", "index"]
         for i, scan in enumerate(scans):
             image = rl.project(scan, pose=poses[i] if posed else None, **view)
-            planes = np.dstack([image.range, image.xyz, image.intensity, image.normals, image.mask, image.index])
+            planes = np.dstack(
+                [image.range, image.xyz, image.intensity, image.normals, image.mask, image.index]
+            )
             assert_same_bits(batch.data[i], planes.astype(np.float32).transpose(2, 0, 1))
             assert_same_bits(batch.index[i], image.index)
             assert_same_bits(batch.pixel[i], image.pixel)
@@ -54,7 +65,9 @@ def test_normalising_is_numpys_and_leaves_no_nan(scan: Path, view: dict) -> None
     scaled = (raw.data - np.float32(MEAN)[:, None, None]) / np.float32(STD)[:, None, None]
     filled = raw.mask[:, None]
     assert_same_bits(rl.project_batch(scans, mean=MEAN, std=STD, **view).data, np.where(filled, scaled, 0))
-    assert_same_bits(rl.project_batch(scans, mean=MEAN, std=STD, empty=-7, **view).data, np.where(filled, scaled, -7))
+    assert_same_bits(
+        rl.project_batch(scans, mean=MEAN, std=STD, empty=-7, **view).data, np.where(filled, scaled, -7)
+    )
     assert_same_bits(rl.project_batch(scans, empty=0, **view).data, np.where(filled, raw.data, 0))
     others = rl.project_batch(scans[:1], channels=["normal", "mask"], mean=0.5, empty=3, **view).data[0]
     assert np.isfinite(others).all() and np.array_equal(others[3], raw.mask[0])
@@ -63,14 +76,18 @@ def test_normalising_is_numpys_and_leaves_no_nan(scan: Path, view: dict) -> None
 @pytest.mark.parametrize("view", [*VIEWS, {}, {**COARSE, "layers": 2}], ids=str)
 def test_the_programs_stack_is_the_batch(drive: Path, tmp_path: Path, label_map: Path, view: dict) -> None:
     channels = ["intensity", "normal", "range", "label", "mask"]
-    for number, options in enumerate([{}, {"mean": [1, 0, 2, 0, 0], "std": 2, "empty": -1, "label_map": label_map}]):
+    for number, options in enumerate(
+        [{}, {"mean": [1, 0, 2, 0, 0], "std": 2, "empty": -1, "label_map": label_map}]
+    ):
         run("project", drive, "-o", tmp_path / str(number), *flags({"channel": channels, **options, **view}))
         stored = np.stack([np.load(path) for path in sorted((tmp_path / str(number)).glob("*.npy"))])
         assert_same_bits(rl.project_batch(scans_of(drive), channels=channels, **options, **view).data, stored)
     assert json.loads((tmp_path / "1" / "000000.json").read_text())["mean"] == [1, 0, 0, 0, 2, 0, 0]
     assert "normalised" in refusal("unproject", tmp_path / "1" / "000000.npy", "-o", tmp_path / "points.pcd")
     rl.project(scans_of(drive)[0], tmp_path / "0" / "sensor.json").write(tmp_path / "range.npy")
-    assert_same_bits(rl.unproject(tmp_path / "0" / "000000.npy").xyz, rl.unproject(tmp_path / "range.npy").xyz)
+    assert_same_bits(
+        rl.unproject(tmp_path / "0" / "000000.npy").xyz, rl.unproject(tmp_path / "range.npy").xyz
+    )
 
 
 @pytest.mark.parametrize("view", VIEWS, ids=str)
@@ -81,7 +98,17 @@ def test_labels_go_through_the_map(scan: Path, tmp_path: Path, label_map: Path, 
     assert_same_bits(batch.labels, expected)
     assert len(np.unique(expected)) == 5
     assert_same_bits(rl.project_batch([scan], label_map=CLASS_OF_LABEL, **view).labels, expected)
-    run("project", scan, "-o", tmp_path / "label.npy", "--channel", "label", "--label-map", label_map, *flags(view))
+    run(
+        "project",
+        scan,
+        "-o",
+        tmp_path / "label.npy",
+        "--channel",
+        "label",
+        "--label-map",
+        label_map,
+        *flags(view),
+    )
     np.testing.assert_array_equal(np.load(tmp_path / "label.npy"), expected[0])
 
     as_given = rl.project_batch([points], labels=[labels], empty_label=-100, **view).labels
@@ -95,8 +122,16 @@ def test_labels_go_through_the_map(scan: Path, tmp_path: Path, label_map: Path, 
 def test_a_label_map_is_read_however_it_was_saved(tmp_path: Path, label_map: Path) -> None:
     expected = rl.LabelMap(CLASS_OF_LABEL, LABEL_OF_CLASS, [0])
     text = label_map.read_text()
-    as_json = json.dumps({"learning_map": CLASS_OF_LABEL, "learning_map_inv": LABEL_OF_CLASS, "learning_ignore": {0: True}})
-    for variant in (text, text.replace("\n", "\r\n"), text.replace("\n", "\r"), "\ufeff" + text.replace("\n", "\n\n"), as_json):
+    as_json = json.dumps(
+        {"learning_map": CLASS_OF_LABEL, "learning_map_inv": LABEL_OF_CLASS, "learning_ignore": {0: True}}
+    )
+    for variant in (
+        text,
+        text.replace("\n", "\r\n"),
+        text.replace("\n", "\r"),
+        "\ufeff" + text.replace("\n", "\n\n"),
+        as_json,
+    ):
         (tmp_path / "map.yaml").write_bytes(variant.encode())
         assert rl.LabelMap(tmp_path / "map.yaml") == expected == pickle.loads(pickle.dumps(expected))
 
@@ -119,7 +154,9 @@ def test_residuals_of_several_gaps_are_those_of_each(drive: Path, tmp_path: Path
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"neighbours": 7, "window": 7, "sigma": 2, "cutoff": 0}, {"window": 1}, {"neighbours": 2}], ids=str
+    "options",
+    [{}, {"neighbours": 7, "window": 7, "sigma": 2, "cutoff": 0}, {"window": 1}, {"neighbours": 2}],
+    ids=str,
 )
 def test_the_vote_is_the_papers(scan: Path, options: dict) -> None:
     points = points_of(scan)
@@ -130,8 +167,13 @@ def test_the_vote_is_the_papers(scan: Path, options: dict) -> None:
         for ignored in ((), (0, 3)):
             expected = reference_vote(image.range, classes, image.pixel, ranges, ignored=ignored, **options)
             same = rl.LabelMap({each: each for each in range(5)}, ignored=ignored)
-            assert (image.label_points(classes, label_map=same, **options) == expected).mean() > 0.999  # but for ties
-        assert_same_bits(image.label_points(classes.astype(np.uint8), **options), image.label_points(classes.T.copy().T, **options))
+            assert (
+                image.label_points(classes, label_map=same, **options) == expected
+            ).mean() > 0.999  # but for ties
+        assert_same_bits(
+            image.label_points(classes.astype(np.uint8), **options),
+            image.label_points(classes.T.copy().T, **options),
+        )
 
 
 def test_a_hidden_point_takes_the_class_of_its_own_surface() -> None:
@@ -158,14 +200,30 @@ def test_the_command_writes_the_votes_labels(drive: Path, tmp_path: Path, label_
     predictions = tmp_path / "predictions"
     predictions.mkdir()
     scores = np.eye(5, dtype=np.float32)[batch.labels]
-    forms = [batch.labels[0], batch.labels[1:2].astype(np.uint8), np.asfortranarray(batch.labels[2], np.float32)]
+    forms = [
+        batch.labels[0],
+        batch.labels[1:2].astype(np.uint8),
+        np.asfortranarray(batch.labels[2], np.float32),
+    ]
     forms += [scores[3], scores[4].transpose(2, 0, 1).copy(), scores[5:].transpose(0, 3, 1, 2).copy()]
     for path, form in zip(scans, forms, strict=True):
         np.save(predictions / f"{path.stem}.npy", form)
-    report = run("label", drive, "--predictions", predictions, "-o", tmp_path / "out", "--label-map", label_map, *flags(COARSE))
+    report = run(
+        "label",
+        drive,
+        "--predictions",
+        predictions,
+        "-o",
+        tmp_path / "out",
+        "--label-map",
+        label_map,
+        *flags(COARSE),
+    )
     assert report["written"] == 6 and report["hidden"] > report["kept"] and "6 scans" in report["notes"][0]
     for path, expected in zip(scans, batch.label_points(batch.labels, label_map=label_map), strict=True):
-        assert_same_bits(np.fromfile(tmp_path / "out" / f"{path.stem}.label", np.uint32), expected.astype(np.uint32))
+        assert_same_bits(
+            np.fromfile(tmp_path / "out" / f"{path.stem}.label", np.uint32), expected.astype(np.uint32)
+        )
         assert (expected == LABELS[CLASSES[labels_of(path) & 0xFFFF]]).mean() > 0.97
 
     batch.sensor.save(predictions / "sensor.json")
@@ -176,5 +234,7 @@ def test_the_command_writes_the_votes_labels(drive: Path, tmp_path: Path, label_
 def test_true_labels_survive_the_way_there_and_back(public_data: Path) -> None:
     scan = rl.read(public_data / "semantickitti-04" / "velodyne" / "000003.bin")
     batch = rl.project_batch([scan], "semantickitti", width=512, labels=True)
-    by_pixel, by_vote = ((batch.label_points(batch.labels, window=size)[0] != scan.fields["label"]).mean() for size in (1, 5))
+    by_pixel, by_vote = (
+        (batch.label_points(batch.labels, window=size)[0] != scan.fields["label"]).mean() for size in (1, 5)
+    )
     assert by_vote < 0.8 * by_pixel < 0.05
