@@ -47,6 +47,8 @@ SharedArray<std::int32_t> bestClasses(std::int64_t pixels, std::int64_t count, c
     return classes;
 }
 
+} // namespace
+
 SharedArray<std::int32_t> readNpyPredictions(const InputFile& file, const SensorModel& model)
 {
     const ByteReader read = readerOf(file);
@@ -54,8 +56,8 @@ SharedArray<std::int32_t> readNpyPredictions(const InputFile& file, const Sensor
     const std::vector<std::int64_t> shape = header.shape, image{model.height, model.width};
     while (header.shape.size() > 2 && header.shape[0] == 1)
         header.shape.erase(header.shape.begin()); // a batch of one
-    const bool hasPlanes =
-        header.shape.size() == 3 && std::equal(image.begin(), image.end(), &header.shape[1]);
+    const bool hasPlanes = header.shape.size() == 3 && header.shape[0] > 0 &&
+                           std::equal(image.begin(), image.end(), &header.shape[1]);
     if (!hasPlanes && !(header.isImage() && std::equal(image.begin(), image.end(), header.shape.begin())))
         refuseShape(shape, model);
     const std::int64_t count = header.shape.size() == 2 ? 1 : header.shape[hasPlanes ? 0 : 2];
@@ -74,8 +76,6 @@ SharedArray<std::int32_t> readNpyPredictions(const InputFile& file, const Sensor
         return plane.at(i);
     });
 }
-
-} // namespace
 
 bool isPredictionFile(const Path& path)
 {

@@ -1,5 +1,6 @@
 // libFuzzer's way into the parser that RANGELOOM_PARSER names. Any input may be refused with an Error;
 // none may crash, hang, throw anything else, or allocate much. Seeds are written to RANGELOOM_SEEDS.
+#include "core/LabelTables.h"
 #include "core/PointCloud.h"
 #include "core/Text.h"
 #include "core/Unprojector.h"
@@ -10,6 +11,7 @@
 #include "io/clouds/Ply.h"
 #include "io/images/ImageFile.h"
 #include "io/images/Npy.h"
+#include "io/images/Predictions.h"
 #include "io/metadata/Metadata.h"
 #include "io/poses/Kitti.h"
 #include "io/poses/Times.h"
@@ -115,8 +117,12 @@ std::map<std::string, Parser> parsers()
            ",sec,nsec,x [mm],y,z,roll,pitch,yaw_deg,file\n0,1,2,3,4,5,6,7,8,\"a,1.pcd\"\n",
            "1,0,0,5,\n0,1,0,6,\n0,0,1,7,\n0,0,0,1,\n", "id,t\n1,2011-09-26T13:02:25.96+01:00\n"}}},
         {"npy",
-         {[](const Path& path) { readNpy(InputFile(path)); },
+         {[](const Path& path) {
+              attempt([&] { readNpyPredictions(InputFile(path), {.width = 4, .height = 3}); });
+              readNpy(InputFile(path));
+          },
           {npyOf("{'descr': '<f4', 'fortran_order': False, 'shape': (4, 6), }"),
+           npyOf("{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3, 4), }"),
            npyOf("{'descr': '|u1', 'fortran_order': True, 'shape': (2, 4, 3), }")}}},
         {"calibration",
          {[](const Path& path) {
@@ -128,6 +134,9 @@ std::map<std::string, Parser> parsers()
           {R"({"a": {"beam_altitude_angles": [2, -1], "beam_azimuth_angles": [3, 1]}, "lidar_mode": "512x10", "lidar_to_sensor_transform": [0,0,0,0,0,0,0,0,0,0,1,36]})",
            "lasers:\n- {vert_correction: 0.1, vert_offset_correction: 0.2}\nnum_lasers: 1\n",
            "Channel,Elevation,Azimuth\n1,2.5,0\n2,-1,3\n"}}},
+        {"label-map",
+         {[](const Path& path) { LabelTable(LabelMap::load(path), LabelTable::ToLabels).at(1); },
+          {"learning_map:\n  0: 0\n  10: 1\nlearning_map_inv: {1: 10}\nlearning_ignore: {0: True}\n"}}},
         {"metadata",
          {readMetadata,
           {toJson(SensorFile{beams, "--view scan"}), toJson(ImageMetadata{beams}),

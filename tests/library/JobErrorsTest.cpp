@@ -83,6 +83,18 @@ private slots:
         }
         QCOMPARE(exportDataset(scans, folder / "out").written, 3);
     }
+
+    void shardsShareAFolderUnlessTheyOverlap()
+    {
+        const Scratch folder;
+        const FolderLock first(folder.path(), {0, 2});
+        {
+            const FolderLock third(folder.path(), {2, 4});
+        }
+        VERIFY_REFUSED(FolderLock(folder.path(), {0, 2}), "the same scans");
+        VERIFY_REFUSED(FolderLock(folder.path(), {1, 3}), "the same scans");
+        VERIFY_REFUSED(FolderLock(folder.path(), {0, 1}), "another run");
+    }
 };
 
 const bool jobErrorsListed = addSuite<JobErrorsTest>("job-errors");
