@@ -64,6 +64,7 @@ constexpr Term flags[] = {
     {"DatasetOptions::view", "--view"},
     {"SequenceView::Map", "--view map"},
     {"SequenceView::Difference", "--view difference"},
+    {"SequenceView::Residual", "--view residual"},
     {"DatasetOptions::gaps", "--gap"},
     {"DatasetOptions::skipExisting", "--skip-existing"},
     {"DatasetOptions::map", "--map"},

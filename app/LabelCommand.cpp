@@ -1,5 +1,5 @@
 #include "app/Arguments.h"
-#include "app/Console.h"
+#include "app/ImageText.h"
 
 namespace rangeloom {
 
@@ -23,6 +23,7 @@ void runLabel(const Arguments& given)
         Json json{
             {"written", summary.written}, {"failed", failures.size()}, {"failures", notesJson(failures)}};
         json.update(toJson(summary.counts));
+        describeImage(json, summary.sensor, summary.rowsReason, {});
         json.update({{"notes", notesJson(notes)}, {"output", arguments.output.string()}});
         printJson(json);
     } else {
@@ -30,6 +31,7 @@ void runLabel(const Arguments& given)
         printLine(fmt::format("{} points took a class, {} of them hidden; {} have no pixel, and the label 0",
                               countText(counts.kept + counts.hidden), countText(counts.hidden),
                               countText(counts.outside + counts.invalid)));
+        printImage(summary.sensor, summary.rowsReason, {});
         printLine(fmt::format("wrote {} to {}; {} failed", counted(summary.written, ".label file"),
                               arguments.output.string(), failures.size()));
     }

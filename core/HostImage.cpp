@@ -120,7 +120,8 @@ void requireChannel(const std::vector<Field>& fields, const std::string& name)
     const auto isNamed = [&](const std::string& each) { return lowered(each) == lowered(name); };
     if (std::none_of(names.begin(), names.end(), isNamed) && !isNamed("mask") &&
         !(isNamed("intensity") && intensityField(fields)))
-        fail("there is no channel {}; choose one of {}", excerpt(name), joined(names));
+        fail("there is no channel {}; choose one of {}{}", excerpt(name), joined(names),
+             findField(fields, "mask") ? "" : ", mask");
 }
 
 RoundTripError roundTripError(const HostImage& image)

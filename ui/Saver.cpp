@@ -114,7 +114,7 @@ void Saver::saveCleaning(const Path& folder, CleanOutput output)
     start([folder, output](const LiveFrame& frame, const Progress& progress) {
         if (!frame.request.cleaned)
             fail("nothing has been cleaned yet");
-        CleanFolder(frame.request.editedSequence(), folder, output)
+        CleanFolder(frame.request.editedSequence(), folder, {.output = output})
             .save(frame.request.cleaned->result, progress);
         return fmt::format("Wrote {} to {}", CleanFolder::contents(output), folder.string());
     });

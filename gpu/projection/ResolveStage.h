@@ -152,16 +152,18 @@ struct ResolveWinners {
         const Key* keys = stage.images.keysOf(image) + begin;
         int places[lanes];
         float x[lanes], y[lanes], z[lanes], intensity[lanes];
-        forLanes(count, [&](int k) { places[k] = indexOf(keys[k * step]); });
-        // An empty pixel fetches the first point, since the CPU would often mispredict a branch.
+        // No fetch is behind a branch, which the CPU would mispredict and a GPU would wait at: an empty pixel
+        // fetches the first point, and so does a GPU's lane that is past the end.
+        const int fetching = step == 1 ? count : int(lanes);
+        forLanes(fetching, [&](int k) { places[k] = k < count ? indexOf(keys[k * step]) : -1; });
         source.withReader(out.intensity != nullptr, [&](const auto& read) {
-            forLanes(count, [&](int k) {
+            forLanes(fetching, [&](int k) {
                 const Quad point = read(greater(places[k], 0));
                 x[k] = point.x, y[k] = point.y, z[k] = point.z, intensity[k] = point.intensity;
             });
         });
         const auto turn = [&](const auto& frame) {
-            forLanes(count, [&](int k) {
+            forLanes(fetching, [&](int k) {
                 const Vec3 point = frame(Vec3{x[k], y[k], z[k]});
                 const bool isEmpty = places[k] < 0; // adding 0 turns -0 into the 0 that a file has
                 x[k] = isEmpty ? notANumber : point.x + 0.f;

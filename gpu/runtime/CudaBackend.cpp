@@ -108,6 +108,8 @@ public:
     // events.
     ~CudaBackend() override
     {
+        if (isForkedFromCuda())
+            return;
         for (const Staging& staging : m_staging)
             forgetFailure(cudaEventSynchronize(staging.free.get()));
     }
@@ -169,6 +171,8 @@ public:
         const DeviceScope scope(m_device);
         checkCuda(cudaHostRegister(memory.get(), whole, cudaHostRegisterMapped), "pin host memory");
         std::shared_ptr<void> pinned(memory.get(), [memory](void* held) {
+            if (isForkedFromCuda())
+                return;
             forgetFailure(cudaDeviceSynchronize()); // as cudaFree does
             forgetFailure(cudaHostUnregister(held));
         });

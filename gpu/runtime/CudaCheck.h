@@ -12,6 +12,10 @@ namespace rangeloom {
 // `doing` completes "CUDA failed to ...". `bytes` is what an allocation asked for.
 void checkCuda(cudaError_t status, const char* doing, std::int64_t bytes = 0);
 
+// True in a child of fork() whose parent had used CUDA through this library. It must not call CUDA at all,
+// even to free what it inherited.
+bool isForkedFromCuda();
+
 // For destructors, which cannot throw. It clears the error, so that a later call is not blamed for it.
 inline void forgetFailure(cudaError_t status)
 {
@@ -24,7 +28,8 @@ struct CudaRelease {
     template <class Handle>
     void operator()(Handle handle) const
     {
-        forgetFailure(Release(handle));
+        if (!isForkedFromCuda())
+            forgetFailure(Release(handle));
     }
 };
 

@@ -28,11 +28,16 @@ CudaDevice describe(int device)
 
 } // namespace
 
+bool isForkedFromCuda()
+{
+    static const pid_t firstUser = getpid();
+    return getpid() != firstUser;
+}
+
 CudaFacts cudaFacts()
 {
     CudaFacts facts;
-    static const pid_t firstUser = getpid();
-    if (getpid() != firstUser)
+    if (isForkedFromCuda())
         return {.problem = forkedProblem};
     int driver = 0, count = 0;
     checkCuda(cudaDriverGetVersion(&driver), "query the driver");

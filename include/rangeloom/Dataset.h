@@ -70,6 +70,8 @@ struct LabelOptions {
 };
 
 struct LabelSummary {
+    SensorModel sensor;
+    std::string rowsReason;
     std::int64_t written = 0;
     Counts counts; // the points that are outside or invalid have the label 0
     std::vector<ScanFailure> failures;

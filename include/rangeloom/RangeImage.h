@@ -90,6 +90,9 @@ public:
     // its .npz has no `pixel`.
     std::vector<std::int32_t> pixels() const;
 
+    // The point of each filled pixel, in the cloud's frame, with its fields and its "index".
+    Cloud points() const;
+
     // The class of every point of the cloud, hidden ones too, from a class for each pixel. A point with no
     // pixel gets 0. With a map, they are turned back into its labels. Like pixels(), it needs a Cloud.
     std::vector<std::int64_t> labelPoints(ListView<std::int32_t> classes, const VoteOptions& vote = {},

@@ -56,6 +56,11 @@ std::string ExportSettings::options() const
     return start == std::string::npos ? "" : whole.substr(start);
 }
 
+bool ExportSettings::has(std::string_view key) const
+{
+    return (options() + " ").find(fmt::format("{}{} ", settingPrefix, key)) != std::string::npos;
+}
+
 bool ExportSettings::isOf(const std::string& place) const
 {
     const std::string whole = text(), name = ExportSettings(" " + place).text();

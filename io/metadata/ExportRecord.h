@@ -24,6 +24,8 @@ public:
     // The settings alone, without what the images are of.
     std::string options() const;
 
+    bool has(std::string_view key) const;
+
     // Whether the images are of scans in that place.
     bool isOf(const std::string& place) const;
 

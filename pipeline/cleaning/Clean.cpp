@@ -44,7 +44,8 @@ public:
         : m_scans(sensor.scans), m_motions(std::move(motions)), m_thresholds(thresholds),
           m_evidenceStride(evidenceStride), m_progress(progress), m_result(result),
           m_classifier(backend, sensor.model, thresholds), m_pool(backend),
-          m_firstOwn(result.shard.first(m_scans.size())), m_endOwn(result.shard.end(m_scans.size()))
+          m_firstOwn(result.options.shard.first(m_scans.size())),
+          m_endOwn(result.options.shard.end(m_scans.size()))
     {
     }
 
@@ -210,8 +211,7 @@ CleanResult cleanScans(const ScanSource& given, const CleanOptions& options, std
     Stopwatch watch;
     ScanSource scans = given;
     scans.agreement = agreementOf(given, progress);
-    CleanResult result{
-        .partition = {.origin = options.origin}, .output = options.output, .shard = options.shard};
+    CleanResult result{.partition = {.origin = options.origin}, .options = options};
     if (!options.shard.isWhole())
         result.partition.surround(scans.poses);
     CleanSummary& summary = result.summary;

@@ -13,8 +13,7 @@ struct CleanResult {
     Partition partition;                         // its parts are the values of PointLabel
     std::vector<SharedArray<Evidence>> evidence; // for each scan, if asked for
     CleanSummary summary;
-    CleanOutput output = CleanOutput::Map; // as the options gave it
-    Shard shard = {};                      // likewise; the scans here count from its first
+    CleanOptions options = {}; // with a shard, the scans here count from its first
 
     PointLabel label(std::int64_t scan, std::int64_t point) const
     {

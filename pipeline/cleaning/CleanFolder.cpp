@@ -22,31 +22,12 @@ bool holdsOnlyOurLabels(const Path& path)
     });
 }
 
-// The numbers are padded, so that the parts sort in the order of their scans.
-std::string cloudName(std::string_view stem, const Shard& shard)
-{
-    return shard.isWhole() ? fmt::format("{}.pcd", stem)
-                           : fmt::format("{}.{:0{}}-of-{}.pcd", stem, shard.index,
-                                         std::to_string(shard.count).size(), shard.count);
-}
-
-// Of the cleaning that wrote a cloud of this name; unset for any other file.
-std::optional<std::int64_t> shardCountOf(const std::string& name)
-{
-    const std::vector<std::string_view> parts = words(name, ".-");
-    if (parts.size() < 2 || (parts[0] != "static" && parts[0] != "dynamic") || parts.back() != "pcd")
-        return std::nullopt;
-    if (parts.size() == 2)
-        return 1;
-    return parts.size() == 5 && parts[2] == "of" ? parseNumber<std::int64_t>(parts[3]) : std::nullopt;
-}
-
 } // namespace
 
-CleanFolder::CleanFolder(const ScanSource& scans, const Path& folder, CleanOutput output, const Shard& shard)
-    : m_scans(scans), m_folder(folder), m_lock(folder, shard), m_first(shard.first(scans.size())),
-      m_end(shard.end(scans.size())),
-      m_clouds({folder / cloudName("static", shard), folder / cloudName("dynamic", shard)})
+CleanFolder::CleanFolder(const ScanSource& scans, const Path& folder, const CleanOptions& options)
+    : m_scans(scans), m_folder(folder), m_lock(folder, options.shard), m_shards(scans, folder, options),
+      m_first(options.shard.first(scans.size())), m_end(options.shard.end(scans.size())),
+      m_clouds({folder / cloudName("static", options.shard), folder / cloudName("dynamic", options.shard)})
 {
     const InputGuard guard(scans.inputs);
     for (std::int64_t i = m_first; i < m_end; ++i)
@@ -60,9 +41,8 @@ CleanFolder::CleanFolder(const ScanSource& scans, const Path& folder, CleanOutpu
             folder,
             "labels written beside the scans would be read as the truth from then on; choose another folder");
     checkEarlierLabels();
-    checkEarlierClouds(shard);
-    if (output == CleanOutput::MapAndScans)
-        m_cleanedScans.emplace(scans, folder / "scans", shard);
+    if (options.output == CleanOutput::MapAndScans)
+        m_cleanedScans.emplace(scans, folder / "scans", options.shard);
     else if (isFile(folder / "scans" / cleanedScansMark))
         throw FileError(folder / "scans",
                         "these scans of an earlier cleaning would not match the new results; use "
@@ -73,16 +53,6 @@ std::string CleanFolder::contents(CleanOutput output, const Shard& shard)
 {
     return fmt::format("{}, {}{}", cloudName("static", shard), cloudName("dynamic", shard),
                        output == CleanOutput::Map ? " and labels/" : ", labels/ and scans/");
-}
-
-void CleanFolder::checkEarlierClouds(const Shard& shard) const
-{
-    for (const auto& entry : entriesOf(m_folder)) {
-        if (shardCountOf(entry.path().filename()).value_or(shard.count) != shard.count)
-            throw FileError(entry.path(),
-                            "it is of a cleaning in another number of shards, and would not match "
-                            "the new results; delete those clouds, or choose another folder");
-    }
 }
 
 Path CleanFolder::labelPath(std::int64_t scan) const
@@ -115,6 +85,7 @@ void CleanFolder::save(const CleanResult& result, const Progress& progress) cons
 {
     if (m_first == m_end) // it would not know the clouds' fields
         return;
+    m_shards.claim(m_lock);
     writePartition(m_scans, m_first, result.partition, m_clouds, progress);
     // The labels are not cancelled, and earlier scans go at once, so that all that is there matches the
     // clouds.

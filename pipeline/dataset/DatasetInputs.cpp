@@ -145,8 +145,13 @@ ExportSettings describe(const ScanSource& scans, const DatasetOptions& options)
 
 } // namespace
 
+ExportSettings exportSettingsOf(const ScanSource& scans, const DatasetOptions& options)
+{
+    return describe(posedScans(scans, options), options);
+}
+
 DatasetInputs::DatasetInputs(const ScanSource& scans, const DatasetOptions& options)
-    : m_scans(scans), m_settings(describe(posedScans(scans, options), options)),
+    : m_scans(scans), m_settings(exportSettingsOf(scans, options)),
       m_optionsChecksum(checksumOfText(m_settings.options())),
       m_posesChecksum(scans.deskews                        ? checksumOf(scans.trajectory->poses())
                       : options.view == SequenceView::Scan ? 0

@@ -7,6 +7,9 @@
 
 namespace rangeloom {
 
+// The scans, and the options as they were given.
+ExportSettings exportSettingsOf(const ScanSource& scans, const DatasetOptions& options);
+
 class DatasetInputs {
 public:
     // Looks at the files now, so that a change during the export shows in the next one.

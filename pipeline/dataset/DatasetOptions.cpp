@@ -69,6 +69,8 @@ DatasetOptions checked(DatasetOptions options, const ScanSource& scans)
     options.format = format->name();
     checkOptions(options.image);
     checkGaps(options.gaps);
+    if (options.gaps != DatasetOptions().gaps && options.view != SequenceView::Residual)
+        fail<UsageError>("DatasetOptions::gaps goes with SequenceView::Residual");
     options.shard.validate();
     if (!options.map.empty() && !needsMap(options.view))
         fail<UsageError>("DatasetOptions::map goes with SequenceView::Map or SequenceView::Difference");

@@ -13,7 +13,7 @@ Cleaning::Cleaning(const Sequence& scans, std::shared_ptr<const CleanResult> res
 std::vector<PointLabel> Cleaning::labels(std::int64_t scan) const
 {
     m_scans.source().checkIndex(scan);
-    const std::int64_t own = scan - m_result->shard.first(m_scans.size());
+    const std::int64_t own = scan - m_result->options.shard.first(m_scans.size());
     if (own < 0 || own >= std::ssize(m_result->partition.parts))
         fail<UsageError>("the scan {} belongs to another shard", scan);
     std::vector<PointLabel> labels(m_result->partition.parts[own].size());
@@ -29,7 +29,7 @@ const CleanSummary& Cleaning::summary() const
 
 void Cleaning::save(const Path& folder, const Progress& progress) const
 {
-    CleanFolder(m_scans.source(), folder, m_result->output, m_result->shard).save(*m_result, progress);
+    CleanFolder(m_scans.source(), folder, m_result->options).save(*m_result, progress);
 }
 
 Cleaning clean(const Sequence& scans, const CleanOptions& options, const Progress& progress)
@@ -41,7 +41,7 @@ CleanSummary cleanInto(const Sequence& scans, const Path& folder, const CleanOpt
                        const Progress& progress)
 {
     requireScansToCompare(scans.source());
-    const CleanFolder output(scans.source(), folder, options.output, options.shard);
+    const CleanFolder output(scans.source(), folder, options);
     CleanResult result = cleanScans(scans.source(), options, 0, progress);
     const Stopwatch watch;
     output.save(result, progress);

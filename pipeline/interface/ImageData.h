@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/image/CloudProjector.h"
+#include "pipeline/training/Voter.h"
 
 namespace rangeloom {
 
@@ -13,6 +14,9 @@ struct RangeImage::Data {
 
     // The image with those parts too, as far as they can be had.
     HostImage with(const ImageParts& parts) const;
+
+    // It needs `cloud`, and a class for each pixel.
+    std::vector<std::int64_t> labelPoints(const StridedValues& classes, const VoteRequest& request) const;
 };
 
 // Projects a cloud that is on the host.

@@ -3,7 +3,6 @@
 #include "core/HoleFilling.h"
 #include "io/images/ImageFile.h"
 #include "pipeline/interface/ImageData.h"
-#include "pipeline/training/Voter.h"
 
 namespace rangeloom {
 
@@ -24,6 +23,19 @@ HostImage RangeImage::Data::with(const ImageParts& parts) const
         result.pixels = again.pixels;
     }
     return filledRange.empty() ? result : withHolesFilled(result);
+}
+
+std::vector<std::int64_t> RangeImage::Data::labelPoints(const StridedValues& classes,
+                                                        const VoteRequest& request) const
+{
+    std::vector<std::int64_t> labels(cloud.value().size);
+    const auto cpu = makeCpuBackend();
+    Voter voter(*cpu);
+    voter.prepare(request, image.model);
+    HostImage measured = image; // invented pixels have no say
+    measured.pixels = with({.pixels = true}).pixels;
+    voter.vote(measured, *cloud, classes, labels.data());
+    return labels;
 }
 
 RangeImage::RangeImage(std::unique_ptr<Data> data) : m_data(std::move(data)) {}
@@ -78,14 +90,19 @@ std::vector<std::int64_t> RangeImage::labelPoints(ListView<std::int32_t> classes
     if (classes.end() - classes.begin() != sensor().pixels())
         fail<UsageError>("the image has {} pixels, and needs a class for each; not {}", sensor().pixels(),
                          classes.end() - classes.begin());
-    std::vector<std::int64_t> labels(m_data->cloud->size);
-    const auto cpu = makeCpuBackend();
-    Voter voter(*cpu);
-    voter.prepare({vote, map ? &*map : nullptr}, sensor());
-    HostImage measured = m_data->image; // invented pixels have no say
-    measured.pixels = m_data->with({.pixels = true}).pixels;
-    voter.vote(measured, *m_data->cloud, StridedValues::dense(classes.begin()), labels.data());
-    return labels;
+    return m_data->labelPoints(StridedValues::dense(classes.begin()), {vote, map ? &*map : nullptr});
+}
+
+Cloud RangeImage::points() const
+{
+    const HostImage whole = m_data->with({.points = true});
+    const SharedArray<std::int32_t> measured =
+        indicesWhere(whole.index.size(), [&](std::int64_t i) { return whole.index[i] >= 0; });
+    PointCloud points = whole.points;
+    addUnique(points.fields, whole.channel("index"));
+    points = points.gathered(measured);
+    points.viewpoint = pose();
+    return Cloud(points);
 }
 
 RangeImage RangeImage::filled() const

@@ -4,6 +4,18 @@
 
 namespace rangeloom {
 
+std::vector<std::int16_t> rowsOfRings(const SensorModel& sensor)
+{
+    std::vector<std::int16_t> rows;
+    for (int row = 0; row < std::ssize(sensor.beams); ++row) {
+        if (const int ring = sensor.beams[row].ring.value_or(-1); ring >= 0 && ring < limits::ringNumbers) {
+            rows.resize(std::max(int(rows.size()), ring + 1), -1);
+            rows[ring] = std::int16_t(row);
+        }
+    }
+    return rows;
+}
+
 ExactFrame exactFrameOf(const Pose& pose, const glm::dvec3& origin)
 {
     const auto& [forward, left, up] = pose.axes;

@@ -10,6 +10,9 @@
 
 namespace rangeloom {
 
+// The row of each ring number, or -1. It is empty if the beams have no numbers.
+std::vector<std::int16_t> rowsOfRings(const SensorModel& sensor);
+
 ExactFrame exactFrameOf(const Pose& pose, const glm::dvec3& origin);
 
 // At the origin, float32 is exact.
@@ -22,15 +25,7 @@ struct ViewProjector {
     {
         sensor.validate();
         projection = tables.make(sensor, {}, {});
-        std::vector<std::int16_t> rows;
-        for (int row = 0; row < std::ssize(sensor.beams); ++row) {
-            if (const int ring = sensor.beams[row].ring.value_or(-1);
-                ring >= 0 && ring < limits::ringNumbers) {
-                rows.resize(std::max(int(rows.size()), ring + 1), -1);
-                rows[ring] = std::int16_t(row);
-            }
-        }
-        if (!rows.empty())
+        if (const std::vector<std::int16_t> rows = rowsOfRings(sensor); !rows.empty())
             rowOfRing.assign(rows);
     }
 

@@ -2,10 +2,7 @@
 
 #include "core/Parallel.h"
 #include "gpu/projection/CompareStage.h"
-#include "pipeline/image/SequenceFitter.h"
 #include "pipeline/interface/ImageData.h"
-#include "rangeloom/Projector.h"
-#include "sensor/GivenOptions.h"
 
 namespace rangeloom {
 namespace {
@@ -30,48 +27,7 @@ bool isFieldChannel(const BatchScan& scan, const std::string& channel)
     return !isBuiltInChannel(channel) && !isMaskChannel(scan.fields(), channel);
 }
 
-const StridedValues& requireValues(const BatchScan& scan, const std::string& channel)
-{
-    if (const StridedValues* values = scan.valuesOf(channel))
-        return *values;
-    requireChannel(scan.fields(), channel);
-    fail<UsageError>("the channel {} has several values a point, which needs a survey", excerpt(channel));
-}
-
-std::int64_t emptyLabelOf(const BatchRequest& request)
-{
-    return request.emptyLabel.value_or(request.map ? request.map->emptyClass() : 0);
-}
-
 } // namespace
-
-std::optional<FittedSensor> sensorWithoutScans(const ImageOptions& options, Survey survey)
-{
-    checkOptions(options);
-    const std::optional<SensorModel> model = givenModel(options);
-    if (!model)
-        return std::nullopt;
-    const bool isOpen = model->unsettled.widthIsOpen || model->unsettled.otherFrameM != 0;
-    if (survey == Survey::Never ? model->layers > 1 || model->slideColumns > 0
-                                : isOpen && !model->beams.empty())
-        return std::nullopt;
-    return FittedSensor{.model = *model, .rowsReason = rowsOfGiven(*model)};
-}
-
-FittedSensor sensorForBatch(std::span<const BatchScan> scans, const ImageOptions& options,
-                            const Progress& progress)
-{
-    if (scans.empty())
-        fail<UsageError>("there is no scan to fit a sensor to; give an ImageOptions::sensor");
-    ImageOptions posed = options;
-    posed.pose = scans[0].pose;
-    if (!options.sensor &&
-        std::ranges::any_of(scans, [&](const BatchScan& scan) { return scan.pose != posed.pose; }))
-        fail<UsageError>("scans that are seen from different poses need an ImageOptions::sensor");
-    ScanSource source{.name = "the scans", .scanNames = std::vector<std::string>(scans.size(), "a scan")};
-    source.readPoints = [scans](std::int64_t index, const Progress&) { return scans[index].cloud().data(); };
-    return SequenceFitter(source).fit(posed, progress);
-}
 
 BatchProjector::BatchProjector(const Context& context, const FittedSensor& sensor,
                                const ImageOptions& options, Survey survey)
@@ -124,11 +80,10 @@ void BatchProjector::project(std::span<const BatchScan> scans, const BatchReques
                              const BatchView& out, const Progress& progress)
 {
     m_classes.set(request.map);
-    const bool showsLabels =
-        out.labels || (request.map && std::ranges::count(request.planes, labelChannel, &Plane::name) > 0);
+    const bool showsLabels = out.labels || request.mapsLabelPlane();
     for (const BatchScan& scan : scans) {
         if (showsLabels && scan.points().memory == Memory::Host)
-            m_classes.check(requireValues(scan, labelChannel), scan.points().count);
+            m_classes.check(scan.requireValuesOf(labelChannel), scan.points().count);
     }
     // On the host, a few at a time, so that the work can be cancelled and finds its images in the cache.
     const size_t most = m_views.backend.isCuda() ? scans.size() : size_t(threadCount());
@@ -184,81 +139,28 @@ void BatchProjector::projectInPlace(std::span<const BatchScan> scans, const Batc
     }
     m_views.projectChecked(views, poses, images);
 
+    const BatchPlanes planes{m_views.backend, scans, request, filled, m_classes.table()};
     for (const size_t plane : otherPlanes)
-        fillPlane(scans, request, plane, filled);
+        planes.fill(plane);
     if (request.stack.empty || request.stack.normalises())
-        scalePlanes(count, request, out);
+        planes.scale();
     if (out.labels)
-        fillPlanes(count,
-                   FillPlanes<std::int64_t>{.of = ValuesOf::Points,
-                                            .index = images.index,
-                                            .classes = m_classes.table(),
-                                            .empty = emptyLabelOf(request),
-                                            .planes = out.labels,
-                                            .planeStride = pixels},
-                   [&](std::int64_t i) { return requireValues(scans[i], labelChannel); });
+        planes.fillLabels();
 }
 
-// Its empty pixels get what HostImage::channel() has there.
-void BatchProjector::fillPlane(std::span<const BatchScan> scans, const BatchRequest& request, size_t plane,
-                               const BatchView& out)
+// As in place, except that a point whose ring has no row counts as invalid, and not as outside.
+GivenPixels BatchProjector::statedRows(const BatchScan& scan) const
 {
-    const std::int64_t pixels = sensor().pixels(), count = std::ssize(scans);
-    const std::string& channel = request.stack.channels[request.planes[plane].channel];
-    const std::string key = lowered(channel);
-    FillPlanes<float> stage{.of = ValuesOf::Pixels,
-                            .index = out.images.index,
-                            .empty = notANumber,
-                            .planes = out.data + plane * pixels,
-                            .planeStride = out.images.planeStride};
-    if (key == "normal") {
-        const float* normals = out.images.normals + request.planes[plane].component;
-        return fillPlanes(count, stage, [&](std::int64_t i) {
-            return StridedValues{normals + 3 * i * pixels, 3 * sizeof(float), 'F', sizeof(float)};
-        });
-    }
-    if (key == "index") {
-        stage.empty = -1;
-        return fillPlanes(count, stage,
-                          [&](std::int64_t i) { return StridedValues::dense(stage.index + i * pixels); });
-    }
-    if (isMaskChannel(scans[0].fields(), channel)) {
-        stage.of = ValuesOf::Mask, stage.empty = 0;
-        return fillPlanes(count, stage, [](std::int64_t) { return StridedValues(); });
-    }
-    stage.of = ValuesOf::Points;
-    if (key == labelChannel && request.map)
-        stage.classes = m_classes.table(), stage.empty = float(request.map->emptyClass());
-    else if (requireValues(scans[0], channel).kind != 'F')
-        stage.empty = 0;
-    fillPlanes(count, stage, [&](std::int64_t i) { return requireValues(scans[i], channel); });
-}
-
-template <class Value, class SourceOf>
-void BatchProjector::fillPlanes(std::int64_t images, FillPlanes<Value> stage, const SourceOf& sourceOf)
-{
-    stage.pixels = int(sensor().pixels());
-    for (std::int64_t first = 0; first < images; first += stage.images) {
-        stage.images = int(std::min<std::int64_t>(stage.most, images - first));
-        for (int i = 0; i < stage.images; ++i)
-            stage.sources[i] = sourceOf(first + i);
-        FillPlanes<Value> part = stage;
-        part.index += first * stage.pixels;
-        part.planes += first * stage.planeStride;
-        m_views.backend.run(part);
-    }
-}
-
-void BatchProjector::scalePlanes(std::int64_t images, const BatchRequest& request, const BatchView& out)
-{
-    ScalePlanes stage{.planes = int(request.planes.size()), .pixels = int(sensor().pixels())};
-    std::ranges::transform(request.planes, stage.scales, &Plane::scale);
-    for (std::int64_t first = 0; first < images; first += stage.images) {
-        stage.images = int(std::min<std::int64_t>(ScalePlanes::most, images - first));
-        stage.index = out.images.index + first * stage.pixels;
-        stage.data = out.data + first * stage.planes * stage.pixels;
-        m_views.backend.run(stage);
-    }
+    const PointsView view = viewOf(scan);
+    if (!view.ring)
+        return {};
+    const std::vector<std::int16_t> rowOfRing = rowsOfRings(sensor());
+    const StridedRings rings{view.ring, view.ringStrideBytes, rowOfRing.data(), int(rowOfRing.size()),
+                             view.ringType};
+    const SharedArray<std::uint16_t> rows(blocksFor(view.count) * blockPoints, 0);
+    for (std::int64_t i = 0; i < view.count; ++i)
+        rows[i] = rings.rowOf(i) < 0 ? noReturnRow : std::uint16_t(rings.rowOf(i));
+    return {rows};
 }
 
 HostImage BatchProjector::surveyedImage(const Cloud& cloud, const BatchScan& scan, const ImageParts& parts)
@@ -266,7 +168,7 @@ HostImage BatchProjector::surveyedImage(const Cloud& cloud, const BatchScan& sca
     m_clouds.load(cloud.data());
     m_options.pose = scan.pose;
     if (m_survey == Survey::Never)
-        m_clouds.setView(ViewPlan{sensor(), scan.statedPose()});
+        m_clouds.setView(ViewPlan{sensor(), scan.statedPose(), statedRows(scan)});
     else
         m_clouds.setView(m_sensor, m_options);
     return m_clouds.image(parts);
@@ -277,8 +179,8 @@ void BatchProjector::projectSurveyed(const BatchScan& scan, const BatchRequest& 
     ImageParts parts = partsForChannels(request.stack.channels);
     parts.points |= out.labels || out.images.xyz;
     parts.pixels = out.images.pixels != nullptr;
-    HostImage image = surveyedImage(scan.cloud(), scan, parts);
-    if (request.map && (out.labels || std::ranges::count(request.planes, labelChannel, &Plane::name) > 0))
+    HostImage image = surveyedImage(scan.cloud(BatchScan::RingColumn::AlsoAsStated), scan, parts);
+    if (request.map && (out.labels || request.mapsLabelPlane()))
         image = withClasses(image, *request.map);
 
     std::ranges::copy(image.index, out.images.index);
@@ -296,14 +198,12 @@ void BatchProjector::projectSurveyed(const BatchScan& scan, const BatchRequest& 
         return;
     const Field labels = image.channel(labelChannel).converted(Scalar::of<std::int64_t>());
     for (std::int64_t i = 0; i < labels.rows; ++i)
-        out.labels[i] = image.index[i] < 0 ? emptyLabelOf(request) : labels.data<std::int64_t>()[i];
+        out.labels[i] = image.index[i] < 0 ? request.labelOfEmptyPixels() : labels.data<std::int64_t>()[i];
 }
 
 RangeImage BatchProjector::imageOf(const BatchScan& scan)
 {
     const Cloud cloud = scan.cloud();
-    if (m_survey == Survey::Never && viewOf(scan).ring)
-        return Projector(m_views.context, sensor()).project(viewOf(scan), scan.statedPose());
     const HostImage image = surveyedImage(cloud, scan, {});
     ViewPlan plan = m_clouds.plan();
     plan.rowsReason = m_sensor.rowsReason;

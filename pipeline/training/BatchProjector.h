@@ -5,39 +5,13 @@
 // sensor's place, as a file is.
 #pragma once
 
-#include "core/ChannelStack.h"
-#include "gpu/training/PlanesStage.h"
 #include "pipeline/image/CloudProjector.h"
 #include "pipeline/interface/ViewProjector.h"
-#include "pipeline/training/BatchScan.h"
+#include "pipeline/training/BatchPlanes.h"
+#include "pipeline/training/BatchSensor.h"
 #include "pipeline/training/Voter.h"
 
 namespace rangeloom {
-
-// Without a survey, the sensor stands where it is said to, and a point takes the row of the beam that its
-// field "ring" names, or else of the nearest.
-enum class Survey { WhereNeeded, Never };
-
-// In the memory of the scans. `index` is required.
-struct BatchView {
-    ImagesView images;              // without its planes; with layers, each scan has as many images
-    float* data = nullptr;          // B x planes x H x W
-    std::int64_t* labels = nullptr; // B x H x W
-};
-
-struct BatchRequest {
-    StackOptions stack;
-    std::vector<Plane> planes;                   // planesOf() those options
-    const LabelMap* map = nullptr;               // for `labels`, and for the channel "label"
-    std::optional<std::int64_t> emptyLabel = {}; // by default the map's emptyClass(), or 0
-};
-
-// The model that the options give, or else the one that a data set of these scans, on the host, would have.
-FittedSensor sensorForBatch(std::span<const BatchScan> scans, const ImageOptions& options,
-                            const Progress& progress);
-
-// Likewise, if no scan has to be seen for it.
-std::optional<FittedSensor> sensorWithoutScans(const ImageOptions& options, Survey survey);
 
 class BatchProjector {
 public:
@@ -67,11 +41,7 @@ private:
     bool readsInPlace(const BatchScan& scan, const BatchRequest& request, const BatchView& out) const;
     PointsView viewOf(const BatchScan& scan) const;
     void projectInPlace(std::span<const BatchScan> scans, const BatchRequest& request, const BatchView& out);
-    void fillPlane(std::span<const BatchScan> scans, const BatchRequest& request, size_t plane,
-                   const BatchView& out);
-    template <class Value, class SourceOf>
-    void fillPlanes(std::int64_t images, FillPlanes<Value> stage, const SourceOf& sourceOf);
-    void scalePlanes(std::int64_t images, const BatchRequest& request, const BatchView& out);
+    GivenPixels statedRows(const BatchScan& scan) const;
     void projectSurveyed(const BatchScan& scan, const BatchRequest& request, const BatchView& out);
     HostImage surveyedImage(const Cloud& cloud, const BatchScan& scan, const ImageParts& parts);
 

@@ -2,6 +2,7 @@
 
 #include "core/Colours.h"
 #include "core/FieldNames.h"
+#include "core/HostImage.h"
 #include "core/Limits.h"
 #include "pipeline/image/CloudSurvey.h"
 #include "pipeline/interface/CallerMemory.h"
@@ -36,9 +37,7 @@ BatchScan::BatchScan(const PointsView& points, std::int64_t columns, std::int64_
         m_values.push_back({static_cast<const char*>(points.x) + column * columnStrideBytes,
                             points.strideBytes, type.kind, std::uint8_t(type.bytes)});
     }
-    if (columns == 5 && points.memory == Memory::Host &&
-        holdsRingNumbers(copyOfValues("", m_values[1], points.count)))
-        m_fields[1].name = "ring";
+    m_hasFiveColumns = columns == 5;
 }
 
 void BatchScan::setField(const std::string& name, const StridedValues& values)
@@ -58,6 +57,14 @@ const StridedValues* BatchScan::valuesOf(const std::string& channel) const
         field = intensityField(m_fields);
     return field && field->count == 1 && !isPackedColour(*field) ? &m_values[field - m_fields.data()]
                                                                  : nullptr;
+}
+
+const StridedValues& BatchScan::requireValuesOf(const std::string& channel) const
+{
+    if (const StridedValues* values = valuesOf(channel))
+        return *values;
+    requireChannel(m_fields, channel);
+    fail<UsageError>("the channel {} must be one plain number for each point", excerpt(channel));
 }
 
 PointsView BatchScan::withIntensity() const
@@ -80,13 +87,18 @@ bool BatchScan::needsNoSurvey() const
     return plainlySurroundOrigin(StridedPoints::of(m_points, {}));
 }
 
-Cloud BatchScan::cloud() const
+Cloud BatchScan::cloud(RingColumn column) const
 {
     PointCloud cloud = m_cloud ? *m_cloud : copyOfPoints(m_points);
     cloud.fields = m_fields;
     for (size_t i = 0; i < m_fields.size(); ++i) {
         if (!m_fields[i].storage && m_fields[i].count == 1)
             cloud.fields[i] = copyOfValues(m_fields[i].name, m_values[i], m_points.count);
+    }
+    if (m_hasFiveColumns && !findField(m_fields, "ring") && holdsRingNumbers(cloud.fields[1])) {
+        if (column == RingColumn::AlsoAsStated)
+            cloud.fields.push_back(Field(cloud.fields[1]));
+        cloud.fields[1].name = "ring";
     }
     return Cloud(cloud);
 }

@@ -12,7 +12,7 @@ public:
     explicit BatchScan(const Cloud& cloud);
 
     // An array of `columns` values a point, which start with the view's x, y and z. The rest are named as in
-    // a .bin file: intensity, value5 (or ring), value6 and so on.
+    // a .bin file: intensity, value5, value6 and so on.
     BatchScan(const PointsView& points, std::int64_t columns, std::int64_t columnStrideBytes);
 
     // One value for each point, in the same memory, in place of any field of that name.
@@ -24,6 +24,7 @@ public:
 
     // Null unless the channel is a field of one plain number a point.
     const StridedValues* valuesOf(const std::string& channel) const;
+    const StridedValues& requireValuesOf(const std::string& channel) const;
 
     // Whether points() and `pose` say all that a Cloud would of where the points and the sensor are.
     bool needsNoSurvey() const;
@@ -31,8 +32,10 @@ public:
     bool hasPlainCoordinates() const { return !m_cloud || m_cloud->origin == glm::dvec3(0.0); }
     Pose statedPose() const { return pose.value_or(m_cloud ? m_cloud->viewpoint.value_or(Pose()) : Pose()); }
 
-    // Copies a caller's points, which must be on the host.
-    Cloud cloud() const;
+    // Copies a caller's points, which must be on the host. As in a .bin file, the last of five columns is
+    // named ring if it could be that; only a survey, which tests it against the geometry, goes by that name.
+    enum class RingColumn { Renamed, AlsoAsStated };
+    Cloud cloud(RingColumn column = RingColumn::Renamed) const;
 
     std::optional<Pose> pose; // of the sensor, among the points
 
@@ -41,6 +44,7 @@ private:
     std::vector<Field> m_fields; // those of a cloud have their values too
     std::vector<StridedValues> m_values;
     std::optional<PointCloud> m_cloud;
+    bool m_hasFiveColumns = false;
 };
 
 } // namespace rangeloom

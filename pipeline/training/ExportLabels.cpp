@@ -6,6 +6,8 @@
 #include "io/files/FolderLock.h"
 #include "io/files/OutputFile.h"
 #include "io/images/Predictions.h"
+#include "io/metadata/ExportRecord.h"
+#include "io/metadata/Metadata.h"
 #include "pipeline/image/CloudProjector.h"
 #include "pipeline/image/SequenceFitter.h"
 #include "pipeline/training/Voter.h"
@@ -71,6 +73,30 @@ void checkLabelFolder(const ScanSource& scans, const Path& folder)
                         "it was not written from predictions, and could be replaced; choose another folder");
 }
 
+// The scans must get the pixels that the network saw, of which a sensor.json among its predictions tells.
+FittedSensor settleSensor(const ScanSource& scans, const Path& stored, ImageOptions& options,
+                          const Progress& progress)
+{
+    if (!isFile(stored))
+        return SequenceFitter(scans).fit(options, progress);
+    const SensorFile file = readSensor(stored);
+    const auto requireAgain = [&](const char* key, bool isGiven, const char* option) {
+        if (ExportSettings(file.exportSettings).has(key) && !isGiven)
+            throw FileError(stored,
+                            fmt::format("its images were made with {}, so give that here too", option));
+    };
+    requireAgain("pose", options.pose.has_value(), "ImageOptions::pose");
+    requireAgain("deskew", scans.deskews, "ScanOptions::deskew");
+    requireAgain("carrier", scans.carrier.has_value(), "ScanOptions::carrier");
+    if (options == ImageOptions{.pose = options.pose})
+        options.sensor = SensorModel::load(stored);
+    FittedSensor sensor = SequenceFitter(scans).fit(options, progress);
+    if (toJson(SensorFile{sensor.model}) != toJson(SensorFile{file.model}))
+        throw FileError(
+            stored, "the options give another sensor model than this; leave them out, or remove the file");
+    return sensor;
+}
+
 SharedArray<std::uint32_t> storedLabels(const SharedArray<std::int64_t>& labels)
 {
     const SharedArray<std::uint32_t> stored(labels.size());
@@ -119,11 +145,11 @@ LabelSummary exportLabels(const Sequence& sequence, const Path& predictions, con
 {
     const ScanSource& scans = sequence.source();
     LabelOptions options = given;
-    if (const Path stored = predictions / "sensor.json"; options.image == ImageOptions() && isFile(stored))
-        options.image.sensor = SensorModel::load(stored);
     LabelSummary summary;
     const std::vector<PredictedScan> pairs = pairPredictions(scans, predictions, summary.notes);
-    const FittedSensor sensor = SequenceFitter(scans).fit(options.image, progress);
+    const FittedSensor sensor = settleSensor(scans, predictions / "sensor.json", options.image, progress);
+    summary.sensor = sensor.model;
+    summary.rowsReason = sensor.rowsReason;
     checkVote(options.vote, sensor.model);
     append(summary.notes, sensor.notes);
     const FolderLock folderLock(folder);

@@ -28,13 +28,14 @@ public:
 
     ClassTable table() const { return m_isSet ? m_table->over(m_values.data()) : ClassTable(); }
 
-    // Throws DataError unless these values, which are on the host, are whole numbers that the map has.
-    void check(const StridedValues& keys, std::int64_t count) const
+    // Throws DataError unless these values, which are on the host, are whole numbers that the map has. Given
+    // `ranges`, it passes over those of empty pixels.
+    void check(const StridedValues& keys, std::int64_t count, const float* ranges = nullptr) const
     {
         double last = NAN;
         for (std::int64_t i = 0; i < count && (m_isSet || keys.kind == 'F'); ++i) {
             const auto key = keys.at<double>(i);
-            if (key == std::exchange(last, key))
+            if ((ranges && ranges[i] < 0) || key == std::exchange(last, key))
                 continue;
             if (m_isSet)
                 m_table->at(key);

@@ -2,7 +2,7 @@
 #include "core/Parallel.h"
 #include "pipeline/dataset/ScanImager.h"
 #include "pipeline/image/SequenceFitter.h"
-#include "pipeline/training/BatchProjector.h"
+#include "pipeline/training/BatchSensor.h"
 
 namespace rangeloom {
 

@@ -64,7 +64,7 @@ void Voter::prepare(const VoteRequest& request, const SensorModel& model)
 void Voter::vote(VoteOnPoints stage)
 {
     if (!m_backend.isCuda())
-        m_labels.check(stage.classes, std::int64_t(m_rule.height) * m_rule.width);
+        m_labels.check(stage.classes, std::int64_t(m_rule.height) * m_rule.width, stage.range);
     stage.rule = m_rule;
     if (stage.points.count > 0)
         m_backend.run(stage);
@@ -73,7 +73,7 @@ void Voter::vote(VoteOnPoints stage)
 void Voter::vote(const HostImage& image, const PointCloud& cloud, const StridedValues& classes,
                  std::int64_t* out)
 {
-    m_labels.check(classes, image.model.pixels());
+    m_labels.check(classes, image.model.pixels(), image.range.data());
     const SharedArray<std::int64_t> dense(image.model.pixels());
     for (std::int64_t i = 0; i < dense.size(); ++i)
         dense[i] = classes.at<std::int64_t>(i);

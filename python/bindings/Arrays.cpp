@@ -95,7 +95,8 @@ Array::Array(nb::handle object, const Argument& argument) : m_object(nb::borrow(
         failType("{} must be on the CPU or a CUDA GPU", argument.text());
     type = scalarOf(tensor.dtype);
     if (!type.exists())
-        failType("{} must be of float32, float64 or integers, not {}", argument.text(), typeTextOf(object));
+        failType("{} must be of float32 or float64, or for a field or classes of integers; not {}",
+                 argument.text(), typeTextOf(object));
     if (tensor.ndim > mostAxes)
         fail<UsageError>("{} has {} axes, which is too many", argument.text(), tensor.ndim);
     data = static_cast<std::byte*>(tensor.data) + tensor.byte_offset;

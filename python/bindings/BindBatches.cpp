@@ -48,6 +48,7 @@ public:
     nb::dict& results() { return m_results; }
 
 private:
+    CallScope m_scope; // Python may let go of the GIL while it allocates
     nb::callable m_allocate;
     nb::dict m_results;
 };
@@ -68,9 +69,10 @@ Survey surveyOf(bool findsRings)
 }
 
 // One sensor model on one context, which one thread uses.
-class Projectors {
+class BoundProjector {
 public:
-    Projectors(const Context& context, const FittedSensor& sensor, const ImageOptions& options, Survey survey)
+    BoundProjector(const Context& context, const FittedSensor& sensor, const ImageOptions& options,
+                   Survey survey)
         : m_context(context), m_scans(context, sensor, options, survey)
     {
     }
@@ -201,22 +203,22 @@ private:
 };
 
 // Null where the options leave something to fit.
-Projectors* givenProjectors(const Context& context, const nb::dict& keywords, bool findsRings)
+BoundProjector* givenBoundProjector(const Context& context, const nb::dict& keywords, bool findsRings)
 {
     const auto options = optionsOf<ImageOptions>(keywords);
-    return withoutGil([&]() -> Projectors* {
+    return withoutGil([&]() -> BoundProjector* {
         const std::optional<FittedSensor> sensor = sensorWithoutScans(options, surveyOf(findsRings));
-        return sensor ? new Projectors(context, *sensor, options, surveyOf(findsRings)) : nullptr;
+        return sensor ? new BoundProjector(context, *sensor, options, surveyOf(findsRings)) : nullptr;
     });
 }
 
-Projectors* fittedProjectors(const Context& context, const nb::dict& keywords, bool findsRings,
-                             const Scans& scans)
+BoundProjector* fittedBoundProjector(const Context& context, const nb::dict& keywords, bool findsRings,
+                                     const Scans& scans)
 {
     const auto options = optionsOf<ImageOptions>(keywords);
     const FittedSensor sensor = interruptibly(
         [&](const Progress& progress) { return sensorForBatch(scans.all(), options, progress); });
-    return new Projectors(context, sensor, options, surveyOf(findsRings));
+    return new BoundProjector(context, sensor, options, surveyOf(findsRings));
 }
 
 Map mapOf(const Context& context, const Scans& points)
@@ -246,19 +248,19 @@ void bindBatches(nb::module_& module)
     nb::class_<Map>(module, "Map").def_static("of", mapOf).def("__len__", &Map::size);
     module.def("fit_to_map", fitToMap);
 
-    nb::class_<Projectors>(module, "Projector")
+    nb::class_<BoundProjector>(module, "Projector")
         .def_static(
-            "given", givenProjectors,
+            "given", givenBoundProjector,
             nb::sig("def given(context: Context, options: dict, finds_rings: bool, /) -> Projector | None"))
-        .def_static("fitted", fittedProjectors)
-        .def("sensor", &Projectors::sensor)
-        .def("reads_in_place", &Projectors::readsInPlace)
-        .def("image", &Projectors::image)
-        .def("whole_image", &Projectors::wholeImage)
-        .def("batch", &Projectors::batch)
-        .def("label_points", &Projectors::labelPoints)
-        .def("residuals", &Projectors::residuals)
-        .def("views", &Projectors::views);
+        .def_static("fitted", fittedBoundProjector)
+        .def("sensor", &BoundProjector::sensor)
+        .def("reads_in_place", &BoundProjector::readsInPlace)
+        .def("image", &BoundProjector::image)
+        .def("whole_image", &BoundProjector::wholeImage)
+        .def("batch", &BoundProjector::batch)
+        .def("label_points", &BoundProjector::labelPoints)
+        .def("residuals", &BoundProjector::residuals)
+        .def("views", &BoundProjector::views);
 }
 
 } // namespace rangeloom::python

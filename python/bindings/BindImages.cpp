@@ -50,16 +50,21 @@ nb::object channelOf(const RangeImage& image, nb::handle name)
         image.sensor());
 }
 
-Cloud pointsOf(const RangeImage& image)
+nb::object labelPointsOf(const RangeImage& image, nb::handle predictions, const nb::dict& keywords)
 {
-    const HostImage whole = image.data().with({.points = true});
-    const SharedArray<std::int32_t> measured =
-        indicesWhere(whole.index.size(), [&](std::int64_t i) { return whole.index[i] >= 0; });
-    PointCloud points = whole.points;
-    addUnique(points.fields, whole.channel("index"));
-    points = points.gathered(measured);
-    points.viewpoint = image.pose();
-    return Cloud(points);
+    VoteOptions options;
+    std::optional<LabelMap> map;
+    Keywords(keywords).take(options).take("label_map", map).finish();
+    checkVote(options, image.sensor());
+    const Argument argument{"predictions"};
+    const Array classes(predictions, argument);
+    classes.requireDevice(std::nullopt, argument);
+    const StridedValues values = classes.valuesOfPoints(image.sensor().pixels(), argument);
+    std::vector<std::int64_t> labels = withoutGil([&] {
+        return image.data().labelPoints(values, {options, map ? &*map : nullptr});
+    });
+    const size_t points = labels.size();
+    return toNumpy(std::move(labels), {points});
 }
 
 // It does not own the values.
@@ -112,8 +117,10 @@ void bindImages(nb::module_& module)
                     })
         .def("arrays", arraysOf)
         .def("channel", channelOf)
-        .def("filled", &RangeImage::filled, nb::call_guard<nb::gil_scoped_release>())
-        .def("points", pointsOf, nb::call_guard<nb::gil_scoped_release>())
+        .def("filled", [](const RangeImage& image) { return withoutGil([&] { return image.filled(); }); })
+        .def("label_points", labelPointsOf)
+        .def("points", [](const RangeImage& image) { return withoutGil([&] { return image.points(); }); })
+        .def("kept", [](const RangeImage& image) { return image.counts().kept; })
         .def("sensor", &RangeImage::sensor)
         .def("pose", [](const RangeImage& image) { return toNumpy(std::optional(image.pose())); })
         .def("rows_reason", [](const RangeImage& image) { return toMessage(image.rowsReason()); })
@@ -123,7 +130,8 @@ void bindImages(nb::module_& module)
             return toMessages(withoutGil([&] { return image.write(path, options); }));
         });
 
-    module.def("unproject_file", unproject, nb::call_guard<nb::gil_scoped_release>());
+    module.def("unproject_file",
+               [](const Path& path) { return withoutGil([&] { return unproject(path); }); });
     module.def("unproject_ranges", unprojectRanges);
     module.def("picture", pictureOf);
 }

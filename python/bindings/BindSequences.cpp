@@ -57,8 +57,6 @@ nb::dict exportImages(const Sequence& scans, const Path& folder, const nb::dict&
         .take("skip_existing", options.skipExisting)
         .take("save_sensor", options.saveSensor);
     given.take("backend", settings::backend, options.backend).take("shard", options.shard).finish();
-    if (options.gaps != DatasetOptions().gaps && options.view != SequenceView::Residual)
-        fail<UsageError>("gap goes with view='residual'");
     const DatasetSummary summary = interruptibly(
         [&](const Progress& progress) { return exportDataset(scans, folder, options, progress); }, report);
     return dictOf(std::pair("written", summary.written), std::pair("skipped", summary.skipped),
@@ -81,7 +79,7 @@ nb::dict exportLabelFiles(const Sequence& scans, const Path& predictions, const 
         [&](const Progress& progress) { return exportLabels(scans, predictions, folder, options, progress); },
         report);
     return dictOf(std::pair("written", summary.written), std::pair("counts", toTuple(summary.counts)),
-                  std::pair("failures", failuresOf(summary.failures)),
+                  std::pair("sensor", summary.sensor), std::pair("failures", failuresOf(summary.failures)),
                   std::pair("notes", toMessages(summary.notes)));
 }
 

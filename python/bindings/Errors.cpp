@@ -58,6 +58,7 @@ constexpr Term keywords[] = {
     {"DatasetOptions::view", "view"},
     {"SequenceView::Map", "view='map'"},
     {"SequenceView::Difference", "view='difference'"},
+    {"SequenceView::Residual", "view='residual'"},
     {"DatasetOptions::gaps", "gap"},
     {"DatasetOptions::skipExisting", "skip_existing=True"},
     {"DatasetOptions::map", "map"},

@@ -22,7 +22,8 @@ void Keywords::finish() const
 
 void Keywords::refuse(const char* name, const char* expected, nb::handle value)
 {
-    failType("{} takes {}, not {}", name, expected, excerpt(nb::repr(value).c_str()));
+    failType("{} takes {}, not {}", name, expected,
+             nb::isinstance<nb::str>(value) ? excerpt(bytesOf(value)) : excerpt(nb::repr(value).c_str()));
 }
 
 void Keywords::read(const char* name, nb::handle value, std::string& option)

@@ -1,6 +1,7 @@
 // Runs the library without the GIL, and lets Ctrl-C stop it.
 #pragma once
 
+#include "python/bindings/CallScope.h"
 #include "python/bindings/Errors.h"
 #include "rangeloom/Progress.h"
 
@@ -12,6 +13,7 @@ namespace rangeloom::python {
 template <class Work>
 auto withoutGil(const Work& work)
 {
+    const CallScope scope;
     const nb::gil_scoped_release released;
     return work();
 }
@@ -22,6 +24,7 @@ auto withoutGil(const Work& work)
 template <class Work>
 auto interruptibly(const Work& work, nb::handle report = nb::none())
 {
+    const CallScope scope;
     using Step = std::pair<std::string, double>;
     std::atomic<bool> cancelled = false;
     std::mutex mutex;
@@ -40,6 +43,8 @@ auto interruptibly(const Work& work, nb::handle report = nb::none())
         for (bool isDone = false; !isDone;) {
             isDone = withoutGil([&] { return result.wait_for(std::chrono::milliseconds(50)); }) ==
                      std::future_status::ready;
+            if (CallScope::isAbandoned())
+                cancelled = true;
             if (PyErr_CheckSignals() != 0)
                 throw nb::python_error();
             if (const std::optional<Step> step = takeLatest(); step && !report.is_none())

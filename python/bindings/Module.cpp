@@ -8,6 +8,7 @@ NB_MODULE(_core, module) // NOLINT(performance-unnecessary-value-param): the mac
     using namespace rangeloom::python;
     nb::set_leak_warnings(false); // a cache of each thread's projectors may outlive the interpreter
     translateErrors();
+    CallScope::watchForExit();
     module.attr("version") = RANGELOOM_VERSION;
     module.def("limit_threads", limitThreads, "threads"_a.none());
     module.def("limit_gpu_memory", limitGpuMemory, "bytes"_a.none());

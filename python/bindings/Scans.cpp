@@ -1,6 +1,7 @@
 #include "python/bindings/Scans.h"
 
 #include "pipeline/scans/ScanSource.h"
+#include "python/bindings/CallScope.h"
 #include "python/bindings/Errors.h"
 
 namespace rangeloom::python {
@@ -9,6 +10,7 @@ Scans::Scans(const nb::list& scans, const nb::dict& fields, const std::optional<
              std::optional<int> gpu, const std::string& name)
     : m_gpu(gpu)
 {
+    const CallScope scope;
     const auto placeOf = [&](size_t i) { return name == "scans" ? std::int64_t(i) : -1; };
     m_arrays.reserve(scans.size() * (1 + fields.size()));
     m_scans.reserve(scans.size());

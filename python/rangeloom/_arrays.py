@@ -27,6 +27,14 @@ class Place:
     def from_host(self, array: Array) -> Array:
         return array
 
+    def marks_of(self, scans: list[Any]) -> list[Any]:
+        """Cheap values that change when arrays of this kind are overwritten or transformed."""
+        return [_sample_of(scan) for scan in scans if isinstance(scan, np.ndarray)]
+
+
+def _sample_of(points: NDArray[Any]) -> bytes:
+    return points[:: len(points) // 64 + 1].tobytes() if points.ndim == 2 else b""
+
 
 class TorchPlace(Place):
     name = "PyTorch"
@@ -47,6 +55,17 @@ class TorchPlace(Place):
 
     def from_host(self, array: Array) -> Array:
         return self._torch.from_numpy(array).to(self._device)
+
+    def marks_of(self, scans: list[Any]) -> list[Any]:
+        try:
+            if self.gpu is None:
+                return [_sample_of(scan.detach().numpy()) for scan in scans]
+            return [scan._version for scan in scans]  # which counts the changes in place
+        except (
+            RuntimeError,
+            TypeError,
+        ):  # inference mode does not count, and a wrong tensor is refused later
+            return []
 
 
 class CupyPlace(Place):
@@ -92,6 +111,8 @@ def readable(array: Array) -> Array:
     """The array itself, unless DLPack cannot describe it: a list, or packed or big-endian numbers."""
     if isinstance(array, list | tuple):
         array = np.asarray(array)
+    if type(array).__name__ == "MaskedArray" and array.dtype.kind == "f":  # what is masked is no return
+        array = array.filled(np.nan)
     if isinstance(array, np.ndarray) and array.dtype.kind in "fiu":
         if not array.dtype.isnative or not array.flags.aligned:
             return array.astype(array.dtype.newbyteorder("="), order="C")

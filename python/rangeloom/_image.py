@@ -64,23 +64,24 @@ class Image(Projected):
     @property
     def pose(self) -> NDArray[np.float64]:
         """The sensor's 4x4 pose among the points: as given, or where the cloud or its rings show it."""
-        return np.asarray(self._whole.pose())
+        return np.asarray(self._native.pose())
 
     @property
     def rows_reason(self) -> str:
         """Which rows were chosen, and why."""
-        return self._whole.rows_reason()
+        return self._native.rows_reason()
 
     @property
     def notes(self) -> list[str]:
         """What the command would note, such as that the sensor does not fit the points."""
-        return list(self._whole.notes())
+        return list(self._native.notes())
 
     def channel(self, name: str) -> Array:
         """An image of a field, in its type; or of x, y, z, normal or mask. On a GPU it is float32."""
         place = self._inputs.place()
         if place.gpu is None or not self._is_in_place:
-            return place.from_host(np.asarray(self._whole.channel(name)))
+            return place.from_host(np.asarray(self._native.channel(name)))
+        self._inputs.require_unchanged()
         planes = stack(self._inputs, place, [name], {}, has_labels=False).data[0]
         return planes[0] if len(planes) == 1 else planes.swapaxes(0, 1).swapaxes(1, 2)
 
@@ -94,14 +95,19 @@ class Image(Projected):
         >>> image.label_points(np.where(image.mask, 7, 0))
         array([7, 7])
         """
-        return vote(self._inputs, flat_classes(predictions, self.sensor.shape), options)[0]
+        classes = flat_classes(predictions, self.sensor.shape)
+        if self._is_in_place:
+            return vote(self._inputs, classes, options)[0]
+        return place_of(classes).from_host(
+            self._native.label_points(to_host(classes), native_options(options))
+        )
 
     def write(self, path: PathLike, **options: Unpack[FileOptions]) -> None:
         """Writes the file that `rangeloom project` would: an .npy, .npz, .png, .tif or .pcd.
 
         >>> image.write("input.npy", channel=["range", "x", "y", "z", "intensity"])  # doctest: +SKIP
         """
-        warn_of(self._whole.write(as_path(path), native_options(options)))
+        warn_of(self._native.write(as_path(path), native_options(options)))
 
     def picture(self, colormap: Colormap = "turbo", limits: tuple[float, float] | None = None) -> Picture:
         """The ranges in colours, for a notebook. Its `png` has the bytes."""
@@ -115,22 +121,19 @@ class Image(Projected):
         return f"<Image {' x '.join(map(str, self.sensor.shape))}: {self.counts}>"
 
     @cached_property
-    def _whole(self) -> _core.Image:
+    def _native(self) -> _core.Image:
         """The library's image, with a copy of the cloud."""
         self._wait()
-        searches = not self._is_in_place or self._inputs.place().gpu is None
-        whole = _whole_image(self._inputs, searches, self._is_filled)
-        for name in ("range", "index"):
-            if not np.array_equal(np.asarray(whole.channel(name)), to_host(getattr(self, name))):
-                raise UsageError(
-                    "the points or the image were changed after the projection; project them again"
-                )
-        return whole
+        self._inputs.require_unchanged()
+        native = _native_image(self._inputs, self._is_filled)
+        if native.kept() != self.counts.kept:
+            raise UsageError("the points were changed after the projection; project them again")
+        return native
 
 
-def _whole_image(inputs: Inputs, searches: bool, fills: bool) -> _core.Image:
+def _native_image(inputs: Inputs, fills: bool) -> _core.Image:
     scans = inputs.native(HOST)
-    if searches and inputs.find_rings is not False:
+    if inputs.find_rings is not False:
         whole = _core.Image.of(scans, inputs.keywords(), inputs.host_context())
     else:
         given = given_projector(HOST, False, inputs.sensor, inputs.options, False)
@@ -187,10 +190,10 @@ def project(
         image = Image(projector.native.image(native, place.empty), projector.sensor, place, place)
         image.pixel, image._is_in_place = image._pixels(), True
     else:
-        whole = _whole_image(inputs, True, fill)
+        whole = _native_image(inputs, fill)
         image = Image(whole.arrays(), Sensor._of(whole.sensor()), HOST, place)
         image._is_in_place = False
-        vars(image)["_whole"] = whole
+        vars(image)["_native"] = whole
     image._inputs, image._is_filled = inputs, fill
     return image
 
@@ -212,7 +215,7 @@ def unproject(
     if not is_array and (sensor is not None or pose is not None):
         raise UsageError("an Image or a file has its own sensor and pose")
     if isinstance(image, Image):
-        return Cloud._of(image._whole.points())
+        return Cloud._of(image._native.points())
     if not is_array:
         return Cloud._of(_core.unproject_file(as_path(image)))
     if sensor is None:

@@ -23,7 +23,7 @@ class Projector(NamedTuple):
     sensor: Sensor
 
 
-class _Kept(threading.local):
+class _Cache(threading.local):
     """One thread at a time may use a context, so each thread has its own, for each GPU and stream."""
 
     def __init__(self) -> None:
@@ -31,23 +31,16 @@ class _Kept(threading.local):
         self.projectors: dict[Any, tuple[Projector | None, Any]] = {}
 
 
-_kept = _Kept()
-_of_parents: list[Any] = []
+_cache = _Cache()
+# A child cannot use its parent's CUDA.
+os.register_at_fork(after_in_child=lambda: vars(_cache).update(contexts={}, projectors={}))
 
 
-def _forget_after_fork() -> None:
-    """A child can neither use nor free its parent's CUDA objects."""
-    _of_parents.append((_kept.contexts, _kept.projectors))
-    _kept.contexts, _kept.projectors = {}, {}
-
-
-os.register_at_fork(after_in_child=_forget_after_fork)
-
-
-def _keep(kept: dict[Any, tuple[Any, Any]], key: Any, value: Any, place: Place) -> None:
-    if len(kept) >= _MOST_KEPT:
-        del kept[next(iter(kept))]
-    kept[key] = value, place.stream  # while a stream is alive, no other can get its handle
+def _keep(cache: dict[Any, tuple[Any, Any]], key: Any, value: Any, place: Place) -> None:
+    """As the last to be dropped."""
+    if len(cache) >= _MOST_KEPT:
+        del cache[next(iter(cache))]
+    cache[key] = value, place.stream  # while a stream is alive, no other can get its handle
 
 
 def uses_cuda(place: Place, backend: str) -> bool:
@@ -61,10 +54,10 @@ def uses_cuda(place: Place, backend: str) -> bool:
 
 def context_for(place: Place, on_cuda: bool) -> _core.Context:
     key = on_cuda, place.gpu, place.stream_handle
-    if key not in _kept.contexts:
+    if key not in _cache.contexts:
         made = _core.Context.cuda(place.stream_handle, place.gpu) if on_cuda else _core.Context.cpu()
-        _keep(_kept.contexts, key, made, place)
-    return _kept.contexts[key][0]
+        _keep(_cache.contexts, key, made, place)
+    return _cache.contexts[key][0]
 
 
 def given_projector(
@@ -79,12 +72,14 @@ def given_projector(
         place.stream_handle,
         finds_rings,
     )
-    if (known := _kept.projectors.get(key)) is not None:
+    projectors = _cache.projectors
+    if (known := projectors.pop(key, None)) is not None:
+        projectors[key] = known  # the most recently used is last
         return known[0]
     keywords = native_options({**options, "sensor": sensor})
     native = _core.Projector.given(context_for(place, on_cuda), keywords, finds_rings)
     projector = None if native is None else Projector(native, Sensor._of(native.sensor()))
-    _keep(_kept.projectors, key, projector, place)
+    _keep(projectors, key, projector, place)
     return projector
 
 
@@ -136,6 +131,21 @@ class Inputs:
         self.find_rings = find_rings
         # Without the search there is nothing on the host that a GPU would do sooner.
         self.on_cuda = on_cuda and (place.gpu is not None or find_rings is not False)
+        self._marks = place.marks_of(scans)
+
+    def require_unchanged(self) -> None:
+        if self.place().marks_of(self.scans) != self._marks:
+            raise UsageError(
+                "the points were changed after the projection; project them again, or give it a copy"
+            )
+
+    def __getstate__(self) -> tuple[dict[str, Any], bool]:
+        return vars(self), self.place().marks_of(self.scans) == self._marks
+
+    def __setstate__(self, state: tuple[dict[str, Any], bool]) -> None:
+        """A copy of a tensor has other marks."""
+        vars(self).update(state[0])
+        self._marks = self.place().marks_of(self.scans) if state[1] else [None]
 
     def place(self) -> Place:
         """With the stream that is current now."""
@@ -163,7 +173,12 @@ class Inputs:
             return given_projector(
                 place, self.on_cuda, self.sensor, self.options, self.find_rings is not False
             )
-        return None if self.find_rings else given_projector(place, True, self.sensor, self.options, False)
+        projector = (
+            None if self.find_rings else given_projector(place, True, self.sensor, self.options, False)
+        )
+        if self.find_rings is None:  # settled now, for whatever is asked of the result later
+            self.find_rings = projector is None
+        return projector
 
     def prepared(self, place: Place) -> tuple[Projector, _core.Scans, Place]:
         """A projector, the scans for it, and the place where it works."""

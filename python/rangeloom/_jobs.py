@@ -52,6 +52,7 @@ class LabelSummary:
     written: int
     counts: Counts
     """The points that are outside or invalid have the label 0."""
+    sensor: Sensor
     failures: list[str]
     notes: list[str]
 
@@ -175,7 +176,7 @@ def export_labels(
     done = sequence._native.export_labels(
         as_path(predictions), as_path(folder), native_options(others), progress
     )
-    done["counts"] = Counts(*done["counts"])
+    done.update(counts=Counts(*done["counts"]), sensor=Sensor._of(done["sensor"]))
     return unless_failed(LabelSummary(**_with_notes(sequence, done)))
 
 

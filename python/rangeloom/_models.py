@@ -142,7 +142,8 @@ class LabelMap:
     """From a data set's labels to a network's classes, and back.
 
     It is read from SemanticKITTI's YAML (`learning_map`, `learning_map_inv` and `learning_ignore`), or made
-    from a dict. A class that `inverse` lacks goes back to its least label. `ignored` classes have no vote.
+    from that file's dict, or from a dict of each label's class.
+    A class that `inverse` lacks goes back to its least label. `ignored` classes have no vote.
 
     >>> LabelMap({0: 0, 10: 1, 252: 1, 40: 2}, ignored=[0]).classes
     [0, 1, 2]
@@ -150,17 +151,26 @@ class LabelMap:
 
     def __init__(
         self,
-        source: PathLike | Mapping[int, int],
+        source: PathLike | Mapping[Any, Any],
         inverse: Mapping[int, int] | None = None,
-        ignored: Iterable[int] | None = None,
+        ignored: Iterable[int] | Mapping[int, bool] | None = None,
     ) -> None:
+        classes: Any = source
         if isinstance(source, str | os.PathLike):
             stored = _core.LabelMap.load(source)
-            source = stored.class_of_label
+            classes = stored.class_of_label
             inverse = stored.label_of_class if inverse is None else inverse
             ignored = stored.ignored if ignored is None else ignored
+        elif isinstance(source, Mapping) and "learning_map" in source:
+            inverse = source.get("learning_map_inv") if inverse is None else inverse
+            ignored = source.get("learning_ignore") if ignored is None else ignored
+            classes = source["learning_map"]
+        if isinstance(ignored, Mapping):
+            ignored = [of_class for of_class, is_ignored in ignored.items() if is_ignored]
         try:
-            self._native = _core.LabelMap.of(dict(source), dict(inverse or {}), set(ignored or ()))
+            self._native = _core.LabelMap.of(
+                dict(classes), dict(inverse or {}), set(() if ignored is None else ignored)
+            )
         except TypeError:
             raise TypeError("a label map is the path of a YAML file, or a dict of whole numbers") from None
 

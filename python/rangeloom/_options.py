@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 PathLike: TypeAlias = str | os.PathLike[str]
 SensorLike: TypeAlias = "Sensor | PathLike"
-LabelMapLike: TypeAlias = "LabelMap | PathLike | Mapping[int, int]"
+LabelMapLike: TypeAlias = "LabelMap | PathLike | Mapping[Any, Any]"
 Backend: TypeAlias = Literal["auto", "cpu", "cuda"]
 Colormap: TypeAlias = Literal["turbo", "viridis", "magma", "grey", "diverging"]
 Progress: TypeAlias = Callable[[str, float], object]

@@ -96,7 +96,7 @@ class Projected:
 
     def __getstate__(self) -> dict[str, Any]:
         self._wait()
-        return {name: value for name, value in vars(self).items() if name not in ("_stream", "_whole")}
+        return {name: value for name, value in vars(self).items() if name not in ("_stream", "_native")}
 
 
 def split_by_scan(values: Array, lengths: list[int]) -> list[Array]:
@@ -118,6 +118,7 @@ def flat_classes(predictions: Array, shape: tuple[int, ...]) -> Array:
 
 def vote(inputs: Inputs, classes: Array, options: Mapping[str, Any]) -> list[Array]:
     """On the device of the classes. Scans on the host take them there and back."""
+    inputs.require_unchanged()
     place, wanted_at = inputs.place(), place_of(classes)
     projector, scans, works_at = inputs.prepared(place)
     if works_at.gpu is None:

@@ -86,6 +86,20 @@ def test_what_needs_the_host_comes_back_to_the_gpu(gpu: Framework, scan: Path, v
     )
 
 
+def test_a_result_keeps_to_the_rows_that_it_was_made_with(torch: Any, scan: Path) -> None:
+    points = points_of(scan)
+    five = torch.tensor(np.column_stack([points, np.zeros(len(points), np.float32)])).cuda()
+    for fill in (False, True):
+        image = rl.project(five, "vlp16", fill=fill)
+        own = image.label_points(image.index, window=1)
+        assert own[image.index[image.mask]].equal(image.index[image.mask].long())
+        assert len(rl.unproject(image)) == image.counts.kept
+    image = rl.project(five, "vlp16")
+    five *= 2
+    with pytest.raises(rl.UsageError, match="changed after the projection"):
+        image.label_points(image.index)
+
+
 def test_a_ring_field_gives_the_programs_rows(gpu: Framework, scan: Path) -> None:
     points = points_of(scan)
     ring = 15 - rl.project(points).pixel[:, 0].astype(np.int64)
@@ -190,7 +204,7 @@ def test_a_call_only_queues_work_on_the_current_stream(
         world.project(poses, "vlp16")
         return rl.project(scan, "semantickitti")
 
-    with torch.cuda.stream(stream), cupy.cuda.ExternalStream(stream.cuda_stream):
+    with torch.cuda.stream(stream), cupy.cuda.Stream.from_external(stream):
         for convert in (lambda tensor: tensor, cupy.asarray):
             arguments = convert(late), convert(classes), rl.Map(convert(source))
             late.zero_()

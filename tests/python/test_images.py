@@ -121,6 +121,30 @@ def test_without_the_search_a_point_takes_its_rings_row() -> None:
     assert by_ring.pixel[:, 0].tolist() == [0, 2] and len(rl.unproject(by_ring)) == 2
 
 
+def test_stated_rings_hold_on_every_route(scan: Path) -> None:
+    points, place = points_of(scan), np.array([500_000, 4_000_000, 0])
+    ring = (np.arange(len(points)) % 16).astype(np.float32)
+    sensor, fields = (
+        rl.Sensor(width=900, elevations=range(15, -16, -2)),
+        {"ring": ring, "pair": points[:, :2]},
+    )
+    cloud = rl.Cloud(points, fields)
+    far = rl.Cloud(points[:, :3] + place, fields, viewpoint=(*place, 0, 0, 0))
+    for image in (rl.project(each, sensor, find_rings=False) for each in (cloud, far)):
+        assert np.array_equal(image.pixel[:, 0], ring) and np.nanmax(image.channel("ring")[3]) == 3
+    batch = rl.project_batch([cloud], sensor, channels=["pair"], find_rings=False)
+    assert np.array_equal(batch.pixel[0][:, 0], ring)
+
+    # A fifth column is a ring only where a search confirms it.
+    five = np.column_stack([points, ring])
+    assert_same_bits(
+        rl.project(five, sensor, find_rings=False).index, rl.project(points, sensor, find_rings=False).index
+    )
+    for view in ({"sensor": "vlp16"}, COARSE):
+        batch = rl.project_batch([five], channels=["value5"], **view)
+        assert_same_bits(batch.data[:, 0][batch.mask], ring[batch.index[batch.mask]])
+
+
 def test_channels_are_the_programs(scan: Path, tmp_path: Path) -> None:
     image = rl.project(scan, "semantickitti")
     for name in ("intensity", "label", "normal", "z", "mask"):
@@ -132,9 +156,17 @@ def test_channels_are_the_programs(scan: Path, tmp_path: Path) -> None:
 def test_points_that_changed_are_not_passed_off_as_the_images(scan: Path, tmp_path: Path) -> None:
     points = points_of(scan)
     image = rl.project(points, "semantickitti")
-    points *= 2
-    with pytest.raises(rl.UsageError, match="changed after the projection"):
-        image.write(tmp_path / "image.npz")
+    batch, edited = rl.project_batch([points], "vlp16"), rl.project(points.copy(), "semantickitti")
+    edited.range[~edited.mask] = 0
+    assert_same_bits(edited.intensity, rl.project(points, "semantickitti").intensity)
+    points[:, 3] /= 255
+    for call in (
+        lambda: image.write(tmp_path / "image.npz"),
+        lambda: pickle.loads(pickle.dumps(image)).intensity,
+        lambda: batch.label_points(batch.index),
+    ):
+        with pytest.raises(rl.UsageError, match="changed after the projection"):
+            call()
 
 
 def test_unproject_gives_the_programs_points(scan: Path, tmp_path: Path) -> None:

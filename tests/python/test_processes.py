@@ -107,6 +107,24 @@ def test_ctrl_c_stops_a_long_call_which_leaves_other_threads_running(drive: Path
     assert done.stdout == "True\n", done.stderr
 
 
+@pytest.mark.parametrize(
+    "call", ["rl.project_batch([scans[0]], 'semantickitti')", "rl.project(scans[0])", "rl.clean(scans)"]
+)
+def test_the_interpreter_ends_while_daemon_threads_are_in_calls(drive: Path, call: str) -> None:
+    script = f"""
+import sys, threading, time, rangeloom as rl
+scans = rl.Sequence(sys.argv[1])
+def work():
+    while True:
+        {call}
+for _ in range(3):
+    threading.Thread(target=work, daemon=True).start()
+time.sleep(0.3)
+"""
+    done = subprocess.run([sys.executable, "-c", script, drive], capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_an_error_in_the_progress_function_stops_the_job(drive: Path, tmp_path: Path) -> None:
     with pytest.raises(ZeroDivisionError):
         rl.export(scans_of(drive), tmp_path / "out", progress=lambda what, share: 1 / 0)

@@ -84,4 +84,9 @@ def test_shards_clean_as_a_single_run_does(tmp_path: Path) -> None:
     assert "another number of shards" in refusal(
         "clean", drive, "-o", tmp_path / "whole", "--scans", "--shard", "0/2"
     )
+    for other in (["--margin", "0.5"], ["--frames", "0:100"]):
+        assert "other scans, poses or options" in refusal(
+            "clean", drive, "-o", tmp_path / "parts", "--scans", "--shard", "1/4", *other
+        )
+    run("clean", drive, "-o", tmp_path / "parts", "--scans", "--shard", "0/4")
     shutil.rmtree(tmp_path)

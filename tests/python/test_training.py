@@ -121,6 +121,12 @@ def test_labels_go_through_the_map(scan: Path, tmp_path: Path, label_map: Path, 
 
 def test_a_label_map_is_read_however_it_was_saved(tmp_path: Path, label_map: Path) -> None:
     expected = rl.LabelMap(CLASS_OF_LABEL, LABEL_OF_CLASS, [0])
+    loaded = {
+        "learning_map": CLASS_OF_LABEL,
+        "learning_map_inv": LABEL_OF_CLASS,
+        "learning_ignore": {0: True, 1: False},
+    }
+    assert rl.LabelMap(loaded) == rl.LabelMap(*loaded.values()) == expected
     text = label_map.read_text()
     as_json = json.dumps(
         {"learning_map": CLASS_OF_LABEL, "learning_map_inv": LABEL_OF_CLASS, "learning_ignore": {0: True}}
@@ -196,16 +202,20 @@ def test_a_hidden_point_takes_the_class_of_its_own_surface() -> None:
 
 def test_the_command_writes_the_votes_labels(drive: Path, tmp_path: Path, label_map: Path) -> None:
     scans = scans_of(drive)[:6]
-    batch = rl.project_batch(scans, label_map=label_map, **COARSE)
+    batch = rl.project_batch(scans, label_map=label_map, empty_label=-100, **COARSE)
     predictions = tmp_path / "predictions"
     predictions.mkdir()
-    scores = np.eye(5, dtype=np.float32)[batch.labels]
+    scores = np.eye(5, dtype=np.float32)[batch.labels.clip(0)] * 0.3 - 0.2
     forms = [
         batch.labels[0],
         batch.labels[1:2].astype(np.uint8),
         np.asfortranarray(batch.labels[2], np.float32),
     ]
-    forms += [scores[3], scores[4].transpose(2, 0, 1).copy(), scores[5:].transpose(0, 3, 1, 2).copy()]
+    forms += [
+        scores[3],
+        scores[4].transpose(2, 0, 1).astype("f2", "C"),
+        scores[5:].transpose(0, 3, 1, 2).copy(),
+    ]
     for path, form in zip(scans, forms, strict=True):
         np.save(predictions / f"{path.stem}.npy", form)
     report = run(
@@ -229,6 +239,24 @@ def test_the_command_writes_the_votes_labels(drive: Path, tmp_path: Path, label_
     batch.sensor.save(predictions / "sensor.json")
     assert rl.export_labels(drive, predictions, tmp_path / "again", label_map=label_map).written == 6
     assert files_in(tmp_path / "again") == files_in(tmp_path / "out")
+
+
+def test_predictions_of_other_pixels_or_of_no_classes_are_refused(drive: Path, tmp_path: Path) -> None:
+    def label(folder: str, *more: str) -> tuple[object, ...]:
+        return "label", drive, "--predictions", tmp_path / folder, "-o", tmp_path / "out", *more
+
+    pose = "--pose=0,0,0.5,0,0,30"
+    run("project", drive, "-o", tmp_path / "posed", "--channel", "label", pose, *flags(COARSE))
+    assert "made with --pose" in refusal(*label("posed"))
+    assert "another sensor model" in refusal(*label("posed", pose, "--width=512", "--height=16"))
+    run("project", drive, "-o", tmp_path / "inputs", "--channel", "range,x,y", "--mean", 0)
+    assert "a network's input" in refusal(*label("inputs")) and not (tmp_path / "out").exists()
+    assert run(*label("posed", pose))["width"] == 512
+
+
+def test_a_lossless_image_gives_every_point_its_own_class(scan: Path) -> None:
+    image = rl.project(points_of(scan), lossless=True)
+    assert_same_bits(image.label_points(image.index, window=1), np.arange(len(image.pixel)))
 
 
 def test_true_labels_survive_the_way_there_and_back(public_data: Path) -> None:
