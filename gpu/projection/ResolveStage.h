@@ -155,7 +155,8 @@ struct ResolveWinners {
         // No fetch is behind a branch, which the CPU would mispredict and a GPU would wait at: an empty pixel
         // fetches the first point, and so does a GPU's lane that is past the end.
         const int fetching = step == 1 ? count : int(lanes);
-        forLanes(fetching, [&](int k) { places[k] = k < count ? indexOf(keys[k * step]) : -1; });
+        forLanes(fetching,
+                 [&](int k) { places[k] = k < count ? indexOf(keys[std::ptrdiff_t(k) * step]) : -1; });
         source.withReader(out.intensity != nullptr, [&](const auto& read) {
             forLanes(fetching, [&](int k) {
                 const Quad point = read(greater(places[k], 0));
@@ -180,7 +181,7 @@ struct ResolveWinners {
         const auto storePlane = [&](float* planes, const float* values) {
             if (planes)
                 forLanes(count, [&, to = planes + image * out.planeStride + begin](int k) {
-                    storeResult(to + k * step, values[k]);
+                    storeResult(to + std::ptrdiff_t(k) * step, values[k]);
                 });
         };
         storePlane(out.x, x), storePlane(out.y, y), storePlane(out.z, z),

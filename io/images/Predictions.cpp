@@ -17,7 +17,7 @@ namespace {
 
 SharedArray<std::int32_t> classesOf(const Field& values)
 {
-    const SharedArray<std::int32_t> classes(values.rows);
+    SharedArray<std::int32_t> classes(values.rows);
     for (std::int64_t i = 0; i < values.rows; ++i) {
         const double value = values.at(i);
         if (!(std::abs(value) <= INT32_MAX) || value != std::floor(value))
@@ -67,7 +67,7 @@ void refuseStack(const Path& image)
 template <class ScoreAt>
 SharedArray<std::int32_t> bestClasses(std::int64_t pixels, std::int64_t count, const ScoreAt& scoreAt)
 {
-    const SharedArray<std::int32_t> classes(pixels, 0);
+    SharedArray<std::int32_t> classes(pixels, 0);
     std::vector<double> best(pixels, -INFINITY);
     for (int ofClass = 0; ofClass < count; ++ofClass) {
         for (std::int64_t i = 0; i < pixels; ++i) {

@@ -99,7 +99,7 @@ FittedSensor settleSensor(const ScanSource& scans, const Path& stored, ImageOpti
 
 SharedArray<std::uint32_t> storedLabels(const SharedArray<std::int64_t>& labels)
 {
-    const SharedArray<std::uint32_t> stored(labels.size());
+    SharedArray<std::uint32_t> stored(labels.size());
     for (std::int64_t i = 0; i < labels.size(); ++i) {
         if (labels[i] < 0 || labels[i] > UINT32_MAX)
             fail("it holds the class {}, which a .label file cannot", labels[i]);

@@ -12,7 +12,7 @@ namespace {
 Field coordinatesOf(const PointCloud& cloud)
 {
     const Table table = cloud.toTable();
-    const Field xyz = Field{"xyz", table.fields[0].type, 3}.withRows(cloud.size);
+    Field xyz = Field{"xyz", table.fields[0].type, 3}.withRows(cloud.size);
     xyz.type.visit([&](auto zero) {
         using Real = decltype(zero);
         for (std::int64_t i = 0; i < cloud.size; ++i) {

@@ -20,8 +20,8 @@ NB_MODULE(_core, module) // NOLINT(performance-unnecessary-value-param): the mac
             "cuda",
             [](std::uintptr_t stream, std::optional<int> device) {
                 // NOLINTNEXTLINE(performance-no-int-to-ptr): frameworks give a stream as a number
-                return withoutGil(
-                    [&] { return Context::cuda(reinterpret_cast<CUstream_st*>(stream), device); });
+                auto* handle = reinterpret_cast<CUstream_st*>(stream);
+                return withoutGil([&] { return Context::cuda(handle, device); });
             },
             "stream"_a, "device"_a.none());
     bindModels(module);
