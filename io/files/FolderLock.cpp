@@ -82,9 +82,11 @@ FolderLock::FolderLock(const Path& folder, const Shard& shard)
 
 LockOutcome FolderLock::lockShare(const Shard& shard) const
 {
-    const Turn turn(*this);
     if (!setLock(m_descriptor, F_OFD_SETLK, byteRange(F_WRLCK, shard.first(jobBytes), shard.end(jobBytes))))
         return errno == EAGAIN || errno == EACCES ? LockOutcome::Taken : LockOutcome::Unsupported;
+    // Only now, so that a refusal does not wait for a run that is suspended. A shard that is ending has then
+    // either seen this share, or removed the file.
+    const Turn turn(*this);
     return stillHasName(m_descriptor, m_file) ? LockOutcome::Held : LockOutcome::Taken;
 }
 
