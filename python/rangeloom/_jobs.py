@@ -13,10 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rangeloom import _core
-from rangeloom._arrays import HOST, Array, place_of
+from rangeloom._arrays import Array
 from rangeloom._cloud import Cloud, as_path
 from rangeloom._errors import PartlyFailedError, warn_of
-from rangeloom._inputs import list_of_scans
 from rangeloom._models import Sensor, native_options
 from rangeloom._options import (
     CleanFolderOptions,
@@ -30,7 +29,15 @@ from rangeloom._options import (
     ScanOptions,
 )
 from rangeloom._results import Counts
-from rangeloom._sequence import PosesLike, ScansLike, Sequence, is_path, sequence_and_options
+from rangeloom._sequence import (
+    PosesLike,
+    ScansLike,
+    Sequence,
+    is_path,
+    listed_with_place,
+    sequence_and_options,
+    split_reading,
+)
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -146,9 +153,8 @@ def export(
         and is_path(poses)
         and not options.keys() & {"view", "map", "deskew"}
     ):
-        reading = {name: value for name, value in options.items() if name in ScanOptions.__annotations__}
+        reading, others = split_reading(options)
         native = _core.Sequence.of_poses(as_path(poses), native_options(reading))  # type: ignore[arg-type]
-        others = {name: value for name, value in options.items() if name not in reading}
         others.update(view="map", map=scans)
     else:
         sequence, others = sequence_and_options(scans, poses, options, options.get("view", "scan") != "scan")
@@ -196,8 +202,7 @@ def clean(
     >>> moving = clean(scans, poses)  # doctest: +SKIP
     >>> static = [scan[~moves] for scan, moves in zip(scans, moving)]  # doctest: +SKIP
     """
-    listed: Any = scans if isinstance(scans, Sequence | str | os.PathLike) else list_of_scans(scans)
-    place = place_of(listed[0]) if isinstance(listed, list) else HOST
+    listed, place = listed_with_place(scans)
     sequence, others = sequence_and_options(listed, poses, options)
     done = sequence._native.clean(native_options({**others, "shard": shard}), progress)
     warn_of(done["notes"])

@@ -97,7 +97,7 @@ class Map:
         rows = as_poses(read_poses(poses) if isinstance(poses, str | os.PathLike) else poses)
         place = place_of(self._like)
         projector = self._projector(None if sensor is None else as_sensor(sensor), options, rows)
-        arrays = projector.native.views(self._native, rows, set(wanted), place.gpu is not None, place.empty)
+        arrays = projector.native.views(self._native, rows, wanted, place.gpu is not None, place.empty)
         views = Views(arrays, projector.sensor, place, place)
         views._images = len(rows)
         return views

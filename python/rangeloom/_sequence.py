@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rangeloom import _core
+from rangeloom._arrays import HOST, Place, place_of
 from rangeloom._cloud import Cloud, PointsLike, as_path
 from rangeloom._errors import UsageError, warn_of
 from rangeloom._inputs import list_of_scans
@@ -169,12 +170,25 @@ def span_of(place: int | slice, scans: int) -> tuple[int, int]:
     return first, end
 
 
+def split_reading(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The options that say how scans are read, and the others."""
+    reading = {name: value for name, value in options.items() if name in ScanOptions.__annotations__}
+    return reading, {name: value for name, value in options.items() if name not in reading}
+
+
+def listed_with_place(scans: ScansLike) -> tuple[Any, Place]:
+    """Scans in memory as a list, any others as they are; and the kind that the results are to be of."""
+    if isinstance(scans, Sequence | str | os.PathLike):
+        return scans, HOST
+    listed = list_of_scans(scans)
+    return listed, place_of(listed[0])
+
+
 def sequence_and_options(
     scans: ScansLike, poses: PosesLike, options: Mapping[str, Any], needs_poses: bool = True
 ) -> tuple[Sequence, dict[str, Any]]:
     """Opens the scans with those of the options that say how, and returns the others too."""
-    reading: Any = {name: value for name, value in options.items() if name in ScanOptions.__annotations__}
-    others = {name: value for name, value in options.items() if name not in reading}
+    reading, others = split_reading(options)
     if not isinstance(scans, Sequence):
         looks_for_poses = needs_poses or reading.get("deskew")
         return Sequence(scans, False if poses is None and not looks_for_poses else poses, **reading), others

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
-from rangeloom._arrays import HOST, Array, place_of
+from rangeloom._arrays import Array
 from rangeloom._cloud import Cloud, PointsLike
 from rangeloom._errors import UsageError
 from rangeloom._image import project
-from rangeloom._inputs import Inputs, list_of_scans, scans_and_place
+from rangeloom._inputs import Inputs, scans_and_place
 from rangeloom._models import Sensor, as_list, native_options
 from rangeloom._options import FitOptions, SensorLike
 from rangeloom._poses import as_poses
-from rangeloom._sequence import PosesLike, ScansLike, Sequence, is_path, sequence_and_options, span_of
+from rangeloom._sequence import (
+    PosesLike,
+    ScansLike,
+    is_path,
+    listed_with_place,
+    sequence_and_options,
+    span_of,
+)
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -66,10 +72,9 @@ def residuals(
 
     >>> extra = residuals(drive, sensor="lidar-mos", gaps=[1, 2, 4, 8], at=100)  # doctest: +SKIP
     """
-    listed: Any = scans if isinstance(scans, Sequence | str | os.PathLike) else list_of_scans(scans)
-    place = place_of(listed[0]) if isinstance(listed, list) else HOST
+    listed, place = listed_with_place(scans)
     steps = as_list(list(gaps) if isinstance(gaps, Iterable) else gaps)
-    if not all(isinstance(step, int) or hasattr(step, "__index__") for step in steps):
+    if not all(hasattr(step, "__index__") for step in steps):
         raise TypeError(f"gaps takes whole numbers, not {gaps!r}")
     chosen = slice(None) if at is None else at
     values: Array = None
