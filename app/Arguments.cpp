@@ -16,12 +16,15 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
     };
     const std::string clouds = extensionsText(cloudFormats()), images = extensionsText(imageFormats());
     const std::string writtenClouds = extensionsText(writtenCloudFormats());
+    const std::string recordings = extensionsText(recordingFormats());
+    const std::string sequence =
+        "A folder of scans with poses, a recording (" + recordings + ", or its folder), or an .e57 or a .ptx";
     std::vector<std::string> formatNames;
     for (const ImageFormat& format : imageFormatTable())
         formatNames.push_back(format.name());
 
     Command(app, to, pending, runWindow)
-        .inputs("INPUT", "A cloud, or the folder of a sequence, to open in the window", 0, 1)
+        .inputs("INPUT", "A cloud, a recording, or the folder of a sequence, to open in the window", 0, 1)
         .flag("--no-interop", to.noInterop,
               "Copy each frame through the host, even where CUDA could share it with OpenGL")
         .flag("--continuous", to.continuous, "Repeat the pipeline every frame, for measuring")
@@ -34,7 +37,8 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .colours();
 
     add("project", "Write the range images of clouds, folders or sequences", runProject)
-        .inputs("INPUT", "Clouds (" + clouds + "), or folders of them", 0, limits::scans)
+        .inputs("INPUT", "Clouds (" + clouds + "), folders of them, or a recording (" + recordings + ")", 0,
+                limits::scans)
         .output("An image (" + images + "), or a folder for several")
         .cloudOrDrive()
         .reading()
@@ -75,7 +79,7 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .reading()
         .image()
         .sequences();
-    add("info", "Say what a file holds", runInfo).inputs("FILE", "A cloud", 1, 1).reading();
+    add("info", "Say what a file holds", runInfo).inputs("FILE", "A cloud, or a recording", 1, 1).reading();
     add("devices", "List the GPUs, and say which backend runs and why", runDevices);
     add("bench", "Time the stages against the number of points, beside baselines", runBench)
         .inputs("SCAN", "The scan that is repeated to make the map; by default a simulated one", 0, 1)
@@ -98,19 +102,19 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .group("Options")
         .path("--save-map", to.saveMap, "Write the map of the last size as a cloud, and time nothing");
     add("check", "Score each scan's pose by how well the scan agrees with the others", runCheck)
-        .inputs("SEQUENCE", "A folder of scans with poses", 0, 1)
+        .inputs("SEQUENCE", sequence, 0, 1)
         .optionalOutput("Also write every scan's score, as .json or .csv")
         .drive()
         .reading()
         .sequences();
     add("align", "Refine the poses of a sequence, so that its scans agree", runAlign)
-        .inputs("SEQUENCE", "A folder of scans with poses", 0, 1)
+        .inputs("SEQUENCE", sequence, 0, 1)
         .output("The new poses, in the layout and frame of those that were read")
         .drive()
         .reading()
         .sequences();
     add("merge", "Join the scans of a sequence into one map", runMerge)
-        .inputs("SEQUENCE", "A folder of scans with poses", 0, 1)
+        .inputs("SEQUENCE", sequence, 0, 1)
         .output("The map (" + writtenClouds + ")")
         .number(settings::voxel, to.voxelM)
         .number(settings::poseMargin, to.poseMarginM)
@@ -119,10 +123,13 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .reading()
         .sequences();
     add("clean", "Write a map without the things that moved", runClean)
-        .inputs("SEQUENCE", "A folder of scans with poses", 0, 1)
+        .inputs("SEQUENCE", sequence, 0, 1)
         .output("The folder for static.pcd, dynamic.pcd and labels/")
         .flag("--scans", to.savesScans,
               "Also write each scan without what moved to scans/, in its own frame and format")
+        .text("--format", "pcd|ply|las",
+              "The format of the two clouds; by default las for scans in LAS or LAZ, and otherwise pcd",
+              [&to](auto& value) { to.format = value; })
         .shard()
         .number(settings::margin, to.thresholds.marginM)
         .number(settings::reach, to.thresholds.reachM)
@@ -177,9 +184,11 @@ void settleSource(Arguments& arguments, PendingValues& pending)
         fail<UsageError>("a drive runs down the street, not through the cube");
     const ScanOptions& files = arguments.scans;
     if ((pending.points || pending.driveScans) &&
-        (describesPoses(files) || files.deskew || files.reading.binFloats || !files.reading.labels.empty()))
-        fail<UsageError>("--poses, --poses-in, --extrinsic, --deskew, --labels and --bin-floats say how "
-                         "files are read, and there are none");
+        (describesPoses(files) || files.deskew || files.reading.binFloats || !files.reading.labels.empty() ||
+         !files.reading.topic.empty()))
+        fail<UsageError>(
+            "--poses, --poses-in, --extrinsic, --deskew, --labels, --topic and --bin-floats say how "
+            "files are read, and there are none");
     const std::uint64_t seed = pending.seed.value_or(SceneSpec().seed);
     if (pending.points)
         arguments.scene = {pending.scene.value_or(Scene::Street), *pending.points, seed};

@@ -29,10 +29,14 @@ void runClean(const Arguments& arguments)
     std::vector<std::string> notes = sequence.notes();
     printNotes(notes);
     const CleanOutput output = arguments.savesScans ? CleanOutput::MapAndScans : CleanOutput::Map;
-    const CleanSummary summary = cleanInto(
-        sequence, arguments.output,
-        {arguments.thresholds, arguments.image, arguments.backend, arguments.origin, output, arguments.shard},
-        progress);
+    const CleanOptions options{arguments.thresholds,
+                               arguments.image,
+                               arguments.backend,
+                               arguments.origin,
+                               output,
+                               arguments.shard,
+                               arguments.format.value_or("")};
+    const CleanSummary summary = cleanInto(sequence, arguments.output, options, progress);
     printNotes(summary.notes);
     append(notes, summary.notes);
 
@@ -72,7 +76,7 @@ void runClean(const Arguments& arguments)
     if (score)
         printLine("against the true labels: " + score->text());
     printLine(fmt::format("wrote {} to {}; {:.2f} s computing on {}",
-                          scans > 0 ? CleanFolder::contents(output, arguments.shard) : "nothing",
+                          scans > 0 ? CleanFolder::contents(sequence.source(), options) : "nothing",
                           arguments.output.string(), summary.computeMs / 1000, summary.backend));
 }
 

@@ -68,6 +68,8 @@ public:
     {
         m_group = "Reading";
         number(settings::binFloats, m_to.scans.reading.binFloats);
+        text("--topic", "NAME", "The topic of a recording's clouds, where it has several",
+             [&to = m_to](auto& value) { to.scans.reading.topic = value; });
         path("--labels", m_to.scans.reading.labels,
              "A .label file, or a folder of them; by default they are looked for beside the scans");
         return *this;
@@ -101,8 +103,9 @@ public:
     {
         m_group = "Sequences";
         path("--poses", m_to.scans.poses,
-             "A table of poses, transformations.pcd or oxts/; by default they are looked for beside the "
-             "scans. With one cloud, project writes it as seen from each pose");
+             "A table of poses, transformations.pcd, oxts/, or a recording's topic; by default they are "
+             "looked for beside the "
+             "scans, or in the recording. With one cloud, project writes it as seen from each pose");
         choice(settings::poseFrame, m_to.scans.poseFrame);
         text("--extrinsic", "x,y,z,roll,pitch,yaw",
              "The LiDAR's place on the body whose poses these are, in metres and degrees",

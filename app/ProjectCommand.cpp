@@ -3,6 +3,7 @@
 #include "core/Stopwatch.h"
 #include "io/images/ImageFormats.h"
 #include "pipeline/image/ExportImage.h"
+#include "pipeline/scans/OpenStored.h"
 
 namespace rangeloom {
 namespace {
@@ -14,10 +15,12 @@ void projectOne(const Arguments& arguments, const Progress& progress)
         fail<UsageError>(
             "--format and --skip-existing are for a folder; a single image takes its format from its name");
     using Input = decltype(ImageJob::input);
+    ReadOptions reading = arguments.scans.reading;
+    if (arguments.frames)
+        reading.frame = arguments.frames->first;
     const ImageReport report =
         exportImage({arguments.scene ? Input(*arguments.scene) : Input(arguments.inputs[0]), arguments.output,
-                     arguments.scans.reading, arguments.image, arguments.exported, arguments.saveSensor,
-                     arguments.backend},
+                     reading, arguments.image, arguments.exported, arguments.saveSensor, arguments.backend},
                     progress);
     const ViewPlan& plan = report.plan;
     for (const std::string& note : plan.notes)
@@ -45,7 +48,8 @@ void projectOne(const Arguments& arguments, const Progress& progress)
 bool hasOneCloudAndPoses(const Arguments& arguments)
 {
     return arguments.inputs.size() == 1 && !std::filesystem::is_directory(arguments.inputs[0]) &&
-           !arguments.scans.poses.empty() && arguments.map.empty() && !arguments.scans.deskew;
+           !isRecording(arguments.inputs[0]) && !arguments.scans.poses.empty() && arguments.map.empty() &&
+           !arguments.scans.deskew;
 }
 
 // With a --view, the cloud is a sequence of one scan.
@@ -140,13 +144,18 @@ void runProject(const Arguments& arguments)
     if (viewOf(arguments) == SequenceView::Scan && describesPoses(arguments.scans) && !arguments.scans.deskew)
         fail<UsageError>("--poses, --poses-in and --extrinsic go with --deskew, with --view map, difference "
                          "or residual, or with one map to see from each of the --poses");
+    // A file of scans gives one image too: of one of them, or of all as one cloud.
+    const bool isOfScans = arguments.inputs.size() == 1 && holdsScans(arguments.inputs[0]);
+    const bool takesOneScan =
+        isOfScans && arguments.frames && arguments.frames->second - arguments.frames->first == 1;
     const bool several = arguments.inputs.size() > 1 || arguments.drive || arguments.view ||
-                         arguments.frames || !arguments.map.empty() || arguments.scans.deskew ||
-                         arguments.scans.carrier || !arguments.shard.isWhole() ||
+                         (arguments.frames && !takesOneScan) || !arguments.map.empty() ||
+                         arguments.scans.deskew || arguments.scans.carrier || !arguments.shard.isWhole() ||
                          viewsMapFromPoses(arguments) ||
-                         (!arguments.scene && fs::is_directory(arguments.inputs[0]));
-    const bool toFolder = fs::is_directory(arguments.output) || !arguments.output.has_filename() ||
-                          (!findImageFormat(extensionOf(arguments.output)) && (several || arguments.format));
+                         (!arguments.scene && !isOfScans && fs::is_directory(arguments.inputs[0]));
+    const bool toFolder =
+        fs::is_directory(arguments.output) || !arguments.output.has_filename() ||
+        (!findImageFormat(extensionOf(arguments.output)) && (several || isOfScans || arguments.format));
     if (several && !toFolder)
         fail<UsageError>(
             "this makes an image for each {}, so -o must name a folder, with --format for the kind of image",

@@ -6,8 +6,6 @@
 namespace rangeloom {
 namespace {
 
-constexpr std::array componentNames{"red", "green", "blue"};
-
 std::uint32_t parseColour(std::string_view hex)
 {
     std::uint32_t colour = 0;
@@ -104,14 +102,6 @@ bool isPackedColour(const Field& field)
     return (name == "rgb" || name == "rgba") && field.count == 1 && field.type.bytes == 4;
 }
 
-bool hasColourComponents(const std::vector<Field>& fields)
-{
-    return std::all_of(componentNames.begin(), componentNames.end(), [&](const char* name) {
-        const Field* field = findField(fields, name);
-        return field && field->type == Scalar::of<std::uint8_t>() && field->count == 1;
-    });
-}
-
 Field unpackColour(const Field& packed)
 {
     Field colour = Field::make<std::uint8_t>(packed.name, packed.rows, 3);
@@ -123,15 +113,9 @@ Field unpackColour(const Field& packed)
     return colour;
 }
 
-Field joinColourComponents(const std::vector<Field>& fields)
+Field packColour(const Field& colour)
 {
-    Field colour = Field::make<std::uint8_t>("rgb", fields.front().rows, 3);
-    for (int part = 0; part < 3; ++part) {
-        const std::byte* from = findField(fields, componentNames[part])->data();
-        for (std::int64_t i = 0; i < colour.rows; ++i)
-            colour.data()[3 * i + part] = from[i];
-    }
-    return colour;
+    return Field::wrap(colour.name, ownColours(colour).value());
 }
 
 std::optional<SharedArray<std::uint32_t>> ownColours(const Field& field)

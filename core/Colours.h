@@ -24,9 +24,8 @@ std::string className(int label);
 bool isClassLabel(const Field& field);
 bool isColour(const Field& field);       // three bytes to a row, as the functions below give
 bool isPackedColour(const Field& field); // PCL's "rgb" or "rgba"
-bool hasColourComponents(const std::vector<Field>& fields); // "red", "green" and "blue"
 Field unpackColour(const Field& packed);
-Field joinColourComponents(const std::vector<Field>& fields);
+Field packColour(const Field& colour);
 
 // The colours of a field that has its own (classes, rgb), or nothing for one that needs a colour map.
 std::optional<SharedArray<std::uint32_t>> ownColours(const Field& field);

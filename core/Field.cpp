@@ -3,6 +3,7 @@
 #include "core/Portable.h"
 #include "core/Text.h"
 
+#include <cstring>
 #include <limits>
 
 namespace rangeloom {
@@ -64,6 +65,15 @@ Field Field::converted(Scalar newType) const
         });
     });
     return result;
+}
+
+Field Field::component(int index, std::string newName) const
+{
+    Field part = Field{std::move(newName), type}.withRows(rows);
+    const std::int64_t size = type.bytes;
+    for (std::int64_t i = 0; i < rows; ++i)
+        std::memcpy(part.data() + i * size, data() + (i * count + index) * size, size);
+    return part;
 }
 
 const Field* findField(const std::vector<Field>& fields, std::string_view name)

@@ -86,6 +86,9 @@ struct Field {
     Field gathered(const SharedArray<std::int32_t>& indices) const;
 
     Field converted(Scalar newType) const;
+
+    // One of each row's values, as a field of its own.
+    Field component(int index, std::string newName) const;
 };
 
 // Letter case does not matter, but an exact match comes first.

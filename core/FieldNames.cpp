@@ -4,8 +4,6 @@
 #include "core/Text.h"
 
 namespace rangeloom {
-namespace {
-
 std::vector<const Field*> fieldsNamed(const std::vector<Field>& fields,
                                       std::initializer_list<std::string_view> names)
 {
@@ -13,15 +11,13 @@ std::vector<const Field*> fieldsNamed(const std::vector<Field>& fields,
     std::vector<const Field*> found;
     for (const std::string_view name : names) {
         for (const Field& field : fields) {
-            const std::string plain = joined(words(lowered(field.name), "_"), "");
+            const std::string plain = joined(words(lowered(field.name), "_ "), "");
             if (field.count == 1 && plain.substr(plain.starts_with(prefix) ? prefix.size() : 0) == name)
                 found.push_back(&field);
         }
     }
     return found;
 }
-
-} // namespace
 
 std::vector<const Field*> ringFields(const std::vector<Field>& fields)
 {

@@ -6,6 +6,14 @@
 
 namespace rangeloom {
 
+// Each point's place on the grid of a survey scanner.
+constexpr const char *gridRowField = "row_index", *gridColumnField = "column_index";
+
+// Those of one value a point that have one of the names, in their order. A name is in lower case, without
+// underscores.
+std::vector<const Field*> fieldsNamed(const std::vector<Field>& fields,
+                                      std::initializer_list<std::string_view> names);
+
 // The fields that may say which beam measured each point, the likeliest first. The geometry must confirm it:
 // a Livox's "line" is no ring.
 std::vector<const Field*> ringFields(const std::vector<Field>& fields);

@@ -3,6 +3,7 @@
 #include "core/Colours.h"
 #include "core/FieldNames.h"
 #include "core/Unprojector.h"
+#include "core/UsualFields.h"
 
 #include <glm/geometric.hpp>
 
@@ -97,7 +98,7 @@ std::vector<std::string> channelNames(const std::vector<Field>& fields)
     std::vector<std::string> names(builtInChannels.begin(), builtInChannels.end());
     for (const Field& field : asChannels(fields))
         names.push_back(field.name);
-    if (hasColourComponents(fields) && !findField(fields, "rgb"))
+    if (colourComponents(fields) && !findField(fields, "rgb"))
         names.emplace_back("rgb");
     return names;
 }
@@ -107,8 +108,8 @@ std::optional<Field> fieldChannel(const std::vector<Field>& fields, const std::s
     const std::vector<Field> channels = asChannels(fields);
     if (const Field* field = findField(channels, name))
         return isPackedColour(*field) ? unpackColour(*field) : *field;
-    if (lowered(name) == "rgb" && hasColourComponents(fields))
-        return joinColourComponents(fields);
+    if (const auto components = lowered(name) == "rgb" ? colourComponents(fields) : std::nullopt)
+        return joinColourComponents(*components);
     if (const Field* field = lowered(name) == "intensity" ? intensityField(fields) : nullptr)
         return *field;
     return std::nullopt;

@@ -4,6 +4,7 @@
 #include "core/Parallel.h"
 #include "core/Portable.h"
 #include "core/Simd.h"
+#include "core/UsualFields.h"
 
 #include <glm/common.hpp>
 
@@ -44,32 +45,14 @@ void adoptFloats(PointCloud& cloud, const std::array<const Field*, 3>& columns)
     });
 }
 
-void turnNormals(std::vector<Field>& fields, const glm::dmat3& rotation,
-                 const std::array<const char*, 3>& names)
-{
-    std::array<Field, 3> before;
-    for (int axis = 0; axis < 3; ++axis) {
-        const Field* field = findField(fields, names[axis]);
-        if (!field || field->count != 1 || field->type.kind != 'F')
-            return;
-        before[axis] = *field;
-    }
-    for (int axis = 0; axis < 3; ++axis) {
-        const Field turned = Field::make<double>(before[axis].name, before[axis].rows);
-        for (std::int64_t i = 0; i < turned.rows; ++i)
-            turned.data<double>()[i] =
-                (rotation * glm::dvec3(before[0].at(i), before[1].at(i), before[2].at(i)))[axis];
-        fields[findField(fields, names[axis]) - fields.data()] = turned.converted(before[axis].type);
-    }
-}
-
 void convertToFloats(PointCloud& cloud, const std::array<const Field*, 3>& columns)
 {
     cloud.axes = PointCloud::withSize(cloud.size).axes;
     parallelChunks(cloud.size, chunkPoints, [&](std::int64_t begin, std::int64_t end) {
-        for (std::int64_t i = begin; i < end; ++i)
-            cloud.arrays().set(
-                i, heldPoint(columns[0]->at(i), columns[1]->at(i), columns[2]->at(i), cloud.origin));
+        forEachTriple(columns, begin, end,
+                      [points = cloud.arrays(), origin = cloud.origin](std::int64_t i, const glm::dvec3& p) {
+                          points.set(i, heldPoint(p.x, p.y, p.z, origin));
+                      });
     });
 }
 
@@ -161,6 +144,7 @@ PointCloud PointCloud::fromTable(Table table, const std::optional<glm::dvec3>& o
     }
     cloud.viewpoint = table.viewpoint;
     cloud.gridWidth = table.gridWidth;
+    cloud.las = table.las;
     cloud.format = std::move(table.format);
     cloud.notes = std::move(table.notes);
     return cloud;
@@ -171,6 +155,7 @@ Table PointCloud::toTable(std::optional<Scalar> coordinates) const
     Table table;
     table.rows = size;
     table.viewpoint = viewpoint;
+    table.las = las;
     bool floatsHoldIt = true;
     for (int axis = 0; axis < 3; ++axis) {
         Field column{std::string(1, "xyz"[axis]), Scalar::of<float>(), 1, size, axes[axis].storage()};
@@ -223,8 +208,8 @@ PointCloud PointCloud::transformed(const Pose& motion, const glm::dvec3& newOrig
         for (std::int64_t i = begin; i < end; ++i)
             result.setPoint(i, motion * point(i));
     });
-    turnNormals(result.fields, rotationOf(motion), {"normal_x", "normal_y", "normal_z"});
-    turnNormals(result.fields, rotationOf(motion), {"nx", "ny", "nz"});
+    if (const auto normals = normalComponents(result.fields))
+        transformTriple(result.fields, *normals, {motion.axes});
     return result;
 }
 

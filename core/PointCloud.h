@@ -19,6 +19,7 @@ struct PointCloud {
     std::int64_t carrierPoints = 0;  // of those with no return, the ones that were dropped as the carrier's
     std::string format;
     std::vector<std::string> notes;
+    LasFramePtr las;
 
     // Coordinates are left uninitialised, but for the padding.
     static PointCloud withSize(std::int64_t size);

@@ -38,6 +38,14 @@ private:
     std::int64_t m_size = 0;
 };
 
+inline SharedArray<std::int32_t> everyNth(std::int64_t step, std::int64_t count)
+{
+    SharedArray<std::int32_t> indices((count + step - 1) / step);
+    for (std::int64_t i = 0; i < indices.size(); ++i)
+        indices[i] = std::int32_t(i * step);
+    return indices;
+}
+
 // The indices below `count` that pass a test. Unlike copy_if, the loop has no branch to mispredict.
 template <class Test>
 SharedArray<std::int32_t> indicesWhere(std::int64_t count, const Test& test)

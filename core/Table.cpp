@@ -42,6 +42,27 @@ Table Table::gathered(const SharedArray<std::int32_t>& indices) const
     return result;
 }
 
+void transformTriple(std::vector<Field>& fields, const std::array<const Field*, 3>& triple,
+                     const Pose& motion)
+{
+    std::array<Field, 3> before, after;
+    for (int axis = 0; axis < 3; ++axis) {
+        before[axis] = triple[axis]->converted(Scalar::of<double>());
+        after[axis] = before[axis].withRows(before[axis].rows);
+    }
+    parallelChunks(before[0].rows, 1 << 17, [&](std::int64_t begin, std::int64_t end) {
+        for (std::int64_t i = begin; i < end; ++i) {
+            const glm::dvec3 moved =
+                motion * glm::dvec3(before[0].data<double>()[i], before[1].data<double>()[i],
+                                    before[2].data<double>()[i]);
+            for (int axis = 0; axis < 3; ++axis)
+                after[axis].data<double>()[i] = moved[axis];
+        }
+    });
+    for (int axis = 0; axis < 3; ++axis)
+        fields[triple[axis] - fields.data()] = after[axis].converted(triple[axis]->type);
+}
+
 FiniteBounds finiteBounds(const Table& table)
 {
     const auto axes = table.coordinates();
@@ -54,11 +75,10 @@ FiniteBounds finiteBounds(const Table& table)
     std::mutex mutex;
     parallelChunks(table.rows, 1 << 17, [&](std::int64_t begin, std::int64_t end) {
         FiniteBounds part;
-        for (std::int64_t i = begin; i < end; ++i) {
-            const glm::dvec3 p(axes[0]->at(i), axes[1]->at(i), axes[2]->at(i));
+        forEachTriple(axes, begin, end, [&](std::int64_t, const glm::dvec3& p) {
             if (std::isfinite(p.x) && std::isfinite(p.y) && std::isfinite(p.z))
                 add(part, {1, p, p});
-        }
+        });
         const std::lock_guard lock(mutex);
         if (part.count > 0)
             add(whole, part);

@@ -3,6 +3,7 @@
 
 #include "core/Field.h"
 #include "core/Geometry.h"
+#include "core/LasFrame.h"
 
 #include <optional>
 
@@ -16,6 +17,7 @@ struct Table {
     std::string format;             // "PCD, binary"
     std::string metadata;           // the JSON that a range export carries
     std::vector<std::string> notes; // what the user should be told
+    LasFramePtr las;                // the coordinates are metres, whatever its units
 
     // x, y and z as float64, where a text file has digits that the float32 which it declares would lose.
     std::vector<Field> preciseCoordinates;
@@ -28,6 +30,26 @@ struct Table {
 
     Table gathered(const SharedArray<std::int32_t>& indices) const;
 };
+
+// Calls `take(row, values)`, with a quick loop for the usual case of three fields of float64.
+template <class Take>
+void forEachTriple(const std::array<const Field*, 3>& triple, std::int64_t begin, std::int64_t end,
+                   const Take& take)
+{
+    const auto [x, y, z] = triple;
+    if (x->type == Scalar::of<double>() && y->type == x->type && z->type == x->type) {
+        const double *xs = x->data<double>(), *ys = y->data<double>(), *zs = z->data<double>();
+        for (std::int64_t i = begin; i < end; ++i)
+            take(i, glm::dvec3(xs[i], ys[i], zs[i]));
+    } else {
+        for (std::int64_t i = begin; i < end; ++i)
+            take(i, glm::dvec3(x->at(i), y->at(i), z->at(i)));
+    }
+}
+
+// Puts three of the fields through a motion, as the x, y and z of a vector. Their copies stay as they were.
+void transformTriple(std::vector<Field>& fields, const std::array<const Field*, 3>& triple,
+                     const Pose& motion);
 
 struct FiniteBounds {
     std::int64_t count = 0;

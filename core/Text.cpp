@@ -1,5 +1,7 @@
 #include "core/Text.h"
 
+#include "core/Error.h"
+#include "core/Limits.h"
 #include "core/Portable.h"
 
 #include <fmt/core.h>
@@ -33,9 +35,9 @@ std::vector<std::string_view> words(std::string_view line, std::string_view sepa
     return result;
 }
 
-std::string_view takeLine(std::string_view& text)
+std::string_view takeLine(std::string_view& text, char lineEnd)
 {
-    const size_t end = text.find('\n');
+    const size_t end = text.find(lineEnd);
     const std::string_view line = text.substr(0, end);
     text.remove_prefix(end == std::string_view::npos ? text.size() : end + 1);
     return line;
@@ -54,6 +56,13 @@ std::string printable(std::string_view text)
     const auto isControl = [](unsigned char c) { return c < 32 || c == 127; };
     std::replace_if(result.begin(), result.end(), isControl, '?');
     return result;
+}
+
+std::string checkedName(std::string_view name)
+{
+    if (std::ssize(name) > limits::nameBytes)
+        fail("the name {} is past the limit of {} bytes", excerpt(name), limits::nameBytes);
+    return printable(name);
 }
 
 std::string excerpt(std::string_view text)

@@ -15,7 +15,7 @@ std::string_view withoutByteOrderMark(std::string_view text);
 std::vector<std::string_view> words(std::string_view line, std::string_view separators = " \t\r");
 
 // Takes the first line off `text`, and returns it without its line end.
-std::string_view takeLine(std::string_view& text);
+std::string_view takeLine(std::string_view& text, char lineEnd = '\n');
 
 // A text that has no line feed gets one for each carriage return, which then ends its lines.
 std::string withLineFeeds(std::string text);
@@ -55,6 +55,9 @@ std::optional<T> parseNumber(std::string_view word)
         return std::nullopt;
     return value;
 }
+
+// Throws DataError for a name from a file that is past the limit. Control characters become '?'.
+std::string checkedName(std::string_view name);
 
 // The same on every machine, so it may be stored.
 std::uint64_t checksumOfText(std::string_view text);

@@ -173,10 +173,21 @@ FittedSensor fitSensor(std::vector<CloudMeasurement> sample, Coverage coverage, 
         fitted = fitEvenRows(sample, coverage, options);
     }
     fitted.model.validate();
+    if (std::ranges::all_of(sample, [](const CloudMeasurement& scan) { return scan.panorama.has_value(); }))
+        fitted.panorama = sample[0].panorama;
     fitted.typicalPoints = std::int64_t(median(sizes));
     fitted.movesSensor =
         std::any_of(sample.begin(), sample.end(), std::mem_fn(&CloudMeasurement::movesSensor));
     return fitted;
+}
+
+FittedSensor FittedSensor::asPanoramas() const
+{
+    if (!panorama)
+        return *this;
+    return {*panorama, "each scan's own rows and columns; these are the first one's",
+            {},        typicalPoints,
+            false,     panorama};
 }
 
 bool extendToCover(SensorModel& model, const CloudMeasurement& scan, const ImageOptions& options)

@@ -23,6 +23,8 @@ struct CloudMeasurement {
     std::vector<Beam> beams = {}; // empty unless it is one sweep of a spinning LiDAR
     Arc sweepArc = {};
     std::string rowsSource = {}; // what the beams were found from, or else why there are none
+
+    std::optional<SensorModel> panorama = {}; // of a survey scanner's grid, if the options leave room for it
 };
 
 struct FittedSensor {
@@ -31,6 +33,12 @@ struct FittedSensor {
     std::vector<std::string> notes = {};
     std::int64_t typicalPoints = 0;
     bool movesSensor = false; // in some of the scans
+
+    // The first scan's, if each has one of its own. `model` is still one that suits them all.
+    std::optional<SensorModel> panorama = {};
+
+    // For images of the scans alone, which need not be alike.
+    FittedSensor asPanoramas() const;
 };
 
 // `sample` holds at least one measurement. Throws DataError if beams are required and none has any.

@@ -2,6 +2,7 @@
 
 #include "ui/Menus.h"
 #include "ui/dialogs/PoseDialogs.h"
+#include "ui/dialogs/TopicDialog.h"
 #include "ui/panels/AlignPanel.h"
 #include "ui/panels/CleanPanel.h"
 #include "ui/panels/DevicePanel.h"
@@ -41,8 +42,9 @@ QWidget* column(std::initializer_list<QWidget*> widgets, QWidget* stretched)
 } // namespace
 
 MainWindow::MainWindow(const LiveRequest& first)
-    : m_session(first), m_views(new Views(m_session)), m_banner(new Banner), m_status(new StatusBar),
-      m_timeline(new Timeline)
+    : m_session(first),
+      m_opener(m_session, [this](const auto& topics) { return askForCloudTopic(this, topics); }),
+      m_views(new Views(m_session)), m_banner(new Banner), m_status(new StatusBar), m_timeline(new Timeline)
 {
     setWindowTitle("[*]Rangeloom");
     setAcceptDrops(true);

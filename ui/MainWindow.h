@@ -47,7 +47,7 @@ private:
     void dropEvent(QDropEvent* event) override;
 
     Session m_session;
-    Opener m_opener{m_session};
+    Opener m_opener;
     Saver m_saver{m_session};
     PoseEditor m_poses{m_session};
     bool m_mayClose = false; // the user has been asked about unsaved poses

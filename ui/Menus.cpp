@@ -96,7 +96,7 @@ void Menus::addFileMenu()
 {
     QWidget* window = &m_parts.window;
     QMenu* menu = m_parts.window.menuBar()->addMenu(tr("&File"));
-    add(menu, tr("&Open a cloud…"), QKeySequence::Open, [this] { openCloud(); });
+    add(menu, tr("&Open a cloud or a recording…"), QKeySequence::Open, [this] { openCloud(); });
     QMenu* recent = menu->addMenu(tr("Open &recent"));
     connect(menu, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
@@ -208,7 +208,11 @@ void Menus::addToolsAndHelp()
 
 void Menus::openCloud()
 {
-    if (const Path path = chooseFile(&m_parts.window, tr("Open a cloud"), cloudFilter()); !path.empty())
+    std::vector<FileFormat> formats = cloudFormats();
+    std::ranges::copy(recordingFormats(), std::back_inserter(formats));
+    if (const Path path = chooseFile(&m_parts.window, tr("Open a cloud or a recording"),
+                                     nameFilter(tr("Clouds and recordings"), formats));
+        !path.empty())
         m_parts.opener.openPath(path);
 }
 
@@ -284,7 +288,7 @@ void Menus::exportFolder()
             &m_parts.window, inputs.empty() ? Path() : std::filesystem::absolute(inputs[0]).parent_path(),
             shown, frame.channels))
         m_parts.saver.exportFolder(choice->input, choice->output, choice->options,
-                                   {m_parts.opener.reading().binFloats});
+                                   {m_parts.opener.last().options.reading.binFloats});
 }
 
 } // namespace rangeloom

@@ -1,6 +1,7 @@
 // Opens clouds and sequences in the background. Until one has loaded, the window keeps what it shows.
 #pragma once
 
+#include "io/recordings/Recording.h"
 #include "pipeline/scans/SimulatedDrive.h"
 #include "ui/Session.h"
 
@@ -13,12 +14,19 @@ struct Source {
     ScanOptions options = {};
     std::optional<std::pair<std::int64_t, std::int64_t>> frames = {};
     Path map = {};
+    bool joinsScans = false;                // those of an E57 or a PTX, into one cloud
+    std::vector<RecordedTopic> topics = {}; // of a recording, once it has been opened
+
+    std::vector<RecordedTopic> topicsWith(bool RecordedTopic::*holds) const;
 };
 
 class Opener : public QObject {
     Q_OBJECT
 public:
-    explicit Opener(Session& session) : m_session(session) {}
+    // For a recording with several topics of clouds. Its answer is unset if the user cancels.
+    using AskForTopic = std::function<std::optional<std::string>(const std::vector<RecordedTopic>&)>;
+
+    Opener(Session& session, AskForTopic ask) : m_session(session), m_askForTopic(std::move(ask)) {}
 
     void open(const Source& source, const std::optional<ImageOptions>& image = {});
     void openPath(const Path& path);
@@ -27,7 +35,7 @@ public:
     // Opens what was last tried again, read in another way.
     void reopen(const std::function<void(Source&)>& change);
     bool canReopen() const { return m_last.has_value(); }
-    const ReadOptions& reading() const;
+    const Source& last() const; // that was tried
 
     static QStringList recentPaths();
 
@@ -35,7 +43,13 @@ signals:
     void started();
 
 private:
+    void openRecording(Source source, const RecordingPtr& recording,
+                       const std::optional<ImageOptions>& image);
+    Tasks::Then showing(const Source& source, const DocumentPtr& document,
+                        const std::optional<ImageOptions>& image, const std::function<void()>& then = {});
+
     Session& m_session;
+    AskForTopic m_askForTopic;
     std::optional<Source> m_last, m_shown; // the last that was tried, and the last that loaded
 };
 

@@ -1,9 +1,11 @@
 // File > Open again with: the window's form of ScanOptions.
 #include "io/poses/PoseFile.h"
+#include "pipeline/scans/OpenStored.h"
 #include "ui/Menus.h"
 #include "ui/Text.h"
 #include "ui/dialogs/Choosers.h"
 #include "ui/dialogs/PoseDialogs.h"
+#include "ui/dialogs/TopicDialog.h"
 
 #include <QMainWindow>
 #include <QMenu>
@@ -20,6 +22,25 @@ void Menus::addReadingMenu(QMenu* parent)
     for (int floats = int(settings::binFloats.min); floats <= int(settings::binFloats.max); ++floats)
         add(layouts, tr("%1 floats a point").arg(floats), {},
             [=] { opener->reopen([=](Source& s) { s.options.reading.binFloats = floats; }); });
+    QAction* topic = add(menu, tr("Another topic…"), {}, [=] {
+        if (const auto name =
+                askForCloudTopic(window, opener->last().topicsWith(&RecordedTopic::holdsClouds)))
+            opener->reopen([&](Source& s) { s.options.reading.topic = *name; });
+    });
+    QAction* poseTopic = add(menu, tr("The poses of a topic…"), {}, [=] {
+        if (const auto name = askForPoseTopic(window, opener->last().topicsWith(&RecordedTopic::holdsPoses)))
+            opener->reopen([&](Source& s) { s.options.poses = *name; });
+    });
+    QAction* joined = add(menu, tr("Its scans as one cloud"), {},
+                          [=] { opener->reopen([](Source& s) { s.joinsScans = !s.joinsScans; }); });
+    joined->setCheckable(true);
+    connect(menu, &QMenu::aboutToShow, this, [=] {
+        const Source& source = opener->last();
+        topic->setEnabled(source.topicsWith(&RecordedTopic::holdsClouds).size() > 1);
+        poseTopic->setEnabled(!source.topicsWith(&RecordedTopic::holdsPoses).empty());
+        joined->setEnabled(source.topics.empty() && holdsScans(source.path));
+        joined->setChecked(source.joinsScans);
+    });
     menu->addSeparator();
     add(menu, tr("A label file…"), {}, [=] {
         if (const Path path = chooseFile(window, tr("Labels"), tr("SemanticKITTI labels (*.label)"));

@@ -116,7 +116,9 @@ void Saver::saveCleaning(const Path& folder, CleanOutput output)
             fail("nothing has been cleaned yet");
         CleanFolder(frame.request.editedSequence(), folder, {.output = output})
             .save(frame.request.cleaned->result, progress);
-        return fmt::format("Wrote {} to {}", CleanFolder::contents(output), folder.string());
+        return fmt::format("Wrote {} to {}",
+                           CleanFolder::contents(frame.request.editedSequence(), {.output = output}),
+                           folder.string());
     });
 }
 

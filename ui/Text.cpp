@@ -10,6 +10,10 @@ QString qtMessage(std::string_view message)
 {
     static constexpr Term terms[] = {
         {"ReadOptions::binFloats", "File > Open again with > Floats a point"},
+        {"ReadOptions::topic", "File > Open again with > Another topic"},
+        {"ReadOptions::frame", "rangeloom project"},
+        {"rangeloom::openScans", "File > Open"},
+        {"rangeloom::unproject", "rangeloom unproject"},
         {"ScanOptions::poses", "File > Open again with > A pose file"},
         {"ScanOptions::trustPoses", "File > Open again with > Poses taken on trust"},
         {"ScanOptions::extrinsic", "File > Open again with > The LiDAR's place"},

@@ -1,6 +1,8 @@
 #include "ui/Widgets.h"
 
 #include <QAbstractItemView>
+#include <QDialog>
+#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QPushButton>
 #include <QScrollArea>
@@ -52,6 +54,19 @@ QPushButton* button(const QString& text, const QString& tip)
     result->setObjectName(text);
     result->setToolTip(tip);
     return result;
+}
+
+bool ask(QDialog& dialog, const QString& title, const QString& question, QWidget* answer)
+{
+    dialog.setWindowTitle(title);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto* layout = new QVBoxLayout(&dialog);
+    layout->addWidget(plainLabel(question));
+    layout->addWidget(answer);
+    layout->addWidget(buttons);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    return dialog.exec() == QDialog::Accepted;
 }
 
 QFormLayout* makeForm(QWidget* parent, const QString& heading)

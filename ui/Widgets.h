@@ -8,6 +8,7 @@
 #include <QDoubleSpinBox>
 #include <QLabel>
 
+class QDialog;
 class QFormLayout;
 class QPushButton;
 class QSlider;
@@ -20,6 +21,9 @@ QLabel* dimLabel(const QString& text = {});
 QLabel* wrappedLabel();
 
 QPushButton* button(const QString& text, const QString& tip);
+
+// True if the user accepts. The dialog takes over `answer`.
+bool ask(QDialog& dialog, const QString& title, const QString& question, QWidget* answer);
 
 // A form with a heading, where one is given.
 QFormLayout* makeForm(QWidget* parent, const QString& heading = {});

@@ -198,7 +198,11 @@ RL_HOST_DEVICE Place placeWithPhases(const Projection& projection, Vec3 point, i
 
 RL_HOST_DEVICE Place placeAny(const Projection& projection, Vec3 point, std::int64_t index)
 {
-    Place place = projection.kind == ProjectionKind::Even
+    const bool isOnGrid =
+        projection.kind == ProjectionKind::Even && projection.rings; // no edge leaves it out
+    Place place = isOnGrid ? placeOf<ProjectionKind::Rings, ColumnRule::UsualTurn>(projection, point,
+                                                                                   projection.rings[index])
+                  : projection.kind == ProjectionKind::Even
                       ? placeOf<ProjectionKind::Even>(projection, point, 0)
                   : projection.kind == ProjectionKind::Beams
                       ? placeWithPhases<ProjectionKind::Beams>(projection, point)

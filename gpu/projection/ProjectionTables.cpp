@@ -95,7 +95,8 @@ Projection ProjectionTables::make(const SensorModel& model, const Pose& pose, co
         projection.beams = m_grid;
         projection.keepUp = clamp ? -1 : 0;
         projection.keepDown = float(clamp ? model.height : model.height - 1);
-    } else {
+    }
+    if (!given.rows.empty() && (projection.kind == ProjectionKind::Rings || projection.givenColumns)) {
         if (given.rows.data() != m_given.rows.data())
             m_rings.share(given.rows);
         m_given.rows = given.rows;

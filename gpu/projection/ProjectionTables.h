@@ -15,7 +15,7 @@ Projection pinholeProjection(const Pose& camera, const glm::dvec3& origin, int w
 
 // What is known of each point of a cloud beforehand. Either may be empty; both are padded to whole blocks.
 struct GivenPixels {
-    SharedArray<std::uint16_t> rows = {};    // in place of its nearest beam's
+    SharedArray<std::uint16_t> rows = {}; // in place of its nearest beam's; or, with columns, of its even row
     SharedArray<std::uint16_t> columns = {}; // in place of its azimuth's
 };
 

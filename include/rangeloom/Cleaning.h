@@ -16,7 +16,8 @@ struct CleanThresholds {
 
 enum class CleanOutput {
     Map,         // static.pcd, dynamic.pcd and labels/NAME.label
-    MapAndScans, // also scans/NAME: each scan without what moved, in its own frame and format
+    MapAndScans, // also scans/NAME: each scan without what moved, in its own frame, and format if that is
+                 // written
 };
 
 struct CleanOptions {
@@ -28,6 +29,10 @@ struct CleanOptions {
 
     // Labels only its part of the scans, as the whole cleaning would, and saves its part of each cloud.
     Shard shard = {};
+
+    // Of the two clouds: "pcd", "ply" or "las". By default "las" for scans in LAS or LAZ, and otherwise
+    // "pcd".
+    std::string format = {};
 };
 
 // The carrier's points are Invalid, like those with no return.

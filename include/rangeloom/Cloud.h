@@ -78,9 +78,13 @@ private:
 struct ReadOptions {
     std::optional<int> binFloats = {}; // floats a point in a .bin, where its contents do not tell
     Path labels = {};                  // a .label file or a folder of them; by default, beside the scan
+    std::string topic = {};            // of a recording's clouds; by default, its only such topic
+
+    // For readCloud(): one frame of a recording, or one scan of an E57 or a PTX. The first is 0.
+    std::optional<std::int64_t> frame = {};
 };
 
-// Throws FileError.
+// The scans of an E57 or a PTX come as one cloud. Throws FileError.
 RANGELOOM_API Cloud readCloud(const Path& path, const ReadOptions& options = {},
                               const Progress& progress = {});
 
@@ -92,5 +96,17 @@ struct FileFormat {
 
 // Those that readCloud() and Cloud::write() know.
 RANGELOOM_API std::vector<FileFormat> cloudFormats();
+
+// Those of ROS recordings, which openScans() reads.
+RANGELOOM_API std::vector<FileFormat> recordingFormats();
+
+struct RecordedTopic {
+    std::string name, type; // "/points", "sensor_msgs/msg/PointCloud2"
+    std::int64_t messages = 0;
+    bool holdsClouds = false, holdsPoses = false; // for ReadOptions::topic, and for ScanOptions::poses
+};
+
+// Of a recording, in alphabetical order. Throws FileError.
+RANGELOOM_API std::vector<RecordedTopic> listTopics(const Path& recording, const Progress& progress = {});
 
 } // namespace rangeloom

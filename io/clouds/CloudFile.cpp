@@ -2,9 +2,10 @@
 
 #include "core/FieldNames.h"
 #include "core/Limits.h"
+#include "core/NoteList.h"
 #include "core/Text.h"
-
-#include <cstring>
+#include "io/files/Folder.h"
+#include "io/recordings/RecordingFiles.h"
 
 namespace rangeloom {
 namespace {
@@ -12,65 +13,37 @@ namespace {
 // `named` is the format of the file's extension, if there is one.
 void refuseOtherFormats(const InputFile& file, const CloudFormat* named)
 {
-    struct Format {
-        std::string_view signature, name;
-    };
-    static constexpr std::array<Format, 8> formats{{{"LASF", "a LAS or LAZ file"},
-                                                    {"ASTM-E57", "an E57 file"},
-                                                    {"#ROSBAG", "a ROS bag"},
-                                                    {"\x89MCAP", "a ROS 2 bag (MCAP)"},
-                                                    {"SQLite format 3", "a ROS 2 bag or other SQLite file"},
-                                                    {"\x93NUMPY", "a NumPy array"},
-                                                    {"\x89PNG", "a PNG image"},
-                                                    {"version https://git-lfs", "a Git LFS pointer"}}};
+    static constexpr std::pair<std::string_view, std::string_view> formats[] = {
+        {"LASF", "a LAS or LAZ file; give it the extension .las"},
+        {"ASTM-E57", "an E57 file; give it the extension .e57"},
+        {"#ROSBAG", "a ROS bag; give it the extension .bag"},
+        {"\x89MCAP", "an MCAP recording; give it the extension .mcap"},
+        {"SQLite format 3", "an SQLite file; if it is a ROS 2 bag, give it the extension .db3"},
+        {"\x93NUMPY", "a NumPy array; give it the extension .npy"},
+        {"\x89PNG", "a PNG image, not a cloud"},
+        {"version https://git-lfs", "a Git LFS pointer, not a cloud; git lfs pull fetches the file"}};
     const std::string start = file.text(0, 32);
-    for (const Format& format : formats) {
-        if (start.starts_with(format.signature) && !(named && named->signature == format.signature))
-            fail("it is {}, which Rangeloom does not read as a cloud; it reads {}", format.name,
-                 extensionsText(cloudFormats()));
+    for (const auto& [signature, what] : formats) {
+        if (start.starts_with(signature) && !(named && named->signature == signature))
+            fail("it is {}", what);
     }
-}
-
-// The name with its whole numbers padded to one length, so that "2" sorts before "10" and "1.25" before
-// "1.5".
-std::string sortKey(const std::string& name)
-{
-    constexpr const char* digits = "0123456789";
-    constexpr size_t length = 24;
-    std::string key;
-    for (size_t at = 0; at < name.size();) {
-        const size_t run = std::min(name.find_first_not_of(digits, at), name.size()) - at;
-        const bool fraction = at >= 2 && name[at - 1] == '.' && std::strchr(digits, name[at - 2]);
-        if (run > 0 && run < length && !fraction)
-            key.append(length - run, '0');
-        key.append(name, at, std::max<size_t>(run, 1));
-        at += std::max<size_t>(run, 1);
-    }
-    return key;
 }
 
 } // namespace
 
 std::vector<Path> cloudsIn(const Path& folder)
 {
-    std::vector<std::pair<std::string, Path>> found;
-    std::error_code error;
-    for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-        const std::string name = entry.path().filename();
-        if (findCloudFormat(entry.path()) && !name.starts_with('.'))
-            found.emplace_back(sortKey(name), entry.path());
-        if (found.size() > limits::scans)
-            throw FileError(folder,
-                            fmt::format("it is past the limit of {} scans", countText(limits::scans)));
-    }
-    if (error)
-        throw FileError(folder, error.message());
-    std::sort(found.begin(), found.end());
-    std::vector<Path> paths;
-    paths.reserve(found.size());
-    for (auto& each : found)
-        paths.push_back(std::move(each.second));
-    return paths;
+    return filesInOrder(folder, [](const Path& path) { return findCloudFormat(path) != nullptr; });
+}
+
+bool startsAsCloud(const Path& path)
+try {
+    const CloudFormat* format = findCloudFormat(path);
+    if (format && format->checkIsCloud)
+        format->checkIsCloud(InputFile(path));
+    return format != nullptr;
+} catch (const DataError&) {
+    return false;
 }
 
 const CloudFormat& formatToRead(const InputFile& file)
@@ -79,14 +52,26 @@ const CloudFormat& formatToRead(const InputFile& file)
     const CloudFormat* format = findCloudFormat(path);
     refuseOtherFormats(file, format);
     if (!format)
-        fail("Rangeloom does not read {} files; it reads {}",
-             path.has_extension() ? extensionOf(path) : "such", extensionsText(cloudFormats()));
+        fail("Rangeloom does not read {} files; it reads {}, and recordings in {}",
+             path.has_extension() ? extensionOf(path) : "such", extensionsText(cloudFormats()),
+             extensionsText(recordingFormats()));
     return *format;
+}
+
+std::optional<StoredScans> openSurveyScans(const Path& path, const Progress& progress)
+{
+    const CloudFormat* format = findCloudFormat(path);
+    if (!format || !format->openScans)
+        return std::nullopt;
+    return withFile(path, [&] { return formatToRead(InputFile(path)).openScans(path, progress); });
 }
 
 Table readTable(const Path& path, const ReadOptions& options, const Progress& progress)
 {
     return withFile(path, [&] {
+        if (const std::optional<StoredScans> scans = openSurveyScans(path, progress))
+            return options.frame ? placedScan(*scans, *options.frame, progress)
+                                 : joinedScans(*scans, progress);
         const InputFile file(path);
         Table table = formatToRead(file).read(file, options, progress);
         table.coordinates();
@@ -96,7 +81,7 @@ Table readTable(const Path& path, const ReadOptions& options, const Progress& pr
 
 const CloudFormat& CloudWriter::formatOf(const Path& path)
 {
-    if (const CloudFormat* format = findCloudFormat(path); format && format->writeRows)
+    if (const CloudFormat* format = findCloudFormat(path); format && format->startFile)
         return *format;
     fail<UsageError>("{}: a cloud is written as {}", path.string(), extensionsText(writtenCloudFormats()));
 }
@@ -122,53 +107,55 @@ std::vector<std::string> CloudWriter::losses(const Path& path, const std::vector
                         joined(lost), extensionsText(losslessCloudFormats()))};
 }
 
-CloudWriter::CloudWriter(const Path& path, const Table& shape, std::int64_t rows)
-    : m_format(formatOf(path)), m_file(path), m_rowsLeft(rows)
+CloudWriter::CloudWriter(const Path& path, const Table& shape, std::int64_t rows, FieldNaming naming)
+    : m_format(formatOf(path)), m_naming(naming), m_file(path), m_rowsLeft(rows)
 {
     if (rows > limits::points)
         throw FileError(path, fmt::format("{} points are past the limit of {}", countText(rows),
                                           countText(limits::points)));
-    const Table stored = asStored(shape);
-    if (m_format.header)
-        m_file.write(m_format.header(stored, rows));
+    m_rows = withFile(path, [&] { return m_format.startFile(m_file, named(shape), rows); });
 }
 
-Table CloudWriter::asStored(const Table& table) const
+Table CloudWriter::named(Table table) const
 {
-    return withFile(m_file.path(), [&] { return m_format.asStored ? m_format.asStored(table) : table; });
+    if (m_naming == FieldNaming::Usual && m_format.withUsualNames)
+        table.fields = m_format.withUsualNames(table.fields);
+    return table;
 }
 
 void CloudWriter::append(const Table& piece)
 {
-    m_format.writeRows(m_file, asStored(piece));
+    withFile(m_file.path(), [&] { m_rows->append(named(piece)); });
     m_rowsLeft -= piece.rows;
 }
 
-void CloudWriter::commit()
+std::vector<std::string> CloudWriter::commit()
 {
     if (m_rowsLeft != 0)
         throw FileError(m_file.path(), "not written: its input changed while it was being read");
+    std::vector<std::string> notes = m_rows->finish();
     m_file.commit();
+    return notes;
 }
 
 void writeInOwnLayout(const Path& path, const Table& table)
 {
-    const CloudFormat& format = CloudWriter::formatOf(path);
-    if (format.onlyFields.empty()) {
-        writeCloudFile(path, table);
+    if (CloudWriter::formatOf(path).onlyFields.empty()) {
+        writeCloudFile(path, table, FieldNaming::AsGiven);
         return;
     }
     OutputFile file(path);
-    format.writeRows(file, table);
+    writeBinaryRecords(file, table);
     file.commit();
 }
 
-std::vector<std::string> writeCloudFile(const Path& path, const Table& table)
+std::vector<std::string> writeCloudFile(const Path& path, const Table& table, FieldNaming naming)
 {
-    CloudWriter writer(path, table, table.rows);
+    CloudWriter writer(path, table, table.rows, naming);
     writer.append(table);
-    writer.commit();
-    return CloudWriter::losses(path, table.fields);
+    std::vector<std::string> notes = writer.commit();
+    append(notes, CloudWriter::losses(path, table.fields));
+    return notes;
 }
 
 } // namespace rangeloom

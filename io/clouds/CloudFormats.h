@@ -4,6 +4,7 @@
 #pragma once
 
 #include "io/clouds/Records.h"
+#include "io/clouds/StoredScans.h"
 #include "rangeloom/Cloud.h"
 
 namespace rangeloom {
@@ -11,7 +12,13 @@ namespace rangeloom {
 struct CloudFormat {
     const char* extension;
     const char* description;
-    Table (*read)(const InputFile&, const ReadOptions&, const Progress&);
+
+    // A format has one of these two: the second if a file holds scans, each with its pose.
+    Table (*read)(const InputFile&, const ReadOptions&, const Progress&) = nullptr;
+    StoredScans (*openScans)(const Path&, const Progress&) = nullptr;
+
+    // For an extension that much else has too. Throws DataError unless the file starts as a cloud.
+    void (*checkIsCloud)(const InputFile&) = nullptr;
 
     // The viewpoint, without reading the points. Null for a format that has none.
     std::optional<Pose> (*readViewpoint)(const InputFile&) = nullptr;
@@ -19,15 +26,12 @@ struct CloudFormat {
     // Unset for a file that must be read from its start, such as text. Null if all of the format's must.
     std::optional<BinaryPoints> (*locate)(const InputFile&, const ReadOptions&) = nullptr;
 
-    // A file is written as its header, if it has one, and then its rows, piece by piece. Without `writeRows`
-    // the format is only read. `asStored` gives the table in the fields and types that the format has; null
-    // takes it as it is.
-    void (*writeRows)(OutputFile&, const Table&) = nullptr;
-    std::string (*header)(const Table& shape, std::int64_t rows) = nullptr;
-    Table (*asStored)(const Table&) = nullptr;
-    std::vector<std::string> onlyFields = {}; // empty if it holds any field
+    // Writes the header for that many rows with the fields of `shape`. Null for a format that is only read.
+    std::unique_ptr<RowWriter> (*startFile)(OutputFile&, const Table& shape, std::int64_t rows) = nullptr;
+    std::vector<Field> (*withUsualNames)(std::vector<Field>) = nullptr; // of colours and normals
+    std::vector<std::string> onlyFields = {};                           // empty if it holds any field
 
-    // Its first bytes, if CloudFile.cpp would otherwise refuse them as those of a format that is not read.
+    // Its first bytes, which CloudFile.cpp refuses under any other extension.
     std::string_view signature = {};
 };
 
@@ -35,6 +39,9 @@ const std::vector<CloudFormat>& cloudFormatTable();
 
 // By the extension; null if there is none.
 const CloudFormat* findCloudFormat(const Path& path);
+
+// Whether the extension alone makes it a cloud, as .pcd does and .txt does not.
+bool isNamedAsCloud(const Path& path);
 
 std::vector<FileFormat> writtenCloudFormats();
 

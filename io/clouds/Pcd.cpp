@@ -1,6 +1,7 @@
 #include "io/clouds/Pcd.h"
 
 #include "core/Parallel.h"
+#include "core/UsualFields.h"
 #include "io/clouds/HeaderLines.h"
 
 #include <lzf.h>
@@ -217,7 +218,7 @@ std::optional<Pose> readPcdViewpoint(const InputFile& file)
 std::string pcdHeader(const Table& shape, std::int64_t width, std::int64_t height)
 {
     std::string names, sizes, types, counts;
-    for (const Field& field : shape.fields) {
+    for (const Field& field : withOneWordNames(shape.fields)) {
         names += " " + field.name;
         sizes += fmt::format(" {}", field.type.bytes);
         types += fmt::format(" {}", field.type.kind);

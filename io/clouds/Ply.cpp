@@ -1,6 +1,7 @@
 #include "io/clouds/Ply.h"
 
 #include "core/Colours.h"
+#include "core/UsualFields.h"
 #include "io/clouds/HeaderLines.h"
 #include "io/clouds/PlyElements.h"
 
@@ -89,15 +90,6 @@ PlyHeader parsePlyHeader(const InputFile& file)
     return header;
 }
 
-Field component(const Field& field, int index, const std::string& name)
-{
-    Field part = Field{name, field.type}.withRows(field.rows);
-    const std::int64_t bytes = field.type.bytes;
-    for (std::int64_t i = 0; i < field.rows; ++i)
-        std::memcpy(part.data() + i * bytes, field.data() + (i * field.count + index) * bytes, bytes);
-    return part;
-}
-
 // Sets `layout` to where they lie, without their lists.
 const PlyElement& findVertices(const InputFile& file, const PlyHeader& header, RecordLayout& layout)
 {
@@ -146,7 +138,7 @@ Table asPlyTable(const Table& table)
 {
     Table result = table;
     result.fields.clear();
-    for (const Field& stored : table.fields) {
+    for (const Field& stored : withOneWordNames(table.fields)) {
         Field field = stored;
         std::vector<std::string> names(stored.count, stored.name);
         for (int i = 0; stored.count > 1 && i < stored.count; ++i)
@@ -164,7 +156,7 @@ Table asPlyTable(const Table& table)
         }
         for (int i = 0; i < (order.empty() ? field.count : std::ssize(order)); ++i) {
             const int part = order.empty() ? i : order[i];
-            addUnique(result.fields, field.count == 1 ? field : component(field, part, names[part]));
+            addUnique(result.fields, field.count == 1 ? field : field.component(part, names[part]));
         }
     }
     return result;

@@ -20,6 +20,8 @@ void pickFloats(std::byte* __restrict to, const std::byte* __restrict from, std:
         std::memcpy(to + 4 * i, from + Stride * i, 4);
 }
 
+} // namespace
+
 void copyStrided(std::byte* to, std::int64_t toStride, const std::byte* from, std::int64_t fromStride,
                  std::int64_t bytes, std::int64_t rows)
 {
@@ -34,6 +36,8 @@ void copyStrided(std::byte* to, std::int64_t toStride, const std::byte* from, st
         vectorised([=] { pickFloats<16>(to, from, rows); });
     else if (bytes == 4) // a constant size compiles to one move
         copy(std::integral_constant<size_t, 4>());
+    else if (bytes == 1)
+        copy(std::integral_constant<size_t, 1>());
     else if (bytes == 2)
         copy(std::integral_constant<size_t, 2>());
     else if (bytes == 8)
@@ -42,7 +46,16 @@ void copyStrided(std::byte* to, std::int64_t toStride, const std::byte* from, st
         copy(bytes);
 }
 
-} // namespace
+void takeColumn(const Field& field, std::int64_t first, std::int64_t rows, const void* from,
+                std::int64_t stride, std::endian order)
+{
+    const std::int64_t bytes = field.rowBytes();
+    std::byte* const to = field.data() + first * bytes;
+    copyStrided(to, bytes, static_cast<const std::byte*>(from), stride, bytes, rows);
+    for (std::byte* value = to; order == std::endian::big && value < to + rows * bytes;
+         value += field.type.bytes)
+        std::reverse(value, value + field.type.bytes);
+}
 
 std::int64_t RecordLayout::rowBytes() const
 {
@@ -111,27 +124,26 @@ std::int64_t rowsPerRead(const RecordLayout& layout)
     return std::max<std::int64_t>(1, chunkBytes / layout.rowBytes());
 }
 
+std::string_view readForSplitting(const InputFile& file, std::int64_t offset, std::int64_t bytes)
+{
+    // On some CPUs, the system's copy is three times slower unless both ends lie alike in their cache lines.
+    constexpr std::int64_t lineBytes = 64;
+    thread_local std::vector<char> chunk;
+    chunk.resize(std::max(std::ssize(chunk), bytes + lineBytes));
+    char* start = chunk.data() + ((offset - std::intptr_t(chunk.data())) & (lineBytes - 1));
+    file.read(offset, start, bytes);
+    return {start, size_t(bytes)};
+}
+
 void readBinaryRows(const InputFile& file, const RecordLayout& layout, std::endian order, std::int64_t first,
                     std::int64_t end, const std::vector<Field>& fields, std::int64_t to)
 {
     const std::int64_t stride = layout.rowBytes(), rows = end - first;
-    // On some CPUs, the system's copy is three times slower unless both ends lie alike in their cache lines.
-    constexpr std::int64_t lineBytes = 64;
-    const std::int64_t offset = layout.offset + first * stride;
-    thread_local std::vector<std::byte> chunk;
-    chunk.resize(std::max(std::ssize(chunk), rows * stride + lineBytes));
-    std::byte* from = chunk.data() + ((offset - std::intptr_t(chunk.data())) & (lineBytes - 1));
-    file.read(offset, from, rows * stride);
+    const char* from = readForSplitting(file, layout.offset + first * stride, rows * stride).data();
     for (const Field& field : fields) {
-        const std::int64_t bytes = field.rowBytes();
-        if (field.storage) {
-            std::byte* value = field.data() + to * bytes;
-            copyStrided(value, bytes, from, stride, bytes, rows);
-            for (; order == std::endian::big && value < field.data() + (to + rows) * bytes;
-                 value += field.type.bytes)
-                std::reverse(value, value + field.type.bytes);
-        }
-        from += bytes;
+        if (field.storage)
+            takeColumn(field, to, rows, from, stride, order);
+        from += field.rowBytes();
     }
 }
 

@@ -38,7 +38,18 @@ inline bool isPadding(const Field& field)
     return field.name == "_" || field.count == 0;
 }
 
+// Copies a value from each of `rows` places to as many others.
+void copyStrided(std::byte* to, std::int64_t toStride, const std::byte* from, std::int64_t fromStride,
+                 std::int64_t bytes, std::int64_t rows);
+
+// Fills `rows` rows of a field, from its row `first` on, with the values that lie `stride` bytes apart.
+void takeColumn(const Field& field, std::int64_t first, std::int64_t rows, const void* from,
+                std::int64_t stride, std::endian order = std::endian::little);
+
 Table tableOf(std::vector<Field> fields, std::int64_t rows);
+
+// The bytes stay valid until the thread calls this again.
+std::string_view readForSplitting(const InputFile& file, std::int64_t offset, std::int64_t bytes);
 
 // Throws unless the file has all the rows, and they are within the limits.
 void checkBinaryRecords(const InputFile& file, const RecordLayout& layout);
@@ -89,5 +100,13 @@ Table readTextRecords(const InputFile& file, const RecordLayout& layout, AfterRo
                       const Progress& progress);
 
 void writeBinaryRecords(OutputFile& file, const Table& table);
+
+// Writes the rows of a file, piece by piece, after its header.
+class RowWriter {
+public:
+    virtual ~RowWriter() = default;
+    virtual void append(const Table& piece) = 0;
+    virtual std::vector<std::string> finish() { return {}; } // returns notes for the user
+};
 
 } // namespace rangeloom

@@ -1,23 +1,12 @@
-// Rows of numbers as text. The file is read a window at a time; each is cut into pieces at line ends,
-// whose rows are first counted and then parsed, both on all cores.
+// The rows of a PCD or a PLY as text, in the types that its header declares.
 #include "io/clouds/Records.h"
 
 #include "core/Limits.h"
-#include "core/Parallel.h"
 #include "core/Text.h"
+#include "io/clouds/TextIndex.h"
 
 namespace rangeloom {
 namespace {
-
-constexpr std::int64_t windowBytes = 16 * limits::headerBytes;
-constexpr size_t pieceBytes = 1 << 18;
-
-struct Piece {
-    std::string_view text;
-    std::int64_t rows = 0, lines = 0;
-    std::int64_t firstRow = 0, firstLine = 0;
-    std::string error = {};
-};
 
 bool isSeparator(char c)
 {
@@ -96,42 +85,6 @@ private:
     bool m_bareComma = false, m_noComma = false;
 };
 
-std::vector<Piece> cutAndCount(std::string_view text)
-{
-    std::vector<Piece> pieces;
-    while (!text.empty()) {
-        const size_t end = std::min(text.find('\n', pieceBytes), text.size() - 1) + 1;
-        pieces.push_back({text.substr(0, end)});
-        text.remove_prefix(end);
-    }
-    parallelEach(std::ssize(pieces), [&](std::int64_t i) {
-        Piece& piece = pieces[i];
-        for (std::string_view rest = piece.text; !rest.empty(); ++piece.lines)
-            piece.rows += holdsRow(takeLine(rest));
-    });
-    return pieces;
-}
-
-void parsePiece(Piece& piece, const RecordLayout& layout, const std::vector<Field>& fields, AfterRows after)
-{
-    const std::int64_t values = layout.rowValues();
-    std::int64_t row = piece.firstRow, lineNumber = piece.firstLine;
-    try {
-        for (std::string_view rest = piece.text; !rest.empty(); ++lineNumber) {
-            const std::string_view line = takeLine(rest);
-            if (!holdsRow(line))
-                continue;
-            if (row >= layout.rows && after == AfterRows::Anything)
-                return;
-            if (row >= layout.rows)
-                fail("there are more rows than the {} that the header promises", countText(layout.rows));
-            RowParser(line, values).parse(fields, row++);
-        }
-    } catch (const DataError& error) {
-        piece.error = fmt::format("line {}: {}", lineNumber, error.what());
-    }
-}
-
 Table readAsDeclared(const InputFile& file, const RecordLayout& layout, AfterRows after,
                      const Progress& progress)
 {
@@ -143,33 +96,16 @@ Table readAsDeclared(const InputFile& file, const RecordLayout& layout, AfterRow
              countText(layout.rows));
 
     std::vector<Field> fields = layout.allocate();
-    const SharedArray<char> window(std::min(windowBytes, file.size()));
-    std::int64_t row = 0, line = layout.firstLine;
-    for (std::int64_t offset = layout.offset;
-         offset < file.size() && (row < layout.rows || after == AfterRows::Nothing);) {
-        std::string_view text(window.data(), std::min(window.size(), file.size() - offset));
-        file.read(offset, window.data(), std::ssize(text));
-        if (offset + std::ssize(text) < file.size())
-            text = text.substr(0, text.rfind('\n') + 1);
-        if (text.empty())
-            fail("line {} is longer than the limit of {}", line, bytesText(windowBytes));
-        std::vector<Piece> pieces = cutAndCount(text);
-        for (Piece& piece : pieces) {
-            piece.firstRow = std::exchange(row, row + piece.rows);
-            piece.firstLine = std::exchange(line, line + piece.lines);
-        }
-        parallelEach(std::ssize(pieces),
-                     [&](std::int64_t i) { parsePiece(pieces[i], layout, fields, after); });
-        for (const Piece& piece : pieces) {
-            if (!piece.error.empty())
-                throw DataError(piece.error);
-        }
-        offset += std::ssize(text);
-        progress.step("Reading", double(offset), double(file.size()));
-    }
-    if (row < layout.rows)
+    const TextIndex index(file, {layout.offset, layout.firstLine}, holdsRow, progress, layout.rows + 1);
+    const auto parseRow = [&, values = layout.rowValues()](std::int64_t row, std::string_view line) {
+        if (row == layout.rows)
+            fail("there are more rows than the {} that the header promises", countText(layout.rows));
+        RowParser(line, values).parse(fields, row);
+    };
+    index.forEachRow(0, layout.rows + (after == AfterRows::Nothing), parseRow, progress);
+    if (index.rows() < layout.rows)
         fail("it is cut short: the header promises {} points, and it holds {}", countText(layout.rows),
-             countText(row));
+             countText(index.rows()));
     return tableOf(std::move(fields), layout.rows);
 }
 

@@ -6,6 +6,7 @@
 #include "core/Text.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace rangeloom {
 
@@ -46,6 +47,10 @@ std::vector<Path> entriesOf(const Path& folder, const Test& test)
     std::sort(found.begin(), found.end());
     return found;
 }
+
+// Those that pass a test and are not hidden, with the numbers in their names ordered by value. Unlike the
+// rest here, it throws FileError.
+std::vector<Path> filesInOrder(const Path& folder, const std::function<bool(const Path&)>& test);
 
 // The entry of that lower-case name, in whatever case it has. It need not exist.
 inline Path entryNamed(const Path& folder, const char* name)

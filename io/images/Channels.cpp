@@ -79,7 +79,8 @@ ImageMetadata metadataOf(const HostImage& image, const Field& channel)
             .pose = image.poseInWorld.value_or(image.pose),
             .channel = channel.name,
             .isFilled = !image.invented.empty(),
-            .invented = image.invented};
+            .invented = image.invented,
+            .las = image.points.las};
 }
 
 std::vector<std::int64_t> shapeOf(const SensorModel& model)
@@ -122,10 +123,12 @@ std::optional<Field> takeFillMask(std::vector<Field>& fields, const ImageMetadat
     return mask;
 }
 
-PointCloud pointsOfPixels(const SharedArray<std::int32_t>& pixels, const Pose& pose,
+PointCloud pointsOfPixels(const SharedArray<std::int32_t>& pixels, const ImageMetadata& metadata,
                           const std::function<glm::dvec3(int pixel)>& inSensorFrame)
 {
+    const Pose& pose = metadata.pose;
     PointCloud cloud = PointCloud::withSize(pixels.size());
+    cloud.las = metadata.las;
     cloud.origin = originNear(positionOf(pose));
     cloud.viewpoint = pose;
     for (std::int64_t i = 0; i < pixels.size(); ++i)
@@ -150,8 +153,7 @@ Table pointsOfRanges(const Raster& raster)
     std::vector<Field> masks;
     if (!metadata.invented.empty())
         masks.push_back(Field::wrap(fillMaskChannel, metadata.invented));
-    return pointsOfPixels(measuredPixels(raster.values, takeFillMask(masks, metadata)), metadata.pose,
-                          pointAt)
+    return pointsOfPixels(measuredPixels(raster.values, takeFillMask(masks, metadata)), metadata, pointAt)
         .toTable();
 }
 

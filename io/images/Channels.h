@@ -42,7 +42,7 @@ SharedArray<std::int32_t> measuredPixels(const Field& range, const std::optional
 std::optional<Field> takeFillMask(std::vector<Field>& fields, const ImageMetadata& metadata);
 
 // A point for each of the pixels, in the frame of the original cloud.
-PointCloud pointsOfPixels(const SharedArray<std::int32_t>& pixels, const Pose& pose,
+PointCloud pointsOfPixels(const SharedArray<std::int32_t>& pixels, const ImageMetadata& metadata,
                           const std::function<glm::dvec3(int pixel)>& inSensorFrame);
 
 // A point through the centre of each filled pixel, for a raster of ranges that carries its metadata.

@@ -71,6 +71,8 @@ NpyHeader readNpyHeader(const ByteReader& read)
                      entry(text, "'fortran_order'", ':', ',').find("True") != std::string_view::npos};
     for (const std::string_view size : words(entry(text, "'shape'", '(', ')'), ", "))
         result.shape.push_back(parseNumber<std::int64_t>(size).value_or(-1));
+    if (entry(text, "'descr'", ':', '\'').find('[') != std::string_view::npos)
+        result.records = text.substr(text.find('['), text.rfind(']') - text.find('['));
     return result;
 }
 

@@ -23,6 +23,7 @@ struct NpyHeader {
     std::string type;
     std::vector<std::int64_t> shape;
     bool columnMajor;
+    std::string records = {}; // the list of a structured array's fields
 
     Scalar scalar() const; // one that does not exist, for a type that is not a plain number
     bool isImage() const;  // numbers, H x W or H x W x C

@@ -33,20 +33,15 @@ Field layersOfPoints(const HostImage& image)
     return Field::wrap("pixel_layer", layers);
 }
 
-Field packColour(const Field& colour)
-{
-    Field packed = Field::make<std::uint32_t>(colour.name, colour.rows);
-    const auto colours = ownColours(colour).value();
-    std::copy(colours.begin(), colours.end(), packed.data<std::uint32_t>());
-    return packed;
-}
-
 } // namespace
 
 ImageMetadata writeNpzImage(OutputFile& file, const HostImage& image, const ExportOptions&,
                             std::vector<std::string>&)
 {
-    ImageMetadata metadata{.model = image.model, .pose = image.pose, .isFilled = !image.invented.empty()};
+    ImageMetadata metadata{.model = image.model,
+                           .pose = image.pose,
+                           .isFilled = !image.invented.empty(),
+                           .las = image.points.las};
     const SharedArray<double> pose(16, 0.0);
     const auto rows = image.pose.rows();
     std::copy(rows.begin(), rows.end(), pose.begin());
@@ -126,15 +121,13 @@ Table readNpzImage(const InputFile& file)
     if (!range || !xyz || xyz->count != 3)
         fail("it lacks the arrays range and xyz");
     const SharedArray<std::int32_t> pixels = measuredPixels(*range, invented);
-    PointCloud cloud = pointsOfPixels(pixels, metadata.pose, [&](int i) {
-        return glm::dvec3(xyz->at(i, 0), xyz->at(i, 1), xyz->at(i, 2));
-    });
+    PointCloud cloud = pointsOfPixels(
+        pixels, metadata, [&](int i) { return glm::dvec3(xyz->at(i, 0), xyz->at(i, 1), xyz->at(i, 2)); });
     for (const Field& field : fields) {
         if (&field == range || &field == xyz || field.name == "normal")
             continue;
-        Field& added = cloud.fields.emplace_back(isColour(field) ? packColour(field).gathered(pixels)
-                                                                 : field.gathered(pixels));
-        added.name = joined(words(printable(added.name)), "_").append(added.name.empty() ? "unnamed" : "");
+        cloud.fields.push_back((isColour(field) ? packColour(field) : field).gathered(pixels));
+        cloud.fields.back().name = printable(field.name);
     }
     Table table = cloud.toTable();
     if (!archive.notImages.empty())

@@ -1,5 +1,6 @@
 #include "io/images/OrganisedPcd.h"
 
+#include "core/UsualFields.h"
 #include "io/clouds/Pcd.h"
 
 namespace rangeloom {
@@ -7,7 +8,10 @@ namespace rangeloom {
 ImageMetadata writePcdImage(OutputFile& file, const HostImage& image, const ExportOptions&,
                             std::vector<std::string>&)
 {
-    ImageMetadata metadata{.model = image.model, .pose = image.pose, .isFilled = !image.invented.empty()};
+    ImageMetadata metadata{.model = image.model,
+                           .pose = image.pose,
+                           .isFilled = !image.invented.empty(),
+                           .las = image.points.las};
     Table table = image.points.toTable();
     const std::vector<Field> own(table.fields.begin() + 3, table.fields.end());
     table.fields.resize(3);
@@ -24,7 +28,7 @@ ImageMetadata writePcdImage(OutputFile& file, const HostImage& image, const Expo
         }
         table.fields.push_back(Field::wrap(fmt::format("normal_{}", "xyz"[axis]), part));
     }
-    for (const Field& field : own)
+    for (const Field& field : withPcdNames(own))
         addUnique(table.fields, field);
     table.viewpoint = image.pose;
     table.metadata = toJson(metadata);
@@ -36,7 +40,9 @@ ImageMetadata writePcdImage(OutputFile& file, const HostImage& image, const Expo
 Table readPcdImage(const InputFile& file)
 {
     Table table = readPcd(file, {}, {});
-    const std::optional<Field> invented = takeFillMask(table.fields, parseImageMetadata(table.metadata));
+    const ImageMetadata metadata = parseImageMetadata(table.metadata);
+    const std::optional<Field> invented = takeFillMask(table.fields, metadata);
+    table.las = metadata.las;
     table.coordinates();
     const Field* range = findField(table.fields, "range");
     if (!range)

@@ -2,6 +2,7 @@
 
 #include "io/files/InputFile.h"
 #include "io/metadata/JsonText.h"
+#include "io/metadata/LasFrameJson.h"
 
 #include <set>
 
@@ -19,8 +20,8 @@ constexpr int latestVersion = 2; // of both
 int versionFor(const Json& json)
 {
     for (const auto& item : json.items()) {
-        for (const char* key :
-             {"fov_left_deg", "layers", "slide_columns", "phase_deg", "sideways_m", "filled", "planes"}) {
+        for (const char* key : {"fov_left_deg", "layers", "slide_columns", "phase_deg", "sideways_m",
+                                "filled", "planes", "las"}) {
             if (item.key() == key)
                 return 2;
         }
@@ -193,6 +194,8 @@ std::string toJson(const ImageMetadata& metadata)
         json["filled"] = true;
     if (!metadata.invented.empty())
         json["fill_mask"] = hexOfMask(metadata.invented);
+    if (metadata.las)
+        json["las"] = Json::parse(toJson(*metadata.las));
     json["version"] = versionFor(json);
     return dump(json, -1);
 }
@@ -215,6 +218,8 @@ ImageMetadata parseImageMetadata(std::string_view text)
         metadata.isFilled = json.value("filled", false);
         if (json.contains("fill_mask"))
             metadata.invented = maskOfHex(json["fill_mask"], metadata.model.pixelsOfAllLayers());
+        if (json.contains("las"))
+            metadata.las = parseLasFrame(json["las"].dump());
         return metadata;
     });
 }

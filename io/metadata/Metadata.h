@@ -3,6 +3,7 @@
 
 #include "core/Colours.h"
 #include "core/Geometry.h"
+#include "core/LasFrame.h"
 #include "core/SharedArray.h"
 #include "rangeloom/SensorModel.h"
 
@@ -21,6 +22,8 @@ struct ImageMetadata {
     // Of a stack of channels, or of one that was normalised. The last two are empty if it was not.
     std::vector<std::string> planes = {};
     std::vector<float> means = {}, deviations = {};
+
+    LasFramePtr las = {}; // of the cloud, if it was a LAS file
 };
 
 // One line of ASCII.

@@ -9,6 +9,7 @@
 #include "pipeline/cleaning/ObserverSensor.h"
 #include "pipeline/cleaning/Observers.h"
 #include "pipeline/cleaning/Score.h"
+#include "pipeline/cleaning/ShardGuard.h"
 #include "pipeline/cleaning/Tolerances.h"
 #include "pipeline/cleaning/Tracker.h"
 #include "pipeline/poses/Agreement.h"
@@ -236,7 +237,7 @@ CleanResult cleanScans(const ScanSource& given, const CleanOptions& options, std
     summary.staticPoints = result.partition.count(std::uint8_t(PointLabel::Static));
     summary.movingPoints = result.partition.count(std::uint8_t(PointLabel::Moving));
     summary.invalidPoints = result.partition.count(std::uint8_t(PointLabel::Invalid)) - summary.carrierPoints;
-    append(summary.notes, result.partition.notes());
+    append(summary.notes, result.partition.notes(cloudName("static", scans, options)));
     summary.workingBytes = backend.allocatedBytes();
     summary.readMs = watch.ms() - summary.computeMs;
     return result;

@@ -5,6 +5,7 @@
 #include "io/files/Folder.h"
 #include "io/files/InputFile.h"
 #include "io/files/OutputFile.h"
+#include "pipeline/scans/StampsFile.h"
 
 namespace rangeloom {
 namespace {
@@ -27,7 +28,7 @@ bool holdsOnlyOurLabels(const Path& path)
 CleanFolder::CleanFolder(const ScanSource& scans, const Path& folder, const CleanOptions& options)
     : m_scans(scans), m_folder(folder), m_lock(folder, options.shard), m_shards(scans, folder, options),
       m_first(options.shard.first(scans.size())), m_end(options.shard.end(scans.size())),
-      m_clouds({folder / cloudName("static", options.shard), folder / cloudName("dynamic", options.shard)})
+      m_clouds({folder / cloudName("static", scans, options), folder / cloudName("dynamic", scans, options)})
 {
     const InputGuard guard(scans.inputs);
     for (std::int64_t i = m_first; i < m_end; ++i)
@@ -41,6 +42,7 @@ CleanFolder::CleanFolder(const ScanSource& scans, const Path& folder, const Clea
             folder,
             "labels written beside the scans would be read as the truth from then on; choose another folder");
     checkEarlierLabels();
+    checkStampsFile(scans, folder, isThere(m_clouds[0]) ? EarlierResults::Replaced : EarlierResults::None);
     if (options.output == CleanOutput::MapAndScans)
         m_cleanedScans.emplace(scans, folder / "scans", options.shard);
     else if (isFile(folder / "scans" / cleanedScansMark))
@@ -49,10 +51,10 @@ CleanFolder::CleanFolder(const ScanSource& scans, const Path& folder, const Clea
                         "CleanOutput::MapAndScans to replace them, or choose another folder");
 }
 
-std::string CleanFolder::contents(CleanOutput output, const Shard& shard)
+std::string CleanFolder::contents(const ScanSource& scans, const CleanOptions& options)
 {
-    return fmt::format("{}, {}{}", cloudName("static", shard), cloudName("dynamic", shard),
-                       output == CleanOutput::Map ? " and labels/" : ", labels/ and scans/");
+    return fmt::format("{}, {}{}", cloudName("static", scans, options), cloudName("dynamic", scans, options),
+                       options.output == CleanOutput::Map ? " and labels/" : ", labels/ and scans/");
 }
 
 Path CleanFolder::labelPath(std::int64_t scan) const
@@ -91,6 +93,7 @@ void CleanFolder::save(const CleanResult& result, const Progress& progress) cons
     // clouds.
     if (m_cleanedScans)
         m_cleanedScans->removeEarlier();
+    writeStampsFile(m_scans, m_folder, {});
     prepareFolder(m_folder / "labels");
     parallelEach(m_end - m_first, [&](std::int64_t scan) {
         const SharedArray<std::uint32_t> labels(result.partition.parts[scan].size());

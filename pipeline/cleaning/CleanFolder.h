@@ -13,7 +13,7 @@ public:
     CleanFolder(const ScanSource& scans, const Path& folder, const CleanOptions& options);
 
     // For messages.
-    static std::string contents(CleanOutput output, const Shard& shard = {});
+    static std::string contents(const ScanSource& scans, const CleanOptions& options);
 
     void save(const CleanResult& result, const Progress& progress) const;
 

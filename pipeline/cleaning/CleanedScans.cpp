@@ -33,7 +33,7 @@ CleanedScans::CleanedScans(const ScanSource& scans, const Path& folder, const Sh
         guard.check(pathOf(i));
     if (!isThere(folder))
         return;
-    if (!cloudsIn(folder).empty() && !isFile(folder / cleanedScansMark))
+    if (std::ranges::any_of(cloudsIn(folder), isNamedAsCloud) && !isFile(folder / cleanedScansMark))
         throw FileError(
             folder,
             "it holds scans that no cleaning wrote, which the results could replace; choose another folder");
@@ -46,6 +46,8 @@ Path CleanedScans::pathOf(std::int64_t scan) const
     if (m_scans.files.empty())
         return m_folder / (name + ".pcd");
     const Path& file = m_scans.files[scan];
+    if (const CloudFormat* format = findCloudFormat(file); !format || !format->startFile)
+        return m_folder / (name + (extensionOf(file) == ".laz" ? ".las" : ".pcd"));
     return m_folder / (name == file.filename() ? name : name + file.extension().string());
 }
 
@@ -77,7 +79,11 @@ void CleanedScans::save(const CleanResult& result, const Progress& progress) con
         const Table table = storedTable(scan);
         if (table.rows != result.partition.parts[own].size())
             fail("the scan {} has changed since it was cleaned", m_scans.scanNames[scan]);
-        writeInOwnLayout(pathOf(scan), staticRowsOf(table, result.partition.parts[own]));
+        const Table rows = staticRowsOf(table, result.partition.parts[own]);
+        if (!m_scans.files.empty() && pathOf(scan).extension() == m_scans.files[scan].extension())
+            writeInOwnLayout(pathOf(scan), rows);
+        else
+            writeCloudFile(pathOf(scan), rows);
     });
 }
 

@@ -9,7 +9,8 @@
 namespace rangeloom {
 
 // "static.pcd", or a shard's "static.03-of-16.pcd", which sort in the order of their scans.
-std::string cloudName(std::string_view stem, const Shard& shard);
+// Throws UsageError for a format that does not keep every field.
+std::string cloudName(std::string_view stem, const ScanSource& scans, const CleanOptions& options);
 
 class ShardGuard {
 public:

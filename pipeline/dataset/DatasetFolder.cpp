@@ -54,7 +54,7 @@ DatasetFolder::DatasetFolder(const Path& folder, const ScanSource& scans, const 
     m_sensorIsInput = guard.contains(m_sensorPath);
     for (std::int64_t i = options.shard.first(scans.size()); i < options.shard.end(scans.size()); ++i)
         checkImageOutput(m_images[i], guard);
-    if (findCloudFormat(m_images[0]))
+    if (isNamedAsCloud(m_images[0]))
         scans.checkCloudOutput(m_images[0]);
     if (!options.saveSensor.empty() && !isSamePlace(options.saveSensor, m_sensorPath))
         checkSensorOutput(options.saveSensor, inputs, m_images);
@@ -135,7 +135,8 @@ void DatasetFolder::settleSensor(const std::function<FittedSensor()>& fit)
             m_sensor.model.beams.size() <= m_earlierSensor->model.beams.size())
             m_sensor = {.model = m_earlierSensor->model,
                         .rowsReason = "those of the folder's earlier images",
-                        .movesSensor = m_sensor.movesSensor};
+                        .movesSensor = m_sensor.movesSensor,
+                        .panorama = m_sensor.panorama};
     }
     m_common = m_inputs.commonOrigin(m_sensor.model);
 }

@@ -1,11 +1,11 @@
 #include "pipeline/dataset/DatasetInputs.h"
 
-#include "io/clouds/CloudFile.h"
-#include "io/clouds/Labels.h"
 #include "io/files/Folder.h"
+#include "io/files/InputFile.h"
 #include "io/metadata/Metadata.h"
 #include "pipeline/dataset/ScanImager.h"
 #include "pipeline/poses/PoseReading.h"
+#include "pipeline/scans/ScanFolder.h"
 #include "sensor/FitSensor.h"
 
 #include <fmt/ranges.h>
@@ -15,7 +15,7 @@ namespace {
 
 std::uint64_t identityOfScan(const ScanSource& scans, std::int64_t index)
 {
-    return hashBits(scans.identity, scans.firstInWhole + index);
+    return hashBits(scans.identity, scans.stored ? scans.numbers[index] : scans.firstInWhole + index);
 }
 
 std::uint64_t stampOfScan(const ScanSource& scans, std::int64_t index)
@@ -63,6 +63,10 @@ std::uint64_t checksumOf(const LabelMap& map)
 // "04/velodyne": enough to tell data sets apart, and the same after they are moved.
 std::string placeOf(const ScanSource& scans)
 {
+    if (scans.stored) {
+        const Path file = std::filesystem::absolute(scans.stored->files[0]).lexically_normal();
+        return (file.parent_path().filename() / file.filename()).string() + scans.stored->topic;
+    }
     if (scans.files.empty())
         return scans.name;
     const Path folder = std::filesystem::absolute(scans.files[0]).lexically_normal().parent_path();
@@ -112,7 +116,7 @@ ExportSettings describe(const ScanSource& scans, const DatasetOptions& options)
     addNumber("fov-right", fovRight);
     addNumber("layers", layers);
     addNumber("unit", unit);
-    if (scans.poseOrigin && scans.poseOrigin->hasScansInWorld)
+    if (scans.placesInWorld)
         text.add("in-world");
     if (scans.deskews)
         text.add("deskew");
@@ -157,11 +161,12 @@ DatasetInputs::DatasetInputs(const ScanSource& scans, const DatasetOptions& opti
                       : options.view == SequenceView::Scan ? 0
                                                            : checksumOf(posedScans(scans, options).poses))
 {
-    std::uint64_t mapStamp = options.map.empty() ? 0 : stampOf(options.map);
+    std::uint64_t mapStamp = options.map.empty() ? 0 : stampOf(options.map), sharedFilesStamp = 0;
+    for (const Path& file : scans.stored ? scans.stored->files : std::vector<Path>())
+        sharedFilesStamp = hashBits(sharedFilesStamp, stampOf(file));
     for (std::int64_t i = 0; i < scans.size(); ++i) {
-        const auto labels =
-            scans.files.empty() ? std::nullopt : findLabels(scans.files[i], scans.reading.labels);
-        m_stamps.push_back(hashBits(stampOfScan(scans, i), labels ? stampOf(*labels) : 0));
+        const std::optional<Path> labels = scans.labelsOf(i);
+        m_stamps.push_back(hashBits(stampOfScan(scans, i) + sharedFilesStamp, labels ? stampOf(*labels) : 0));
         if (mergesScans(options))
             mapStamp = hashBits(mapStamp, m_stamps[i]);
     }
@@ -200,7 +205,7 @@ std::map<std::string, std::uint64_t> DatasetInputs::scansOfDataSet() const
             folders.insert(std::filesystem::absolute(whole.files[i]).parent_path());
     }
     for (const Path& folder : folders) {
-        for (const Path& file : cloudsIn(folder)) {
+        for (const Path& file : scansIn(folder, {}).files) {
             if (!fingerprints.contains(file.stem()))
                 fingerprints[file.stem()] = fingerprintOf(file);
         }

@@ -1,12 +1,14 @@
 // The whole job of exporting a data set.
 #include "core/Median.h"
 #include "core/Parallel.h"
+#include "io/files/Folder.h"
 #include "io/images/ImageFile.h"
 #include "pipeline/dataset/DatasetFolder.h"
 #include "pipeline/dataset/DatasetMap.h"
 #include "pipeline/dataset/ScanImager.h"
 #include "pipeline/image/SequenceFitter.h"
 #include "pipeline/poses/PoseVerdict.h"
+#include "pipeline/scans/StampsFile.h"
 
 namespace rangeloom {
 namespace {
@@ -17,7 +19,7 @@ int workersFor(const ScanSource& scans, const DatasetOptions& options)
     if (needsMap(options.view)) // the map is held once, and keeps all cores busy
         return 1;
     std::int64_t largest = 1;
-    for (const Path& file : scans.files) {
+    for (const Path& file : scans.stored && !scans.isRecorded() ? scans.stored->files : scans.files) {
         std::error_code missing;
         const auto size = std::int64_t(std::filesystem::file_size(file, missing));
         largest = std::max(largest, missing ? 0 : size);
@@ -150,8 +152,12 @@ DatasetSummary exportDataset(const Sequence& sequence, const Path& folder, const
         makeCudaBackend(); // fails before the folder is touched
     const ImageParts parts = partsOfScans(options);
     DatasetMap map(scans, options, parts, progress);
+    checkStampsFile(scans, folder,
+                    isThere(ExportRecord::pathIn(folder)) ? EarlierResults::Replaced : EarlierResults::None);
     DatasetFolder dataset(folder, scans, options, [&] {
-        return scans.hasOnlyPoses ? map.fitSensor() : SequenceFitter(scans).fit(options.image, progress);
+        const FittedSensor sensor =
+            scans.hasOnlyPoses ? map.fitSensor() : SequenceFitter(scans).fit(options.image, progress);
+        return options.view == SequenceView::Scan ? sensor.asPanoramas() : sensor;
     });
 
     NoteList notes;
@@ -165,7 +171,10 @@ DatasetSummary exportDataset(const Sequence& sequence, const Path& folder, const
         workersFor(scans, options),
         [&] { run.work(*chooseBackend(options.backend, coreSecondsFor(job)).backend); }, [&] { run.stop(); });
     notes.add(dataset.finish());
-    return run.summary();
+    DatasetSummary summary = run.summary();
+    if (summary.written + summary.skipped > 0)
+        writeStampsFile(scans, folder, progress);
+    return summary;
 }
 
 } // namespace rangeloom

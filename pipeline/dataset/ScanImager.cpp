@@ -97,7 +97,10 @@ void ScanImager::viewScan(std::int64_t index)
     if (showsFields)
         withFile(path, [&] { requireExportedChannel(scan.fields, ownOutput(options)); });
     m_scan.load(scan);
-    m_scan.setView(m_job.sensor, options.image);
+    if (m_job.sensor.panorama && options.view == SequenceView::Scan)
+        m_scan.setView(options.image);
+    else
+        m_scan.setView(m_job.sensor, options.image);
     for (const std::string& note : m_scan.plan().notes) {
         if (std::count(m_job.sensor.notes.begin(), m_job.sensor.notes.end(), note) == 0)
             m_job.notes.add({note}, path);

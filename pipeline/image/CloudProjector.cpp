@@ -100,6 +100,7 @@ HostImage CloudProjector::download(const ImageParts& parts)
                     m_index.download()};
     if (parts.points)
         image.points = m_cloud.winners(m_depth, image.index);
+    image.points.las = m_cloud.host().las;
     if (!parts.normals && !parts.pixels)
         return image;
     if (m_cloud.isStreamed()) {

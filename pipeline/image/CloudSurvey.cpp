@@ -16,14 +16,6 @@ SweepPtr sharedSweep(std::optional<Sweep> sweep)
     return sweep ? std::make_shared<const Sweep>(std::move(*sweep)) : nullptr;
 }
 
-SharedArray<std::int32_t> everyNth(std::int64_t step, std::int64_t count)
-{
-    SharedArray<std::int32_t> indices((count + step - 1) / step);
-    for (std::int64_t i = 0; i < indices.size(); ++i)
-        indices[i] = std::int32_t(i * step);
-    return indices;
-}
-
 // Of the origin of the file's coordinates.
 bool hasSampleWithin(const LoadedCloud& cloud, double distanceM)
 {
@@ -172,6 +164,14 @@ SweepPtr CloudSurvey::sweepFor(const ImageOptions& options, double minRangeM, Ri
             near || !mayBeSensor ? near : findSweep(m_cloud.host(), pose, RingField::IfItFits, minRangeM));
     });
     return atPose || trust == RingField::IfItFits || pose != storedPose() ? atPose : sweepByField(minRangeM);
+}
+
+const Panorama* CloudSurvey::panorama()
+{
+    const PointCloud& host = m_cloud.host();
+    if (!m_panorama)
+        m_panorama = findField(host.fields, gridRowField) ? findPanorama(host, storedPose()) : std::nullopt;
+    return *m_panorama ? &**m_panorama : nullptr;
 }
 
 const FiringGrid& CloudSurvey::columnsOf(const SweepPtr& sweep)

@@ -4,6 +4,7 @@
 
 #include "pipeline/image/LoadedCloud.h"
 #include "sensor/EvenRows.h"
+#include "sensor/Panorama.h"
 #include "sensor/SweepArc.h"
 #include "sensor/SweepColumns.h"
 
@@ -52,6 +53,9 @@ public:
 
     const FiringGrid& columnsOf(const SweepPtr& sweep);
 
+    // About the stored pose; null if the cloud is not on a scanner's grid.
+    const Panorama* panorama();
+
 private:
     std::optional<Pose> poseAlongZ();
     SweepPtr sweepByField(double minRangeM);
@@ -64,6 +68,7 @@ private:
     Remembered<std::tuple<Pose, double, bool>, SweepPtr> m_atPose;
     Remembered<SweepPtr, FiringGrid> m_columns;
     std::optional<std::optional<Pose>> m_alongZ;
+    std::optional<std::optional<Panorama>> m_panorama;
 };
 
 } // namespace rangeloom

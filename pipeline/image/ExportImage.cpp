@@ -74,7 +74,8 @@ ImageReport exportImage(const ImageJob& job, const Progress& progress)
     StepTimer timer(projector.cloud());
     if (scene) {
         timer.onBackend("generate", [&] { projector.load(*scene, progress); });
-    } else if (const auto file = StreamedCloud::open(source.files[0], job.reading)) {
+    } else if (const auto file =
+                   source.stored ? nullptr : StreamedCloud::open(source.files[0], job.reading)) {
         timer.lap("read");
         timer.onBackend("upload", [&] { projector.load(file, progress); });
     } else {
@@ -106,6 +107,7 @@ ImageReport exportImage(const ImageJob& job, const Progress& progress)
     report.counts = image.counts;
     report.plan = projector.plan();
     report.plan.notes.insert(report.plan.notes.begin(), host.notes.begin(), host.notes.end());
+    append(report.plan.notes, source.notes);
     append(report.plan.notes, writeImage(job.output, image, job.exported));
     if (!job.saveSensor.empty())
         image.model.save(job.saveSensor);

@@ -45,6 +45,8 @@ ViewPlan ViewPlanner::plan(const ImageOptions& given)
     ImageOptions options = given;
     if (options.sensor)
         options.sensor = settled(*options.sensor, options);
+    if (const Panorama* panorama = panoramaFor(options))
+        return planPanorama(*panorama, options);
     FittedSensor sensor;
     if (m_cloud.scene() && m_cloud.scene()->scene == Scene::Cube && !options.sensor) {
         // It surrounds the sensor, so there is nothing to fit.
@@ -90,6 +92,14 @@ ViewPlan ViewPlanner::plan(const FittedSensor& sensor, const ImageOptions& optio
 ViewPlan ViewPlanner::planRows(const SensorModel& model, const ImageOptions& options)
 {
     model.validate();
+    const Panorama* panorama = model.beams.empty() ? m_survey.panorama() : nullptr;
+    if (panorama &&
+        overridden(panorama->model, {.minRangeM = model.minRangeM,
+                                     .maxRangeM = model.maxRangeM,
+                                     .outside = model.outside,
+                                     .layers = model.layers}) == model &&
+        options.pose.value_or(m_survey.storedPose()) == m_survey.storedPose())
+        return {model, m_survey.storedPose(), {panorama->rows, panorama->columns}};
     const SweepPtr sweep = sweepForRows(model, options);
     ViewPlan result{model, sweep ? sweep->pose : poseWithoutSweep(options)};
     if (!options.pose && result.pose != m_survey.storedPose())
@@ -105,6 +115,32 @@ ViewPlan ViewPlanner::planRows(const SensorModel& model, const ImageOptions& opt
         result.notes.push_back(
             fmt::format("it has {} beams, and the other scans {}, so some of them share a row",
                         sweep->beams.size(), model.beams.size()));
+    return result;
+}
+
+// Null unless the options leave the rows, the columns and the sensor's place to the scan.
+const Panorama* ViewPlanner::panoramaFor(const ImageOptions& options)
+{
+    if (options.sensor || options.rows == Rows::Beams || setsEvenRows(options) || setsColumns(options))
+        return nullptr;
+    const Panorama* panorama = m_survey.panorama();
+    return panorama && (panorama->losesNothing || !options.lossless) &&
+                   options.pose.value_or(m_survey.storedPose()) == m_survey.storedPose()
+               ? panorama
+               : nullptr;
+}
+
+ViewPlan ViewPlanner::planPanorama(const Panorama& panorama, const ImageOptions& options)
+{
+    ViewPlan result = planRows(overridden(panorama.model, options), options);
+    result.rowsReason =
+        panorama.rows.empty()
+            ? "even rows, in the scanner's steps; its own grid is tilted against the scan's frame"
+            : "the scanner's own rows and columns";
+    if (panorama.stepsPerPixel > 1)
+        result.notes.push_back(fmt::format(
+            "the scanner's grid is past the limits of an image, so a pixel is {0} by {0} of its steps",
+            panorama.stepsPerPixel));
     return result;
 }
 
@@ -135,6 +171,8 @@ CloudMeasurement ViewPlanner::measure(const ImageOptions& options)
     return m_measurement(optionsToMeasure(options), [&] {
         CloudMeasurement result{m_cloud.size()};
         result.hasValidPoints = m_cloud.hasValidPoints();
+        if (const Panorama* panorama = panoramaFor(options))
+            result.panorama = overridden(panorama->model, options);
         if (looksForBeams(options))
             measureSweep(options, result);
         if (needsExtent(options))

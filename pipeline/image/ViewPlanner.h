@@ -29,6 +29,8 @@ public:
 
 private:
     ViewPlan planRows(const SensorModel& model, const ImageOptions& options);
+    const Panorama* panoramaFor(const ImageOptions& options);
+    ViewPlan planPanorama(const Panorama& panorama, const ImageOptions& options);
     void measureSweep(const ImageOptions& options, CloudMeasurement& result);
     void measureExtent(const ImageOptions& options, CloudMeasurement& result);
     SweepPtr sweepForRows(const SensorModel& model, const ImageOptions& options);

@@ -40,8 +40,7 @@ Scan Sequence::operator[](std::int64_t index) const
     const ScanSource& scans = *m_source;
     scans.checkIndex(index);
     return {scans.scanNames[index], Cloud(scans.read(index)),
-            scans.poses.empty() ? std::nullopt : std::optional(scans.poses[index]),
-            scans.timesS.empty() ? std::nullopt : std::optional(scans.timesS[index])};
+            scans.poses.empty() ? std::nullopt : std::optional(scans.poses[index]), scans.timeOf(index)};
 }
 
 const std::vector<Pose>& Sequence::poses() const

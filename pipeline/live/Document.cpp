@@ -5,6 +5,15 @@
 #include "pipeline/poses/PoseVerdict.h"
 
 namespace rangeloom {
+namespace {
+
+std::string shortNameOf(const ScanSource& source)
+{
+    const Path path = Path(source.name).lexically_normal();
+    return (path.has_filename() ? path : path.parent_path()).filename();
+}
+
+} // namespace
 
 DocumentPtr sceneDocument(const SceneSpec& scene)
 {
@@ -12,12 +21,12 @@ DocumentPtr sceneDocument(const SceneSpec& scene)
         Document{fmt::format("generated {}", settings::scene.nameOf(scene.scene)), scene});
 }
 
-DocumentPtr fileDocument(const Path& path, const ReadOptions& options, const Progress& progress)
+DocumentPtr cloudDocument(const ScanSource& file, const Progress& progress)
 {
     const Stopwatch watch;
-    const ScanSource file = openScan(path, options);
-    Document document{path.filename(), {}, {file.read(0, Labels::Read, progress)}};
+    Document document{shortNameOf(file), {}, {file.read(0, Labels::Read, progress)}};
     document.notes = document.map.cloud.notes;
+    append(document.notes, file.notes);
     document.inputs = file.inputs;
     document.loadMs = watch.ms();
     return std::make_shared<Document>(std::move(document));
@@ -29,10 +38,11 @@ DocumentPtr sequenceDocument(const ScanSource& sequence, const Path& mapFile, co
     constexpr std::int64_t bytesPerMapPoint =
         100; // with its fields, its copies while joining, and a cleaning
     const Stopwatch watch;
-    const Path folder = Path(sequence.name).lexically_normal();
-    Document document{(folder.has_filename() ? folder : folder.parent_path()).filename()};
+    Document document{shortNameOf(sequence)};
     document.inputs = sequence.inputs;
     document.notes = poseWarnings(sequence, progress);
+    if (sequence.stored) // such as that it was cut short
+        append(document.notes, sequence.stored->notes);
     document.fitter = std::make_shared<SequenceFitter>(sequence);
     document.fitter->fit({}, progress); // measures now, in the background and with progress
     if (!mapFile.empty()) {
@@ -41,7 +51,8 @@ DocumentPtr sequenceDocument(const ScanSource& sequence, const Path& mapFile, co
         document.name += " against " + mapFile.filename().string();
         document.inputs.push_back(mapFile);
     } else if (sequence.poses.empty()) {
-        document.notes.emplace_back("no poses were found, so the scans play one by one");
+        document.notes.push_back("no poses were found, so the scans play one by one" +
+                                 (sequence.whyNoPoses.empty() ? "" : ": " + sequence.whyNoPoses));
     } else {
         document.map =
             buildMap(sequence, MapFields::All,

@@ -25,7 +25,7 @@ struct Document {
 using DocumentPtr = std::shared_ptr<const Document>;
 
 DocumentPtr sceneDocument(const SceneSpec& scene);
-DocumentPtr fileDocument(const Path& path, const ReadOptions& options, const Progress& progress);
+DocumentPtr cloudDocument(const ScanSource& file, const Progress& progress); // of a source of one scan
 
 // With an empty `mapFile`, the map is that of the scans.
 DocumentPtr sequenceDocument(const ScanSource& sequence, const Path& mapFile, const Progress& progress);

@@ -104,11 +104,18 @@ void FrameRenderer::setView(const LiveRequest& request)
     if (!m_document->sequence) {
         m_main.setView(options);
     } else if (!m_document->comparesScans()) {
-        m_main.setView(m_document->fitter->fit(options, m_progress), options);
+        const FittedSensor sensor = m_document->fitter->fit(options, m_progress);
+        sensor.panorama ? m_main.setView(options) : m_main.setView(sensor, options);
     } else {
         // Here a pose moves the sensor in the map. The scan is always seen from where it was taken.
         const std::optional<Pose> given = std::exchange(options.pose, std::nullopt);
-        const FittedSensor sensor = m_document->fitter->fit(options, m_progress);
+        FittedSensor sensor = m_document->fitter->fit(options, m_progress);
+        if (sensor.panorama) { // a survey's scan has its own, if three of those fit
+            m_scan.setView(options);
+            if (const ViewPlan& own = m_scan.plan();
+                m_frame.bands * own.model.pixels() <= limits::imagePixels)
+                sensor = {own.model, own.rowsReason, own.notes};
+        }
         checkComparable(sensor.model);
         if (m_frame.bands * sensor.model.pixels() > limits::imagePixels)
             fail("three images of this size are past the limit of {} pixels", countText(limits::imagePixels));

@@ -4,6 +4,7 @@
 #include "core/Settings.h"
 #include "gpu/spatial/VoxelFilter.h"
 #include "io/clouds/CloudFile.h"
+#include "pipeline/map/MergedMap.h"
 #include "pipeline/map/Partition.h"
 #include "pipeline/poses/PoseVerdict.h"
 
@@ -12,14 +13,13 @@ namespace rangeloom {
 MergeSummary merge(const Sequence& sequence, const Path& output, const MergeOptions& options,
                    const Progress& progress)
 {
-    const ScanSource& scans = sequence.source();
     const bool downsamples = options.voxelM != 0;
     if (downsamples)
         settings::voxel.check(options.voxelM);
     settings::poseMargin.check(options.marginM);
     Pose{.position = options.origin}.validate();
     CloudWriter::check(output);
-    scans.requirePoses();
+    const ScanSource scans = withPosesForMerging(sequence.source());
     scans.checkCloudOutput(output);
     OutputFile::checkWritable(output);
     const std::vector<std::string> poseNotes = requireFittingPoses(scans, options.marginM, progress);
@@ -51,9 +51,12 @@ MergeSummary merge(const Sequence& sequence, const Path& output, const MergeOpti
     });
     summary.written = partition.count(0);
     summary.notes = poseNotes;
+    if (sequence.poses().empty())
+        summary.notes.emplace_back(
+            "the scans have no poses, and lie in the world's frame already, so they are joined as they are");
     append(summary.notes, notes.lines());
     append(summary.notes, CloudWriter::losses(output, partition.fields.conform({}).fields));
-    append(summary.notes, partition.notes());
+    append(summary.notes, partition.notes(output));
     writePartition(scans, 0, partition, {output}, progress);
     return summary;
 }

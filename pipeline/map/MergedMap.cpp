@@ -1,10 +1,10 @@
 #include "pipeline/map/MergedMap.h"
 
+#include "core/FieldUnion.h"
 #include "core/Limits.h"
 #include "core/NoteList.h"
 #include "core/Parallel.h"
 #include "core/Text.h"
-#include "pipeline/map/FieldUnion.h"
 #include "pipeline/poses/PoseVerdict.h"
 
 #include <utility>
@@ -24,19 +24,37 @@ std::pair<std::int64_t, std::int64_t> MergedMap::sourceOf(std::int64_t index) co
     return {scan, (index - starts[scan]) * stride};
 }
 
+ScanSource withPosesForMerging(const ScanSource& scans)
+{
+    if (!scans.poses.empty())
+        return scans;
+    const PointCloud first = scans.read(0, Labels::Skip);
+    if (!scans.isInWorldFrame && first.origin == glm::dvec3(0.0) &&
+        !(first.las && !first.las->coordinateSystem.empty()))
+        scans.requirePoses();
+    ScanSource placed = scans.withPoses(std::vector<Pose>(scans.size()));
+    placed.trustsPoses |=
+        !scans.isRecorded(); // tiles share nothing to check, but a frame's name can be wrong
+    return placed;
+}
+
 MergedMap buildMap(const ScanSource& sequence, MapFields kept, std::int64_t mostPoints,
                    const Progress& progress)
 {
     sequence.requirePoses();
     MergedMap map;
-    map.stride = sequence.read(sequence.size() / 2, Labels::Skip).size * sequence.size() / mostPoints + 1;
+    const PointCloud middle = sequence.read(sequence.size() / 2, Labels::Skip);
+    map.stride = middle.size * sequence.size() / mostPoints + 1;
+    const bool onlyPointsAreFar = sequence.origin() == glm::dvec3(0.0) && middle.origin != glm::dvec3(0.0);
+    const glm::dvec3 origin =
+        onlyPointsAreFar ? originNear(sequence.centreOf(sequence.size() / 2, middle)) : sequence.origin();
     std::vector<PointCloud> scans;
     FieldUnion fields;
     NoteList notes;
     std::int64_t total = 0;
     const auto read = [&](std::int64_t i) {
         PointCloud scan = sequence.inWorld(
-            i, sequence.read(i, kept == MapFields::All ? Labels::Read : Labels::Skip), sequence.origin());
+            i, sequence.read(i, kept == MapFields::All ? Labels::Read : Labels::Skip), origin);
         scan.fields.resize(kept == MapFields::All ? scan.fields.size() : 0);
         return map.stride == 1 ? scan : scan.gathered(indicesWhere(scan.size, [&](std::int64_t k) {
             return k % map.stride == 0;
@@ -56,7 +74,8 @@ MergedMap buildMap(const ScanSource& sequence, MapFields kept, std::int64_t most
     });
     map.notes = notes.lines();
     map.cloud = PointCloud::withSize(total);
-    map.cloud.origin = sequence.origin();
+    map.cloud.origin = origin;
+    map.cloud.las = middle.las;
     for (const Field& shape : fields.conform({}).fields)
         map.cloud.fields.push_back(shape.withRows(total));
     parallelEach(sequence.size(), [&](std::int64_t i) {
@@ -72,8 +91,9 @@ MergedMap buildMap(const ScanSource& sequence, MapFields kept, std::int64_t most
 
 Cloud mergedCloud(const Sequence& scans, const Progress& progress)
 {
-    requireFittingPoses(scans.source(), MergeOptions().marginM, progress);
-    MergedMap map = buildMap(scans.source(), MapFields::All, INT64_MAX, progress);
+    const ScanSource placed = withPosesForMerging(scans.source());
+    requireFittingPoses(placed, MergeOptions().marginM, progress);
+    MergedMap map = buildMap(placed, MapFields::All, INT64_MAX, progress);
     map.cloud.notes = map.notes;
     return Cloud(map.cloud);
 }

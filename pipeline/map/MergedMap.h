@@ -21,6 +21,11 @@ struct MergedMap {
     std::pair<std::int64_t, std::int64_t> sourceOf(std::int64_t index) const;
 };
 
+// Scans with no poses, such as a survey's tiles, can still be joined if they lie in the world's frame
+// already: by their coordinate system, by their frame's name, or by lying far from the origin. Throws for any
+// others.
+ScanSource withPosesForMerging(const ScanSource& scans);
+
 enum class MapFields { All, None };
 
 // A map that would exceed `mostPoints` is thinned evenly.

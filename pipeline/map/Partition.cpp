@@ -10,6 +10,11 @@ namespace rangeloom {
 
 namespace {
 
+bool isLas(const Path& output)
+{
+    return extensionOf(output) == ".las";
+}
+
 bool fitsFloats(const std::vector<glm::dvec3>& centres, const glm::dvec3& origin)
 {
     return std::ranges::all_of(centres, [&](const glm::dvec3& centre) {
@@ -32,6 +37,18 @@ void Partition::add(const ScanSource& sequence, std::int64_t index, const PointC
     centres.push_back(sequence.centreOf(index, scan));
     parts.push_back(partOfPoints);
     fields.add(scan.fields);
+    if (las && scan.las && !scan.las->coordinateSystem.empty() && !las->coordinateSystem.empty() &&
+        scan.las->coordinateSystem != las->coordinateSystem)
+        throw FileError(
+            sequence.pathOf(index),
+            "its coordinate system is not that of the scans before it; bring them into one first");
+    if (scan.las && (!las || (las->coordinateSystem.empty() && !scan.las->coordinateSystem.empty()))) {
+        las = scan.las;
+    } else if (scan.las && glm::any(glm::lessThan(scan.las->scale, las->scale))) {
+        LasFrame finer = *las;
+        finer.scale = glm::min(las->scale, scan.las->scale);
+        las = std::make_shared<LasFrame>(finer);
+    }
 }
 
 bool Partition::needsDoubles() const
@@ -39,9 +56,14 @@ bool Partition::needsDoubles() const
     return !fitsFloats(centres, toGlm(origin)) || !fitsFloats(otherCentres, toGlm(origin));
 }
 
-std::vector<std::string> Partition::notes() const
+std::vector<std::string> Partition::notes(const Path& output) const
 {
     constexpr double roundM = 100;
+    if (isLas(output) && las && !las->coordinateSystem.empty() && origin != Vector3())
+        return {
+            "MergeOptions::origin takes the points out of their coordinate system, so that is not written"};
+    if (isLas(output))
+        return {};
     if (!needsDoubles())
         return {};
     std::vector<glm::dvec3> all = centres;
@@ -71,9 +93,13 @@ std::int64_t Partition::count(std::uint8_t part) const
 void writePartition(const ScanSource& sequence, std::int64_t first, const Partition& partition,
                     const std::vector<Path>& paths, const Progress& progress)
 {
-    const bool wide = partition.needsDoubles();
+    const bool wide = partition.needsDoubles() || isLas(paths[0]); // which is rounded to its own grid
     const Scalar coordinates = wide ? Scalar::of<double>() : Scalar::of<float>();
-    const PointCloud shape = partition.fields.conform(PointCloud::withSize(0));
+    PointCloud shape = partition.fields.conform(PointCloud::withSize(0));
+    shape.las =
+        partition.las && partition.origin != Vector3()
+            ? std::make_shared<LasFrame>(LasFrame{partition.las->scale * partition.las->metresPerUnit()})
+            : partition.las;
     std::list<CloudWriter> writers;
     for (size_t part = 0; part < paths.size(); ++part)
         writers.emplace_back(paths[part], shape.toTable(coordinates), partition.count(std::uint8_t(part)));

@@ -1,7 +1,7 @@
 // Sorts the points of a sequence into several clouds, and writes those without holding them in memory.
 #pragma once
 
-#include "pipeline/map/FieldUnion.h"
+#include "core/FieldUnion.h"
 #include "pipeline/scans/ScanSource.h"
 
 namespace rangeloom {
@@ -15,6 +15,7 @@ struct Partition {
     Vector3 origin = {};                  // is subtracted from the points that are written
     std::vector<glm::dvec3> centres = {}; // for each scan, whole metres near its points, in the world
     std::vector<glm::dvec3> otherCentres = {};
+    LasFramePtr las = {}; // the scans' coordinate system, with the finest of their scales
 
     // For a piece of a map, so that its coordinates get the type that the other pieces' do.
     void surround(const std::vector<Pose>& posesOfWholeMap);
@@ -25,8 +26,8 @@ struct Partition {
 
     // Whether float32 would lose millimetres.
     bool needsDoubles() const;
-    // What to tell the user of that.
-    std::vector<std::string> notes() const;
+    // What to tell the user of that, for a file of this name.
+    std::vector<std::string> notes(const Path& output) const;
 
     std::int64_t count(std::uint8_t part) const;
 };

@@ -38,10 +38,9 @@ std::vector<double> costsOf(const std::vector<Measured>& readings)
     return costs;
 }
 
-bool isClearlyWorse(double costM, double otherM)
+bool isClearlyWorse(double costM, double otherM, const ClearLead& lead = {})
 {
-    constexpr double factor = 2.5, noiseM = 0.05;
-    return costM > factor * otherM + noiseM;
+    return costM > lead.factor * otherM + lead.noiseM;
 }
 
 // A reading under which the scans may be in the world's frame already.
@@ -91,8 +90,9 @@ try {
 ScanSource takenInWorld(const ScanSource& scans, const std::vector<Pose>& poses)
 {
     ScanSource inWorld = scans;
-    inWorld.readPoints = [read = scans.readPoints, poses = std::make_shared<const std::vector<Pose>>(poses)](
-                             std::int64_t index, const Progress& progress) {
+    inWorld.placesInWorld = std::make_shared<const std::vector<Pose>>(poses);
+    inWorld.readPoints = [read = scans.readPoints, poses = inWorld.placesInWorld](std::int64_t index,
+                                                                                  const Progress& progress) {
         PointCloud scan = read(index, progress);
         scan.viewpoint = scan.viewpoint.value_or((*poses)[index]);
         return scan;
@@ -101,7 +101,8 @@ ScanSource takenInWorld(const ScanSource& scans, const std::vector<Pose>& poses)
 }
 
 ChosenReading chooseReading(const ScanSource& scans, const std::vector<PoseReading>& readings,
-                            const std::vector<std::vector<Pose>>& poses, const Progress& progress)
+                            const std::vector<std::vector<Pose>>& poses, const Progress& progress,
+                            const ClearLead& lead)
 {
     QuickCheck check(scans, progress);
     const std::vector<QuickCheck::Ends> pairs = check.neighbours(poses[0]);
@@ -118,7 +119,7 @@ ChosenReading chooseReading(const ScanSource& scans, const std::vector<PoseReadi
     const std::vector<double> costs = costsOf(measured);
     const double leastM = std::ranges::min(costs);
     size_t best = 0;
-    while (leastM < plausibleM && isClearlyWorse(costs[best], leastM))
+    while (leastM < plausibleM && isClearlyWorse(costs[best], leastM, lead))
         ++best;
     if (world && world->looksSo && !isClearlyWorse(costs.back(), leastM))
         best = readings.size();

@@ -14,9 +14,15 @@ struct ChosenReading {
     std::optional<PoseAgreement> agreement = {};
 };
 
+// One error is clearly worse than another if it is this many times as great, and then some.
+struct ClearLead {
+    double factor = 2.5, noiseM = 0.05;
+};
+
 // The first reading stands unless another clearly agrees better. `poses` has the scans' under each of them.
 ChosenReading chooseReading(const ScanSource& scans, const std::vector<PoseReading>& readings,
-                            const std::vector<std::vector<Pose>>& poses, const Progress& progress);
+                            const std::vector<std::vector<Pose>>& poses, const Progress& progress,
+                            const ClearLead& lead = {});
 
 // The same scans, each with its pose as its viewpoint, unless it has one.
 ScanSource takenInWorld(const ScanSource& scans, const std::vector<Pose>& poses);

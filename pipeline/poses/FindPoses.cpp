@@ -1,6 +1,7 @@
 #include "pipeline/poses/FindPoses.h"
 
 #include "io/files/Folder.h"
+#include "io/files/InputFile.h"
 #include "io/files/OutputFile.h"
 #include "io/poses/PoseFile.h"
 
@@ -61,10 +62,13 @@ Path findPoseFile(const Path& scanFolder)
 
 void dropPoseClouds(std::vector<Path>& clouds, const Path& namedPoses)
 {
-    const auto isPoses = [&](const Path& cloud) {
-        return lowered(cloud.filename().string()) == lioSamPoses ||
-               (cloud.filename() == namedPoses.filename() && isSamePlace(cloud, namedPoses));
+    const auto isNamed = [&](const Path& cloud) {
+        return cloud.filename() == namedPoses.filename() && isSamePlace(cloud, namedPoses);
     };
+    const auto isPoses = [&](const Path& cloud) {
+        return lowered(cloud.filename().string()) == lioSamPoses || isNamed(cloud);
+    };
+    std::erase_if(clouds, [&](const Path& cloud) { return isNamed(cloud) && extensionOf(cloud) != ".pcd"; });
     if (std::erase_if(clouds, isPoses) > 0)
         std::erase_if(clouds, [](const Path& cloud) { return !numberInName(cloud.stem().string()); });
 }

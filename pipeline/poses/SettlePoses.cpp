@@ -6,29 +6,6 @@
 namespace rangeloom {
 namespace {
 
-// "000000, 000005 to 000007"
-std::string leftOutNote(const std::vector<std::string>& names, const Pairing& pairing)
-{
-    constexpr size_t mostRuns = 12;
-    std::vector<std::string> runs;
-    std::int64_t count = 0;
-    for (size_t first = 0, end = 0; first < names.size(); first = std::max(end, first + 1)) {
-        for (end = first; end < names.size() && !pairing.places[end];)
-            ++end;
-        count += std::int64_t(end - first);
-        if (end > first + 2)
-            runs.push_back(names[first] + " to " + names[end - 1]);
-        else
-            runs.insert(runs.end(), names.begin() + std::ptrdiff_t(first),
-                        names.begin() + std::ptrdiff_t(end));
-    }
-    if (runs.size() > mostRuns) {
-        runs.resize(mostRuns);
-        runs.emplace_back("and more");
-    }
-    return fmt::format("left out {} with no pose: {}", counted(count, "scan"), joined(runs));
-}
-
 std::string readingNote(const PoseOrigin& origin, const std::string& paired, bool wasChosen)
 {
     const PoseReading& reading = origin.reading;
@@ -107,24 +84,13 @@ PairedScans pairScans(ScanSource& source, const ScanKeys& keys, const Path& pose
         source.timesS = pairing.timesS;
 
     std::vector<Between> places;
-    for (size_t i = 0; i < pairing.places.size(); ++i) {
-        if (const std::optional<Between>& place = pairing.places[i])
+    std::vector<bool> hasPose;
+    for (const std::optional<Between>& place : pairing.places) {
+        hasPose.push_back(place.has_value());
+        if (place)
             places.push_back(*place);
-        else
-            source.leftOut.push_back(source.scanNames[i]);
     }
-    if (!source.leftOut.empty())
-        source.notes.push_back(leftOutNote(source.scanNames, pairing));
-    const auto keepPosed = [&](auto& values) {
-        const auto all = std::exchange(values, {});
-        for (size_t i = 0; i < all.size(); ++i) {
-            if (pairing.places[i])
-                values.push_back(all[i]);
-        }
-    };
-    keepPosed(source.files);
-    keepPosed(source.scanNames);
-    keepPosed(source.timesS);
+    source.leaveOut(hasPose);
     if (source.timesS.empty() && !file.timesS.empty() && !file.columns.timeMayBeIndex) {
         for (const Between& place : places)
             source.timesS.push_back(file.timesS[place.from]);
@@ -136,7 +102,7 @@ void settlePoses(ScanSource& source, PairedScans paired, const ScanOptions& opti
 {
     PoseOrigin& origin = paired.origin;
     const PoseReadings readings =
-        withFile(origin.file.path, [&] { return readingsOf(origin.file, source.files[0], options); });
+        withFile(origin.file.path, [&] { return readingsOf(origin.file, source.inputs[0], options); });
     source.inputs.insert(source.inputs.end(), readings.inputs.begin(), readings.inputs.end());
     std::vector<std::vector<Pose>> poses;
     for (size_t i = 0; i < (options.trustPoses ? 1 : readings.all.size()); ++i)

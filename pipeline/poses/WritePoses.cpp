@@ -5,6 +5,7 @@
 #include "io/files/OutputFile.h"
 #include "io/poses/Kitti.h"
 #include "io/poses/LioSam.h"
+#include "io/recordings/RecordingFiles.h"
 #include "pipeline/poses/PoseReading.h"
 
 namespace rangeloom {
@@ -49,12 +50,11 @@ std::string inOwnLayout(const ScanSource& scans, const PoseOrigin& origin)
 }
 
 // No pose file moves scans that are in the world's frame, so one that was meant to would be of no use.
-void refuseMovingWorldScans(const ScanSource& scans, const PoseOrigin& origin, const Path& path)
+void refuseMovingWorldScans(const ScanSource& scans, const Path& path)
 {
     constexpr double noiseM = 0.05;
-    const std::vector<Pose> read = origin.reading.posesAt(origin.file, origin.places);
     const auto stays = [](const Pose& a, const Pose& b) { return motionBetweenM(a, b) < noiseM; };
-    if (origin.hasScansInWorld && !std::ranges::equal(read, scans.poses, stays))
+    if (scans.placesInWorld && !std::ranges::equal(*scans.placesInWorld, scans.poses, stays))
         throw FileError(
             path, "not written: the scans are already in the world's frame, where new poses would not move "
                   "them. Save them in the sensor's frame, or with their old poses as their VIEWPOINT");
@@ -64,7 +64,10 @@ void refuseMovingWorldScans(const ScanSource& scans, const PoseOrigin& origin, c
 // time.
 std::string asKittiRows(const ScanSource& scans)
 {
-    const ScanKeys keys = scans.leftOut.empty() ? ScanKeys() : ScanKeys::ofNames(scans.files);
+    const ScanKeys keys = scans.leftOut.empty() ? ScanKeys()
+                          : scans.stored
+                              ? ScanKeys{scans.size(), {scans.numbers.begin(), scans.numbers.end()}}
+                              : ScanKeys::ofNames(scans.files);
     const std::vector<double>& numbers = keys.numbers.empty() ? keys.stamps : keys.numbers;
     std::string text;
     if (!scans.leftOut.empty())
@@ -94,7 +97,7 @@ void checkPosesOutput(const ScanSource& scans, const Path& path)
     const bool suitsLioSam =
         isFrom(scans, PoseFile::Kind::LioSam) && extensionOf(path) == ".pcd" &&
         std::ranges::all_of(scans.poseOrigin->places, [](const Between& place) { return place.share == 0; });
-    if (findCloudFormat(path) && !suitsLioSam)
+    if ((isNamedAsCloud(path) || extensionOf(path) == ".npy" || isRecordingFile(path)) && !suitsLioSam)
         fail<UsageError>("{}: these poses are written as text; name a .txt", path.string());
     if (suitsLioSam)
         scans.checkCloudOutput(path);
@@ -106,10 +109,9 @@ std::vector<std::string> writePoses(const ScanSource& part, const Path& path)
 {
     checkPosesOutput(part, path);
     const ScanSource& scans = part.whole();
-    if (scans.poseOrigin)
-        refuseMovingWorldScans(scans, *scans.poseOrigin, path);
+    refuseMovingWorldScans(scans, path);
     std::vector<std::string> notes;
-    if (findCloudFormat(path)) {
+    if (isNamedAsCloud(path)) {
         writeAsLioSam(scans, *scans.poseOrigin, path);
     } else if (isFrom(scans, PoseFile::Kind::Text)) {
         writeText(path, inOwnLayout(scans, *scans.poseOrigin));
@@ -118,7 +120,7 @@ std::vector<std::string> writePoses(const ScanSource& part, const Path& path)
         notes.push_back(fmt::format("the poses are written as KITTI's rows, of the {}",
                                     scans.extrinsic == Pose() ? "LiDAR" : "body"));
     }
-    if (scans.poseOrigin && scans.poseOrigin->hasScansInWorld)
+    if (scans.placesInWorld)
         notes.emplace_back(
             "the scans are in the world's frame, so these poses only say where the sensor stood");
     return notes;

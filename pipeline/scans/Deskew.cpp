@@ -68,7 +68,9 @@ Trajectory sweepAfterSweep(const ScanSource& scans, std::int64_t index, double s
 {
     const std::int64_t first = std::max<std::int64_t>(0, index - 1), end = std::min(scans.size(), index + 2);
     const std::vector<double> numbers =
-        ScanKeys::ofNames({scans.files.begin() + first, scans.files.begin() + end}).numbers;
+        scans.files.empty()
+            ? std::vector<double>()
+            : ScanKeys::ofNames({scans.files.begin() + first, scans.files.begin() + end}).numbers;
     const auto sweepOf = [&](std::int64_t scan) {
         return numbers.empty() ? double(scan) : numbers[scan - first];
     };

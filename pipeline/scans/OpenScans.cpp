@@ -1,11 +1,13 @@
 // Opens scans on disk: one file, a folder, or several of either.
+#include "core/NoteList.h"
 #include "core/Parallel.h"
 #include "io/clouds/CloudFile.h"
-#include "io/clouds/Labels.h"
 #include "io/files/Folder.h"
 #include "pipeline/poses/Agreement.h"
 #include "pipeline/poses/FindPoses.h"
 #include "pipeline/poses/SettlePoses.h"
+#include "pipeline/scans/OpenStored.h"
+#include "pipeline/scans/ScanFolder.h"
 #include "pipeline/scans/ScanFrame.h"
 
 namespace rangeloom {
@@ -13,33 +15,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Where a folder's scans may be, in the order in which they are looked for.
-std::vector<Path> placesForScans(const Path& folder)
-{
-    std::vector<Path> places;
-    for (const char* usual : {"velodyne", "scans", "pcd", "pcds"})
-        places.push_back(entryNamed(folder, usual));
-    places.push_back(folder);
-    for (const Path& sensor : {entryNamed(folder, "velodyne_points"), folder}) // KITTI's raw data
-        places.push_back(entryNamed(sensor, "data"));
-    return places;
-}
-
-// Adds the scans of the first place that has any.
 void addScansOf(const Path& folder, const Path& namedPoses, ScanSource& source)
 {
-    for (const Path& place : placesForScans(folder)) {
-        source.searchedFolders.push_back(place);
-        std::vector<Path> files = isFolder(place) ? cloudsIn(place) : std::vector<Path>();
-        dropPoseClouds(files, namedPoses);
-        if (!files.empty()) {
-            source.files.insert(source.files.end(), files.begin(), files.end());
-            return;
-        }
-    }
-    throw FileError(folder,
-                    fmt::format("it holds no {} scans, nor a velodyne/, Scans/ or pcd/ folder of them",
-                                extensionsText(cloudFormats())));
+    const FolderScans scans = findScans(folder, namedPoses);
+    if (scans.files.empty())
+        throw FileError(
+            folder,
+            fmt::format(
+                "it holds no {} scans, nor a velodyne/, Scans/ or pcd/ folder of them, nor a recording",
+                extensionsText(cloudFormats())));
+    source.files.insert(source.files.end(), scans.files.begin(), scans.files.end());
+    source.searchedFolders.insert(source.searchedFolders.end(), scans.searched.begin(), scans.searched.end());
+    append(source.notes, scans.notes);
 }
 
 bool shareOneFolder(const std::vector<Path>& files)
@@ -50,15 +37,11 @@ bool shareOneFolder(const std::vector<Path>& files)
 
 ScanSource listScans(const std::vector<Path>& paths, const ScanOptions& options)
 {
-    const ReadOptions& reading = options.reading;
     // Among several files, a missing one is reported when it is read, so that the rest can go on.
-    for (const Path& named : {paths.size() == 1 ? paths[0] : Path(), reading.labels}) {
-        if (std::error_code error; !named.empty() && !fs::exists(fs::status(named, error)))
-            throw FileError(named, error.message());
-    }
+    if (std::error_code error; paths.size() == 1 && !fs::exists(fs::status(paths[0], error)))
+        throw FileError(paths[0], error.message());
     ScanSource source;
     source.name = paths[0];
-    source.reading = reading;
     for (const Path& path : paths) {
         if (isFolder(path))
             addScansOf(path, options.poses, source);
@@ -69,10 +52,7 @@ ScanSource listScans(const std::vector<Path>& paths, const ScanOptions& options)
         source.scanFolder = source.files[0].parent_path();
     source.scanNames = distinctNames(source.files);
     source.inputs = source.files;
-    for (const Path& file : source.files) {
-        if (const auto labels = findLabels(file, reading.labels))
-            source.inputs.push_back(*labels);
-    }
+    source.takeOptions(options);
     return source;
 }
 
@@ -85,6 +65,9 @@ std::vector<Pose> viewpointsOf(const std::vector<Path>& files, const Progress& p
         try {
             if (const CloudFormat* format = findCloudFormat(files[i]); format && format->readViewpoint)
                 viewpoints[i] = format->readViewpoint(InputFile(files[i])).value_or(Pose());
+            else if (const auto survey =
+                         files.size() > 1 ? openSurveyScans(files[i], progress.quiet()) : std::nullopt)
+                viewpoints[i] = survey->poses[0];
         } catch (const DataError&) { // reported when the scan is read
             return;
         }
@@ -104,7 +87,10 @@ std::pair<std::vector<Pose>, std::string> settleFrames(ScanSource& source, const
     };
     const std::vector<Pose> viewpoints = viewpointsOf(source.files, progress);
     std::optional<ScanFrame> frame; // where it is unset, each scan is asked
-    if (source.size() > 1 && !viewpoints.empty())
+    const bool areSurveys = std::ranges::all_of(source.files, holdsScans); // whose poses leave no doubt
+    if (areSurveys)
+        frame = ScanFrame::World;
+    else if (source.size() > 1 && !viewpoints.empty())
         frame =
             frameOfScans(viewpoints, [&](std::int64_t index) { return readStored(index, progress.quiet()); });
 
@@ -119,7 +105,8 @@ std::pair<std::vector<Pose>, std::string> settleFrames(ScanSource& source, const
                 "be in the sensor's frame; ImageOptions::pose puts the sensor elsewhere");
         return scan;
     };
-    return {viewpoints, !frame
+    return {viewpoints, areSurveys ? "poses from the files, as their scans were registered"
+                        : !frame
                             ? "poses from VIEWPOINT"
                             : fmt::format("poses from VIEWPOINT; the points are taken to be in the {} frame",
                                           frame == ScanFrame::Sensor ? "sensor's" : "world's")};
@@ -156,31 +143,13 @@ void startDeskewing(ScanSource& source)
                                   "taken to start as the one before it ends");
 }
 
-} // namespace
-
-void checkScanOptions(const ScanOptions& options)
+ScanSource sourceOfFiles(const std::vector<Path>& paths, const ScanOptions& options, const Progress& progress)
 {
-    if (options.extrinsic && options.poseFrame != PoseFrame::Auto)
-        fail<UsageError>(
-            "ScanOptions::extrinsic and ScanOptions::poseFrame both say whose poses these are; give one");
-    if (options.extrinsic)
-        options.extrinsic->validate();
-}
-
-Sequence openScans(const std::vector<Path>& paths, const ScanOptions& options, const Progress& progress)
-{
-    if (paths.empty())
-        fail<UsageError>("there are no scans to open");
-    checkScanOptions(options);
     ScanSource source = listScans(paths, options);
-    if (options.carrier)
-        source = source.withoutCarrier(*options.carrier);
-    source.trustsPoses = options.trustPoses;
-    source.extrinsic = options.extrinsic.value_or(Pose());
     const bool isOneFile = source.scanFolder.empty() && source.size() == 1;
-    const bool wantsPoses = options.findPoses || options.deskew;
     Path poseFile = options.poses;
-    if (poseFile.empty() && wantsPoses && !isOneFile && shareOneFolder(source.files))
+    if (poseFile.empty() && (options.findPoses || options.deskew) && !isOneFile &&
+        shareOneFolder(source.files))
         poseFile =
             withFile(source.name, [&] { return findPoseFile(fs::absolute(source.files[0]).parent_path()); });
     const ScanKeys keys = isOneFile && poseFile.empty() ? ScanKeys() : ScanKeys::of(source.files);
@@ -195,14 +164,43 @@ Sequence openScans(const std::vector<Path>& paths, const ScanOptions& options, c
     } else if (!viewpoints.empty()) {
         takePosesFromViewpoints(source, viewpoints);
         source.notes.push_back(viewpointNote);
+        source.trustsPoses |= std::ranges::all_of(source.files, holdsScans);
     } else if (isOneFile) {
         source.poses = {source.extrinsic};
     }
+    return source;
+}
+
+} // namespace
+
+Sequence finishOpening(ScanSource source, const ScanOptions& options, const Progress& progress)
+{
     if (options.deskew)
         startDeskewing(source);
-    if (wantsPoses && !source.poses.empty() && !source.trustsPoses)
+    if ((options.findPoses || options.deskew) && !source.poses.empty() && !source.trustsPoses)
         source.agreement = agreementOf(source, progress);
     return Sequence(source);
+}
+
+void checkScanOptions(const ScanOptions& options)
+{
+    if (options.extrinsic && options.poseFrame != PoseFrame::Auto)
+        fail<UsageError>(
+            "ScanOptions::extrinsic and ScanOptions::poseFrame both say whose poses these are; give one");
+    if (options.extrinsic)
+        options.extrinsic->validate();
+    if (options.reading.frame)
+        fail<UsageError>("ReadOptions::frame is for one cloud; Sequence::frames takes a part of a sequence");
+}
+
+Sequence openScans(const std::vector<Path>& paths, const ScanOptions& options, const Progress& progress)
+{
+    if (paths.empty())
+        fail<UsageError>("there are no scans to open");
+    checkScanOptions(options);
+    std::optional<ScanSource> stored = openStoredScans(paths, options, progress);
+    return finishOpening(stored ? std::move(*stored) : sourceOfFiles(paths, options, progress), options,
+                         progress);
 }
 
 Sequence openScans(const Path& path, const ScanOptions& options, const Progress& progress)
@@ -212,14 +210,21 @@ Sequence openScans(const Path& path, const ScanOptions& options, const Progress&
 
 ScanSource openScan(const Path& path, const ReadOptions& options)
 {
+    if (isRecording(path))
+        return openRecordedFrame(std::make_shared<Recording>(std::vector{path}, Progress()), options);
     if (isFolder(path))
         throw FileError(path, "it is a folder, not a file");
-    return openScans(path, {.reading = options}).source();
+    if (options.frame.value_or(0) != 0 && !holdsScans(path))
+        fail<UsageError>("{}: it is one cloud, so ReadOptions::frame can only be 0", path.string());
+    return sourceOfFiles({path}, {.reading = options}, {});
 }
 
 Cloud readCloud(const Path& path, const ReadOptions& options, const Progress& progress)
 {
-    return Cloud(openScan(path, options).read(0, Labels::Read, progress));
+    const ScanSource source = openScan(path, options);
+    PointCloud cloud = source.read(0, Labels::Read, progress);
+    append(cloud.notes, source.notes);
+    return Cloud(cloud);
 }
 
 } // namespace rangeloom

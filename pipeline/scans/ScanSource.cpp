@@ -2,9 +2,11 @@
 
 #include "core/Interpolation.h"
 #include "core/NoteList.h"
+#include "core/Parallel.h"
 #include "core/Text.h"
 #include "io/clouds/Labels.h"
 #include "io/files/OutputFile.h"
+#include "io/recordings/RecordedClouds.h"
 #include "pipeline/scans/Carrier.h"
 #include "pipeline/scans/Deskew.h"
 
@@ -37,7 +39,108 @@ Trajectory movedTrajectory(const ScanSource& scans, std::vector<Pose> poses)
     return Trajectory(poses, timesS);
 }
 
+// "000000, 000005 to 000007"
+std::string leftOutNote(const std::vector<std::string>& names, const std::vector<bool>& hasPose)
+{
+    constexpr size_t mostRuns = 12;
+    std::vector<std::string> runs;
+    std::int64_t count = 0;
+    for (size_t first = 0, end = 0; first < names.size(); first = std::max(end, first + 1)) {
+        for (end = first; end < names.size() && !hasPose[end];)
+            ++end;
+        count += std::int64_t(end - first);
+        if (end > first + 2)
+            runs.push_back(names[first] + " to " + names[end - 1]);
+        else
+            runs.insert(runs.end(), names.begin() + std::ptrdiff_t(first),
+                        names.begin() + std::ptrdiff_t(end));
+    }
+    if (runs.size() > mostRuns) {
+        runs.resize(mostRuns);
+        runs.emplace_back("and more");
+    }
+    return fmt::format("left out {} with no pose: {}", counted(count, "scan"), joined(runs));
+}
+
+// The file whose stem its labels have. A scan with none of its own has its name.
+Path labelledName(const ScanSource& scans, std::int64_t index)
+{
+    return scans.files.empty() ? Path(scans.scanNames[index] + ".scan") : scans.files[index];
+}
+
 } // namespace
+
+void ScanSource::takeOptions(const ScanOptions& options)
+{
+    reading = options.reading;
+    if (std::error_code error;
+        !reading.labels.empty() && !std::filesystem::exists(std::filesystem::status(reading.labels, error)))
+        throw FileError(reading.labels, error.message());
+    if (!reading.topic.empty() && !isRecorded())
+        fail<UsageError>("ReadOptions::topic is for a recording, which {} is not", name);
+    for (std::int64_t index = 0; index < size(); ++index) {
+        if (const std::optional<Path> labels = labelsOf(index))
+            inputs.push_back(*labels);
+    }
+    if ((carrier = options.carrier))
+        checkCarrier(*carrier);
+    trustsPoses = options.trustPoses;
+    extrinsic = options.extrinsic.value_or(Pose());
+}
+
+void ScanSource::readFromStored()
+{
+    readPoints = [scans = stored, own = std::make_shared<const std::vector<std::int64_t>>(numbers)](
+                     std::int64_t index, const Progress& progress) {
+        return PointCloud::fromTable(scans->readChecked((*own)[index], progress));
+    };
+}
+
+void ScanSource::leaveOut(const std::vector<bool>& hasPose)
+{
+    for (size_t i = 0; i < hasPose.size(); ++i) {
+        if (!hasPose[i])
+            leftOut.push_back(scanNames[i]);
+    }
+    if (leftOut.empty())
+        return;
+    notes.push_back(leftOutNote(scanNames, hasPose));
+    const auto keepPosed = [&](auto& values) {
+        const auto all = std::exchange(values, {});
+        for (size_t i = 0; i < all.size(); ++i) {
+            if (hasPose[i])
+                values.push_back(all[i]);
+        }
+    };
+    keepPosed(files);
+    keepPosed(numbers);
+    keepPosed(scanNames);
+    keepPosed(timesS);
+    if (stored)
+        readFromStored();
+}
+
+// A recording that was opened without its poses has read no stamps yet.
+std::optional<double> ScanSource::timeOf(std::int64_t index) const
+{
+    if (!timesS.empty())
+        return timesS[index];
+    return isRecorded() ? std::optional(secondsOfStamp(stored->stampNs(numbers[index]))) : std::nullopt;
+}
+
+std::vector<std::int64_t> ScanSource::allStampsNs(const Progress& progress) const
+{
+    constexpr std::int64_t neighbours = 64; // which may share a chunk
+    std::vector<std::int64_t> stamps(isRecorded() ? stored->count : 0);
+    std::atomic<std::int64_t> done = 0;
+    parallelChunks(std::ssize(stamps), neighbours, [&](std::int64_t first, std::int64_t end) {
+        for (std::int64_t number = first; number < end; ++number) {
+            progress.step("Reading the stamps", double(done++), double(stamps.size()));
+            stamps[number] = stored->stampNs(number);
+        }
+    });
+    return stamps;
+}
 
 ScanSource ScanSource::frames(std::int64_t first, std::int64_t end) const
 {
@@ -55,6 +158,7 @@ ScanSource ScanSource::frames(std::int64_t first, std::int64_t end) const
     cut(part.truePoses);
     cut(part.timesS);
     cut(part.files);
+    cut(part.numbers);
     if (part.size() < size())
         part.agreement.reset();
     part.cutFrom = cutFrom ? cutFrom : std::make_shared<ScanSource>(*this);
@@ -107,24 +211,36 @@ ScanSource ScanSource::withoutCarrier(const CarrierBox& box) const
 
 PointCloud ScanSource::read(std::int64_t index, Labels labels, const Progress& progress) const
 {
-    const PointCloud stored = readPoints(index, progress);
+    const PointCloud asStored = readPoints(index, progress);
     PointCloud scan =
-        deskews ? withFile(pathOf(index), [&] { return deskewed(whole(), firstInWhole + index, stored); })
-                : stored;
+        deskews ? withFile(pathOf(index), [&] { return deskewed(whole(), firstInWhole + index, asStored); })
+                : asStored;
     if (carrier)
-        dropCarrier(scan, stored, *carrier);
-    if (labels == Labels::Read && !files.empty())
-        append(scan.notes, addLabels(scan.fields, scan.size, files[index], reading.labels));
+        dropCarrier(scan, asStored, *carrier);
+    if (labels == Labels::Read && labelsOf(index))
+        append(scan.notes, addLabels(scan.fields, scan.size, labelledName(*this, index), reading.labels));
     return scan;
+}
+
+std::optional<Path> ScanSource::labelsOf(std::int64_t index) const
+{
+    return files.empty() && reading.labels.empty() ? std::nullopt
+                                                   : findLabels(labelledName(*this, index), reading.labels);
 }
 
 Path ScanSource::pathOf(std::int64_t index) const
 {
+    if (stored)
+        return stored->count == 1 ? name : fmt::format("{}, {}", name, stored->nameOf(numbers[index]));
     return files.empty() ? Path(scanNames[index]) : files[index];
 }
 
 void ScanSource::requirePoses() const
 {
+    if (poses.empty() && stored)
+        throw FileError(name,
+                        fmt::format("no poses were found{}; name a file of them with ScanOptions::poses",
+                                    whyNoPoses.empty() ? "" : ": " + whyNoPoses));
     if (poses.empty() && files.empty())
         fail<UsageError>("this needs a pose for each scan");
     if (poses.empty())

@@ -1,9 +1,11 @@
 // Scans in order, with what is known of each: its frame, pose, time and labels. Every job reads scans through
-// this, and OpenScans.cpp is the one place that makes it from files. The public Sequence is a handle to it.
+// this, which OpenScans.cpp makes from files, and OpenStored.cpp from a file of several. The public Sequence
+// is a handle to it.
 #pragma once
 
 #include "core/Error.h"
 #include "core/PointCloud.h"
+#include "io/clouds/StoredScans.h"
 #include "rangeloom/Sequence.h"
 
 #include <span>
@@ -40,6 +42,11 @@ struct ScanSource {
     std::string poseDoubt;                        // why the poses may have been misread, if they may
     bool trustsPoses = false, deskews = false;
     std::optional<CarrierBox> carrier;
+    std::string whyNoPoses;      // of a recording that has none
+    bool isInWorldFrame = false; // its clouds name a world frame as theirs
+
+    // From takenInWorld(): the poses that only say where the sensor stood, of the whole sequence.
+    std::shared_ptr<const std::vector<Pose>> placesInWorld;
     bool hasOnlyPoses = false; // from openPoses(): reading a scan throws
 
     std::optional<PoseAgreement> agreement; // of these very scans and poses, if it has been measured
@@ -55,7 +62,12 @@ struct ScanSource {
     std::vector<Path> searchedFolders; // where a new cloud would be taken for a scan the next time
     ReadOptions reading;
 
-    // For other scans: equal only if the scans are. For a simulated drive, it is a checksum of its settings.
+    // For scans that share a file, in place of `files`; otherwise null and empty.
+    std::shared_ptr<const StoredScans> stored;
+    std::vector<std::int64_t> numbers; // of each scan in that
+
+    // For scans without files: equal only if the scans are. For a simulated drive, it is a checksum of its
+    // settings.
     std::uint64_t identity = 0;
     bool isSimulated = false;
     std::vector<Pose> truePoses; // of a simulated drive: without their noise
@@ -66,6 +78,18 @@ struct ScanSource {
 
     std::int64_t size() const { return std::ssize(scanNames); }
     const ScanSource& whole() const { return cutFrom ? *cutFrom : *this; }
+
+    bool isRecorded() const { return stored && stored->stampNs; }
+
+    // The next three are for whatever opens it.
+    void takeOptions(const ScanOptions& options);
+    void readFromStored(); // sets readPoints
+    // Takes out the scans that have no pose, and names them in a note.
+    void leaveOut(const std::vector<bool>& hasPose);
+
+    std::optional<double> timeOf(std::int64_t index) const;
+    // Of every frame of a recording, even those that are left out; otherwise empty.
+    std::vector<std::int64_t> allStampsNs(const Progress& progress) const;
 
     // From place `first` up to but not including `end`. Throws UsageError if that leaves none.
     ScanSource frames(std::int64_t first, std::int64_t end) const;
@@ -78,6 +102,8 @@ struct ScanSource {
     ScanSource withoutCarrier(const CarrierBox& box) const;
 
     PointCloud read(std::int64_t index, Labels labels = Labels::Read, const Progress& progress = {}) const;
+
+    std::optional<Path> labelsOf(std::int64_t index) const;
 
     // For messages: the scan's file, or else its name.
     Path pathOf(std::int64_t index) const;
@@ -103,7 +129,10 @@ struct ScanSource {
 // Throws UsageError for options that contradict each other.
 void checkScanOptions(const ScanOptions& options);
 
-// One file, as a source of one scan.
+// Corrects the sweeps and checks the poses, as far as the options ask for those.
+Sequence finishOpening(ScanSource source, const ScanOptions& options, const Progress& progress);
+
+// One file, or one frame of a recording, as a source of one scan.
 ScanSource openScan(const Path& path, const ReadOptions& options);
 
 // A caller's poses: none, or a valid one for each scan.

@@ -1,4 +1,5 @@
 // Clouds, and their files.
+#include "io/metadata/LasFrameJson.h"
 #include "pipeline/interface/CallerMemory.h"
 #include "python/bindings/Module.h"
 #include "python/bindings/Scans.h"
@@ -61,6 +62,7 @@ nb::dict detailsOf(const Cloud& cloud)
     details["pose_in_world"] = toNumpy(data.poseInWorld);
     details["origin"] = nb::make_tuple(data.origin.x, data.origin.y, data.origin.z);
     details["grid_width"] = data.gridWidth;
+    details["las"] = data.las ? toText(toJson(*data.las)) : nb::object(nb::none());
     return details;
 }
 
@@ -74,10 +76,14 @@ Cloud cloudOf(const Scans& points, const nb::dict& fields, const nb::dict& detai
         cloud = copyOfPoints(points.all()[0].points(), toGlm(*origin));
         cloud.fields = own;
     }
+    std::optional<std::string> las;
     Keywords(details)
         .take("viewpoint", cloud.viewpoint)
         .take("pose_in_world", cloud.poseInWorld)
-        .take("grid_width", cloud.gridWidth);
+        .take("grid_width", cloud.gridWidth)
+        .take("las", las);
+    if (las)
+        cloud.las = parseLasFrame(*las);
     for (const auto& [key, values] : fields) {
         const std::string name = bytesOf(key);
         std::erase_if(cloud.fields, [&](const Field& field) { return field.name == name; });

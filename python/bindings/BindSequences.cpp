@@ -46,6 +46,27 @@ Sequence sequenceInMemory(const std::vector<Cloud>& scans, const nb::dict& keywo
     return options.carrier ? sequence.withoutCarrier(*options.carrier) : sequence;
 }
 
+// Empty where the scans have none.
+std::vector<double> timesOf(const ScanSource& scans)
+{
+    std::vector<double> timesS;
+    for (std::int64_t index = 0; index < scans.size(); ++index) {
+        if (const std::optional<double> timeS = scans.timeOf(index))
+            timesS.push_back(*timeS);
+    }
+    return timesS;
+}
+
+nb::list topicsOf(const Path& path)
+{
+    nb::list topics;
+    for (const RecordedTopic& topic :
+         interruptibly([&](const Progress& progress) { return listTopics(path, progress); }))
+        topics.append(nb::make_tuple(toText(topic.name), toText(topic.type), topic.messages,
+                                     topic.holdsClouds, topic.holdsPoses));
+    return topics;
+}
+
 nb::dict exportImages(const Sequence& scans, const Path& folder, const nb::dict& keywords, nb::handle report)
 {
     DatasetOptions options;
@@ -118,7 +139,12 @@ nb::dict cleanIntoFolder(const Sequence& scans, const Path& folder, const nb::di
 {
     CleanOptions options;
     bool savesScans = false;
-    Keywords(keywords).take(options).take("origin", options.origin).take("save_scans", savesScans).finish();
+    Keywords(keywords)
+        .take(options)
+        .take("origin", options.origin)
+        .take("save_scans", savesScans)
+        .take("format", options.format)
+        .finish();
     options.output = savesScans ? CleanOutput::MapAndScans : CleanOutput::Map;
     return toDict(interruptibly(
         [&](const Progress& progress) { return cleanInto(scans, folder, options, progress); }, report));
@@ -185,6 +211,7 @@ nb::object residualsOf(const Sequence& scans, const std::vector<std::int64_t>& g
 
 void bindSequences(nb::module_& module)
 {
+    module.def("topics", topicsOf);
     nb::class_<Sequence>(module, "Sequence")
         .def_static("in_memory", sequenceInMemory)
         .def_static("open",
@@ -208,7 +235,8 @@ void bindSequences(nb::module_& module)
         .def("with_poses",
              [](const Sequence& scans, const PoseArray& poses) { return scans.withPoses(posesOf(poses)); })
         .def("poses", [](const Sequence& scans) { return toNumpy(std::span(scans.poses())); })
-        .def("times", [](const Sequence& scans) { return scans.source().timesS; })
+        .def("times",
+             [](const Sequence& scans) { return withoutGil([&] { return timesOf(scans.source()); }); })
         .def("names", [](const Sequence& scans) { return textsOf(scans.source().scanNames); })
         .def("left_out", [](const Sequence& scans) { return textsOf(scans.leftOut()); })
         .def("notes", [](const Sequence& scans) { return toMessages(scans.notes()); })

@@ -92,7 +92,10 @@ Keywords& Keywords::take(ExportOptions& options)
 
 Keywords& Keywords::take(ReadOptions& options)
 {
-    return take("bin_floats", options.binFloats).take("labels", options.labels);
+    return take("bin_floats", options.binFloats)
+        .take("labels", options.labels)
+        .take("topic", options.topic)
+        .take("frame", options.frame);
 }
 
 Keywords& Keywords::take(ScanOptions& options)

@@ -13,7 +13,7 @@ It works on the arrays that you have, where they are: NumPy's, PyTorch's or CuPy
 
 from rangeloom import _core
 from rangeloom._batch import Batch, project_batch
-from rangeloom._cloud import Cloud, read, write
+from rangeloom._cloud import Cloud, Topic, read, topics, write
 from rangeloom._errors import (
     DataError,
     DeviceError,
@@ -75,6 +75,7 @@ __all__ = [
     "Scan",
     "Sensor",
     "Sequence",
+    "Topic",
     "UsageError",
     "Views",
     "align",
@@ -93,6 +94,7 @@ __all__ = [
     "read",
     "read_poses",
     "residuals",
+    "topics",
     "unproject",
     "why_no_cuda",
     "write",

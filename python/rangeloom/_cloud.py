@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -67,7 +67,7 @@ class Cloud:
         return pose
 
     def write(self, path: PathLike) -> None:
-        """Writes a .pcd, .ply or .bin. It warns of fields that the format has no place for."""
+        """Writes a .pcd, .ply, .las or .bin. It warns of fields that the format has no place for."""
         warn_of(self._native.write(path))
 
     def __len__(self) -> int:
@@ -129,20 +129,45 @@ def as_scan(points: PointsLike) -> Array | Cloud:
     return Cloud(points) if _is_structured(points) else readable(points)
 
 
-def read(path: PathLike, *, bin_floats: int | None = None, labels: PathLike | None = None) -> Cloud:
+def read(
+    path: PathLike,
+    *,
+    bin_floats: int | None = None,
+    labels: PathLike | None = None,
+    topic: str | None = None,
+    frame: int | None = None,
+) -> Cloud:
     """Reads a cloud in any format that the program does.
 
     SemanticKITTI's labels become the fields `label` and `instance`. They are looked for beside the scan,
     unless `labels` names their file or folder. `bin_floats` is for a .bin whose layout is unclear.
+    `frame` takes one frame of a recording's `topic`, or one scan of an E57 or a PTX, whose scans otherwise
+    come as one cloud. Coordinates are metres, whatever the file's units.
 
     >>> cloud = read("scan.pcd")  # doctest: +SKIP
     >>> cloud.xyz, cloud.fields["intensity"]  # doctest: +SKIP
     """
-    return Cloud._of(_core.Cloud.read(as_path(path), {"bin_floats": bin_floats, "labels": labels}))
+    options = {"bin_floats": bin_floats, "labels": labels, "topic": topic, "frame": frame}
+    return Cloud._of(_core.Cloud.read(as_path(path), options))
+
+
+class Topic(NamedTuple):
+    """One of a recording's topics. Those that hold clouds suit `topic`, and those that hold poses `poses`."""
+
+    name: str
+    type: str
+    messages: int
+    holds_clouds: bool
+    holds_poses: bool
+
+
+def topics(recording: PathLike) -> list[Topic]:
+    """The topics of a .bag, an .mcap, a .db3 or a rosbag2 folder, in alphabetical order."""
+    return [Topic(*topic) for topic in _core.topics(as_path(recording))]
 
 
 def write(path: PathLike, points: PointsLike, fields: Mapping[str, Array] | None = None) -> None:
-    """Writes points as a .pcd, .ply or .bin: `Cloud(points, fields).write(path)`."""
+    """Writes points as a .pcd, .ply, .las or .bin: `Cloud(points, fields).write(path)`."""
     warn_of(Cloud(points, fields)._native.write(as_path(path)))
 
 

@@ -61,6 +61,7 @@ class ScanOptions(TypedDict, total=False):
     carrier: Sequence[float] | None
     bin_floats: int | None
     labels: PathLike | None
+    topic: str | None
 
 
 class VoteOptions(TypedDict, total=False):
@@ -107,6 +108,7 @@ class CleanOptions(ViewOptions, JobOptions, total=False):
 class CleanFolderOptions(CleanOptions, total=False):
     origin: Sequence[float] | None
     save_scans: bool
+    format: Literal["pcd", "ply", "las"] | None
 
 
 class MergeOptions(JobOptions, total=False):

@@ -27,11 +27,11 @@ class Scan(Cloud):
     """A cloud of a sequence, as it is stored."""
 
     name: str
-    """Its file's stem, such as "000042"."""
+    """Its file's stem, or its number in a recording, such as "000042"."""
     pose: NDArray[np.float64] | None
     """4x4, from the sensor's frame to the world's."""
     time: float | None
-    """In seconds, from its name or from times.txt."""
+    """In seconds, from its name, from times.txt, or a recording's stamp."""
 
 
 def is_path(value: object) -> bool:
@@ -39,11 +39,11 @@ def is_path(value: object) -> bool:
 
 
 class Sequence:
-    """Scans with their poses: a folder, a list of files, or a list of arrays or clouds.
+    """Scans with their poses: a folder, a recording, an E57 or a PTX, or a list of files, arrays or clouds.
 
-    Files are read when they are asked for, so a drive need not fit in memory. `poses` is P x 4 x 4 or the
-    path of a pose file; by default one is looked for beside a folder, unless it is False. Indexing gives a
-    `Scan`, and a slice a part, as the commands' --frames does. It never changes, and it pickles.
+    Files are read when they are asked for, so a drive need not fit in memory. `poses` is P x 4 x 4, the
+    path of a pose file, or a recording's topic; by default they are looked for, unless it is False. Indexing
+    gives a `Scan`, and a slice a part, as the commands' --frames does. It never changes, and it pickles.
 
     >>> drive = Sequence("sequences/04")  # doctest: +SKIP
     >>> for scan in drive[:10]:  # doctest: +SKIP
@@ -63,9 +63,9 @@ class Sequence:
             # Whole paths, so that a process with another working folder can open them.
             self._scans: list[Any] = [os.path.abspath(path) for path in listed]
             given["poses"] = poses if is_path(poses) else None
-            given.update(
-                {name: os.path.abspath(given[name]) for name in ("poses", "labels") if given.get(name)}
-            )
+            for name in ("poses", "labels"):
+                if given.get(name) and os.path.exists(given[name]):  # or else it may be a topic
+                    given[name] = os.path.abspath(given[name])
             given["find_poses"] = poses is None or poses is True or is_path(poses)
         else:
             self._scans = [scan if isinstance(scan, Cloud) else Cloud(scan) for scan in listed]

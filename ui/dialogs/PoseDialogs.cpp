@@ -3,29 +3,10 @@
 #include "ui/panels/PosePanel.h"
 
 #include <QDialog>
-#include <QDialogButtonBox>
 #include <QGridLayout>
 #include <QMessageBox>
-#include <QVBoxLayout>
 
 namespace rangeloom {
-namespace {
-
-// True if the user accepts. The dialog takes over `answer`.
-bool ask(QDialog& dialog, const QString& title, const QString& question, QWidget* answer)
-{
-    dialog.setWindowTitle(title);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    auto* layout = new QVBoxLayout(&dialog);
-    layout->addWidget(plainLabel(question));
-    layout->addWidget(answer);
-    layout->addWidget(buttons);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
-    return dialog.exec() == QDialog::Accepted;
-}
-
-} // namespace
 
 std::optional<Pose> askForExtrinsic(QWidget* parent)
 {

@@ -1,7 +1,5 @@
 #include "ui/panels/SourcePanel.h"
 
-#include "io/clouds/CloudFormats.h"
-
 #include <QCheckBox>
 #include <QFormLayout>
 #include <QToolButton>
@@ -22,8 +20,8 @@ SourcePanel::SourcePanel()
 {
     auto* open = new QToolButton;
     open->setText(tr("Open…"));
-    open->setToolTip(tr("Open a %1 (Ctrl+O), or drop a file or a sequence's folder on the window")
-                         .arg(qt(extensionsText(cloudFormats()))));
+    open->setToolTip(
+        tr("Open a cloud or a recording (Ctrl+O), or drop a file or a sequence's folder on the window"));
     auto* sourceRow = new QHBoxLayout;
     sourceRow->addWidget(m_source, 1);
     sourceRow->addWidget(open);

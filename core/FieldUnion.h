@@ -9,6 +9,7 @@ namespace rangeloom {
 class FieldUnion {
 public:
     void add(const std::vector<Field>& fields);
+    std::vector<Field> conform(const std::vector<Field>& own, std::int64_t rows) const;
     PointCloud conform(PointCloud cloud) const;
 
 private:

@@ -1,4 +1,4 @@
-#include "pipeline/map/FieldUnion.h"
+#include "core/FieldUnion.h"
 
 #include "core/Colours.h"
 
@@ -21,21 +21,26 @@ void FieldUnion::add(const std::vector<Field>& fields)
         fail("the scans together are past the limit of {} fields", limits::fields);
 }
 
-PointCloud FieldUnion::conform(PointCloud cloud) const
+std::vector<Field> FieldUnion::conform(const std::vector<Field>& own, std::int64_t rows) const
 {
     std::vector<Field> fields;
     for (const Field& shape : m_shapes) {
-        const auto own = std::find_if(cloud.fields.begin(), cloud.fields.end(), [&](const Field& f) {
+        const auto found = std::find_if(own.begin(), own.end(), [&](const Field& f) {
             return f.name == shape.name && f.count == shape.count;
         });
-        if (own == cloud.fields.end())
-            fields.emplace_back(shape.withRows(cloud.size)).clear(0, cloud.size);
+        if (found == own.end())
+            fields.emplace_back(shape.withRows(rows)).clear(0, rows);
         else // a packed colour is bits, whichever type its file called it
-            fields.push_back(isPackedColour(shape) && isPackedColour(*own)
-                                 ? Field{shape.name, shape.type, 1, own->rows, own->storage}
-                                 : own->converted(shape.type));
+            fields.push_back(isPackedColour(shape) && isPackedColour(*found)
+                                 ? Field{shape.name, shape.type, 1, found->rows, found->storage}
+                                 : found->converted(shape.type));
     }
-    cloud.fields = std::move(fields);
+    return fields;
+}
+
+PointCloud FieldUnion::conform(PointCloud cloud) const
+{
+    cloud.fields = conform(cloud.fields, cloud.size);
     return cloud;
 }
 

@@ -1,0 +1,172 @@
+#include "io/clouds/ColumnNames.h"
+
+#include "core/Error.h"
+#include "core/FieldNames.h"
+#include "core/Text.h"
+
+#include <cmath>
+
+namespace rangeloom {
+namespace {
+
+constexpr std::string_view titlePunctuation = " \t_.:-/#()[]'";
+
+struct AxisTitle {
+    int axis, rank; // of several titles for one axis, the least rank is taken
+    double metresPerUnit;
+};
+
+std::optional<AxisTitle> axisOfTitle(std::string_view title)
+{
+    static constexpr std::pair<std::string_view, int> names[] = {
+        {"x", 0},    {"y", 1},        {"z", 2},    {"easting", 0}, {"northing", 1},
+        {"east", 0}, {"north", 1},    {"up", 2},   {"height", 2},  {"elevation", 2},
+        {"elev", 2}, {"altitude", 2}, {"alt", 2},  {"e", 0},       {"n", 1},
+        {"h", 2},    {"xyz0", 0},     {"xyz1", 1}, {"xyz2", 2}};
+    constexpr std::array<std::string_view, 9> affixes{"points", "point",     "position", "pos", "coordinate",
+                                                      "coord",  "cartesian", "field",    "p"};
+    const std::string text = lowered(title);
+    std::string plain;
+    double metresPerUnit = 1;
+    for (const std::string_view word : words(text, titlePunctuation)) {
+        if (const auto unit = metresPerUnitNamed(word))
+            metresPerUnit = *unit;
+        else
+            plain += word;
+    }
+    const bool isParaView =
+        plain.size() == 7 && plain.starts_with("points") && std::isdigit(std::uint8_t(plain[6]));
+    if (isParaView)
+        plain.replace(0, 6, "xyz");
+    for (int rank = 0; rank < std::ssize(names); ++rank) {
+        const auto& [name, axis] = names[rank];
+        const auto hasAffix = [&, name = std::string(name)](std::string_view affix) {
+            return plain == std::string(affix) + name || plain == name + std::string(affix);
+        };
+        if (plain == name || std::ranges::any_of(affixes, hasAffix))
+            return AxisTitle{axis, 2 * rank + (plain != name), metresPerUnit};
+    }
+    return std::nullopt;
+}
+
+// Whether a test holds for three columns in a row, in a sample of the rows that have numbers there.
+template <class Test>
+bool holdsForTriple(const std::vector<Field>& columns, size_t first, const Test& test)
+{
+    constexpr std::int64_t samples = 4096;
+    const std::int64_t rows = columns[0].rows;
+    if (first + 3 > columns.size() || !(columns[first].name + columns[first + 2].name).empty())
+        return false;
+    bool anyTells = false;
+    for (std::int64_t row = 0; row < rows; row += rows / samples + 1) {
+        const glm::dvec3 values(columns[first].at(row), columns[first + 1].at(row),
+                                columns[first + 2].at(row));
+        const bool tells = glm::length(values) > 0;
+        if (tells && !test(values))
+            return false;
+        anyTells |= tells;
+    }
+    return anyTells;
+}
+
+bool isUnitVector(const glm::dvec3& values)
+{
+    constexpr double rounding = 0.02;
+    return std::abs(glm::length(values) - 1) < rounding;
+}
+
+bool isByteColour(const glm::dvec3& values)
+{
+    return std::ranges::all_of(std::array{values.x, values.y, values.z}, [](double value) {
+        return value >= 0 && value <= 255 && value == std::floor(value);
+    });
+}
+
+} // namespace
+
+std::optional<double> metresPerUnitNamed(std::string_view name)
+{
+    constexpr double foot = 0.3048, surveyFoot = 1200.0 / 3937;
+    static constexpr std::pair<std::string_view, double> units[] = {
+        {"m", 1},       {"metre", 1},   {"metres", 1},        {"meter", 1},
+        {"meters", 1},  {"cm", 0.01},   {"mm", 0.001},        {"ft", foot},
+        {"foot", foot}, {"feet", foot}, {"usft", surveyFoot}, {"ftus", surveyFoot}};
+    const std::string plain = joined(words(lowered(name), titlePunctuation), "");
+    for (const auto& [unit, metres] : units) {
+        if (plain == unit)
+            return metres;
+    }
+    return std::nullopt;
+}
+
+std::optional<AxisColumns> findAxisTitles(std::span<const std::string_view> titles)
+{
+    AxisColumns columns;
+    std::array<int, 3> ranks{INT32_MAX, INT32_MAX, INT32_MAX};
+    for (size_t column = 0; column < titles.size(); ++column) {
+        if (const auto title = axisOfTitle(titles[column]); title && title->rank < ranks[title->axis]) {
+            ranks[title->axis] = title->rank;
+            columns[title->axis] = {column, title->metresPerUnit};
+        }
+    }
+    return std::ranges::count(ranks, INT32_MAX) == 0 ? std::optional(columns) : std::nullopt;
+}
+
+bool titlesDegrees(std::span<const std::string_view> titles)
+{
+    return std::ranges::any_of(titles, [](std::string_view title) {
+        const std::string text = lowered(title);
+        const std::vector<std::string_view> parts = words(text, titlePunctuation);
+        return !parts.empty() && (parts[0] == "lat" || parts[0] == "latitude");
+    });
+}
+
+void nameUntitledColumns(std::vector<Field>& columns)
+{
+    const auto name = [&](size_t first, const std::array<const char*, 3>& names) {
+        for (size_t i = 0; i < 3; ++i)
+            columns[first + i].name = names[i];
+    };
+    name(0, {"x", "y", "z"});
+    const auto nameTriple = [&](const auto& test, const std::array<const char*, 3>& names) {
+        // After an intensity, as a .pts has it, is likelier than before one.
+        for (const size_t first : {4, 3, 7, 6}) {
+            if (holdsForTriple(columns, first, test))
+                return name(first, names);
+        }
+    };
+    nameTriple(isUnitVector, {"nx", "ny", "nz"});
+    nameTriple(isByteColour, {"red", "green", "blue"});
+    bool hasIntensity = false;
+    for (size_t i = 3; i < columns.size(); ++i) {
+        if (columns[i].name.empty())
+            columns[i].name = !std::exchange(hasIntensity, true) ? "intensity"
+                              : columns.size() == 5 && holdsRingNumbers(columns[i])
+                                  ? "ring"
+                                  : fmt::format("value{}", i + 1);
+    }
+}
+
+void refuseDegrees(std::string_view evidence)
+{
+    fail(
+        "its coordinates are in degrees ({}), between which no range can be measured; project it to a system "
+        "in metres or feet first, such as UTM, with PDAL's filters.reprojection",
+        evidence);
+}
+
+void refuseDegreesByShape(const Table& table)
+{
+    constexpr double fullTurnDeg = 360, leastSlenderness = 500, leastOffsetInWidths = 10;
+    constexpr std::int64_t samples = 4096;
+    const std::int64_t step = table.rows / samples + 1;
+    const FiniteBounds bounds = finiteBounds(table.gathered(everyNth(step, table.rows)));
+    const glm::dvec3 size = bounds.max - bounds.min;
+    const double width = std::max(size.x, size.y), offset = std::hypot(bounds.min.x, bounds.min.y);
+    if (size.x > 0 && size.y > 0 && size.z > leastSlenderness * width && offset < fullTurnDeg &&
+        offset > std::max(1.0, leastOffsetInWidths * width))
+        refuseDegrees(fmt::format("x and y span {:.2g} near {:.3f}, {:.3f}, and z spans {:.3g}", width,
+                                  bounds.min.x, bounds.min.y, size.z));
+}
+
+} // namespace rangeloom

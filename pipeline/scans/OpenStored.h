@@ -1,0 +1,27 @@
+// Opens the scans that share a file: the frames of a recording, and the stations of an E57 or a PTX.
+#pragma once
+
+#include "io/recordings/Recording.h"
+#include "pipeline/scans/ScanSource.h"
+
+namespace rangeloom {
+
+// A recording's file, or a folder that has such files and no scans.
+bool isRecording(const Path& path);
+
+// Whether openScans() gives the scans within it, however many those are.
+bool holdsScans(const Path& path);
+
+// As openScans() would, for a caller that has opened the recording already.
+Sequence openRecordedScans(const RecordingPtr& recording, const ScanOptions& options,
+                           const Progress& progress);
+
+// The frame that the options name, or the only one, as a source of one scan.
+ScanSource openRecordedFrame(const RecordingPtr& recording, const ReadOptions& options);
+
+// Unset for paths that are neither recordings nor one such file. Their poses are settled, but not yet
+// checked.
+std::optional<ScanSource> openStoredScans(const std::vector<Path>& paths, const ScanOptions& options,
+                                          const Progress& progress);
+
+} // namespace rangeloom
