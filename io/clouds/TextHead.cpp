@@ -22,12 +22,18 @@ bool looksNumeric(std::string_view cell)
            cell.find_first_not_of("0123456789+-.,'eE ") == std::string_view::npos;
 }
 
-bool isRowOfNumbers(std::string_view line)
+// A damaged first row must not pass for a caption. Below the titles, any number makes a line a row.
+bool isRowOfNumbers(std::string_view line, bool isBelowTitles)
 {
-    const TextCells cells = TextDialect::of(line).split(line);
-    const auto numbers = std::ranges::count_if(
-        cells, [](auto cell) { return !cell.empty() && (isNumberInAnyDialect(cell) || looksNumeric(cell)); });
-    return numbers >= 3 && 2 * numbers >= std::ssize(cells) - std::ranges::count(cells, "");
+    TextCells cells = TextDialect::of(line).split(line);
+    std::erase(cells, "");
+    const auto isNumber = [](std::string_view cell) {
+        return isNumberInAnyDialect(cell) || looksNumeric(cell);
+    };
+    const auto numbers = std::ranges::count_if(cells, isNumber);
+    return (numbers >= 3 && 2 * numbers >= std::ssize(cells)) ||
+           (numbers == 2 && cells.size() <= 3 && isNumber(cells[0])) ||
+           (numbers > 0 && isBelowTitles && !countOnLine(line));
 }
 
 // pandas titles an array's columns 0, 1, 2 and so on, after an empty title for its index. Without that, they
@@ -35,6 +41,8 @@ bool isRowOfNumbers(std::string_view line)
 bool isPandasTitles(const TextCells& cells, std::string_view nextLine)
 {
     const size_t first = !cells.empty() && cells[0].empty();
+    if (cells.size() < first + 3)
+        return false;
     for (size_t i = first; i < cells.size(); ++i) {
         if (cells[i] != std::to_string(i - first))
             return false;
@@ -184,11 +192,11 @@ TextHead readTextHead(const InputFile& file)
     const std::string text = firstLinesOf(file);
     TextHead head{{.lineEnd = lineEndOf(text)}};
     std::vector<std::string_view> before; // the lines before the first row, but for blank ones and a count
-    bool hasIndexColumn = false;
+    bool hasIndexColumn = false, isBelowTitles = false;
     std::string_view rest = withoutByteOrderMark(text);
     for (std::string_view after = rest; !rest.empty(); rest = after, ++head.start.line) {
         const std::string_view line = takeLine(after, head.start.lineEnd);
-        if (holdsCells(line) && isRowOfNumbers(line)) {
+        if (holdsCells(line) && isRowOfNumbers(line, isBelowTitles)) {
             head.dialect = TextDialect::of(line);
             const TextCells cells = head.dialect.split(line);
             if (!before.empty() || !isPandasTitles(cells, after.substr(0, after.find(head.start.lineEnd))))
@@ -198,6 +206,7 @@ TextHead readTextHead(const InputFile& file)
             head.count = count;
         } else if (line.find_first_not_of(" \t\r,;|\"") != std::string_view::npos) {
             before.push_back(line);
+            isBelowTitles |= holdsCells(line) && findAxisTitles(titlesIn(line, TextDialect::of(line)));
         }
     }
     head.start.offset = std::ssize(text) - std::ssize(rest);

@@ -37,7 +37,8 @@ const char* decoderOf(const Channel& topic)
     throw FileError(
         recording.path(),
         "it holds no PointCloud2 or Livox CustomMsg, as ROS 1 or CDR messages; " +
-            (others.empty() ? "it has no whole message at all" : "its topics are " + namesText(others)));
+            (others.empty() ? "no whole message can be found in it" : "its topics are " + namesText(others)) +
+            (recording.notes().empty() ? "" : ". " + recording.notes()[0]));
 }
 
 std::int64_t stampOrLogTime(const MessageHeader& header, const Message& message)

@@ -130,9 +130,8 @@ PointCloud copyOfPoints(const PointsView& points, const std::optional<glm::dvec3
 
 void checkFieldName(const std::string& name)
 {
-    // File headers separate their fields' names by spaces.
-    if (words(printable(name)) != std::vector<std::string_view>{name})
-        fail<UsageError>("a field's name is one word, not {}", excerpt(name));
+    if (words(name).empty() || printable(name) != name)
+        fail<UsageError>("a field's name is one line of text, not {}", excerpt(name));
 }
 
 PointsView PointsStaging::reachable(const PointsView& points, size_t slot)

@@ -6,6 +6,7 @@
 #include "core/Parallel.h"
 #include "core/Text.h"
 #include "pipeline/poses/PoseVerdict.h"
+#include "pipeline/scans/ScanFrame.h"
 
 #include <utility>
 
@@ -28,13 +29,17 @@ ScanSource withPosesForMerging(const ScanSource& scans)
 {
     if (!scans.poses.empty())
         return scans;
-    const PointCloud first = scans.read(0, Labels::Skip);
-    if (!scans.isInWorldFrame && first.origin == glm::dvec3(0.0) &&
-        !(first.las && !first.las->coordinateSystem.empty()))
+    const auto liesInWorld = [&](std::int64_t index) {
+        const PointCloud scan = scans.read(index, Labels::Skip);
+        return scan.origin != glm::dvec3(0.0) || (scan.las && !scan.las->coordinateSystem.empty()) ||
+               (scans.isInWorldFrame && !looksLikeScanFromOrigin(scan));
+    };
+    const std::array<std::int64_t, 3> asked{0, scans.size() / 2,
+                                            scans.size() - 1}; // a drive may start and end at the origin
+    if (std::ranges::none_of(asked, liesInWorld))
         scans.requirePoses();
     ScanSource placed = scans.withPoses(std::vector<Pose>(scans.size()));
-    placed.trustsPoses |=
-        !scans.isRecorded(); // tiles share nothing to check, but a frame's name can be wrong
+    placed.trustsPoses = true; // tiles share nothing to check
     return placed;
 }
 

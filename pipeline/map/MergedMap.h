@@ -22,8 +22,8 @@ struct MergedMap {
 };
 
 // Scans with no poses, such as a survey's tiles, can still be joined if they lie in the world's frame
-// already: by their coordinate system, by their frame's name, or by lying far from the origin. Throws for any
-// others.
+// already: by their coordinate system, by lying far from the origin, or by their frame's name unless their
+// shape belies it. Throws for any others.
 ScanSource withPosesForMerging(const ScanSource& scans);
 
 enum class MapFields { All, None };

@@ -2,9 +2,9 @@
 
 #include "core/Interpolation.h"
 #include "io/recordings/RecordedClouds.h"
-#include "pipeline/poses/Agreement.h"
 #include "pipeline/poses/ChooseReading.h"
 #include "pipeline/poses/PoseRoutes.h"
+#include "pipeline/scans/ScanFrame.h"
 
 namespace rangeloom {
 namespace {
@@ -94,13 +94,12 @@ ChosenReading chooseRoute(const ScanSource& source, const std::vector<RoutedPose
     for (size_t i = 0; i < compared; ++i)
         poses.push_back(routes[i].posesOf(common));
     if (namesWorldFrame) { // which some publishers do for clouds in the sensor's frame too
-        ScanSource inWorld = takenInWorld(common, poses[0]);
-        inWorld.poses = poses[0];
-        if (agreementOf(inWorld, progress).neighbours.provenM <= MergeOptions().marginM)
+        const ScanSource inWorld = takenInWorld(common, poses[0]);
+        if (frameOfScans(poses[0], [&](std::int64_t i) { return inWorld.read(i, Labels::Skip); }) !=
+            ScanFrame::Sensor)
             return {.hasScansInWorld = true};
     }
     ChosenReading chosen = chooseReading(common, std::vector<PoseReading>(compared), poses, progress, lead);
-    chosen.hasScansInWorld |= namesWorldFrame && !chosen.isConfirmed;
     if (common.size() != routes[chosen.reading].posed)
         chosen.agreement.reset();
     return chosen;

@@ -11,6 +11,8 @@ namespace {
 
 using ReadScan = std::function<PointCloud(std::int64_t)>;
 
+constexpr double mostInAScan = 0.1; // of its points are behind another, as its sensor sees them
+
 // The frame under which some measure is clearly less: by `factor`, and by `noise` on top of that.
 std::optional<ScanFrame> clearlyLess(double ifSensor, double ifWorld, double factor, double noise)
 {
@@ -32,7 +34,6 @@ std::optional<ScanFrame> frameByDistance(const PointCloud& scan, const Pose& vie
 std::optional<ScanFrame> frameByOcclusion(const PointCloud& scan, const Pose& viewpoint)
 {
     constexpr double clearlyFewer = 3, edgeShare = 0.03; // some pixels always straddle the edge of an object
-    constexpr double mostInAScan = 0.1;
     const double atOrigin = occludedShare(scan, {}), atViewpoint = occludedShare(scan, positionOf(viewpoint));
     const auto frame = clearlyLess(atOrigin, atViewpoint, clearlyFewer, edgeShare);
     return std::min(atOrigin, atViewpoint) > mostInAScan ? std::nullopt : frame;
@@ -133,6 +134,12 @@ std::optional<ScanFrame> frameOfScan(const PointCloud& scan)
         return std::nullopt;
     const std::optional<ScanFrame> byOcclusion = frameByOcclusion(scan, viewpoint);
     return byOcclusion ? byOcclusion : frameByRings(scan, viewpoint);
+}
+
+bool looksLikeScanFromOrigin(const PointCloud& scan)
+{
+    return occludedShare(scan, {}) <= mostInAScan &&
+           frameByDistance(scan, {.position = centroidOf(scan)}) != ScanFrame::World;
 }
 
 std::optional<ScanFrame> frameOfScans(const std::vector<Pose>& viewpoints, const ReadScan& read)

@@ -17,6 +17,9 @@ enum class ScanFrame {
 // where the two places are close together.
 std::optional<ScanFrame> frameOfScan(const PointCloud& scan);
 
+// Hardly any point is behind another from there, and the points crowd around it.
+bool looksLikeScanFromOrigin(const PointCloud& scan);
+
 // The frame of all the scans; or nothing where they differ, so that each must be asked by frameOfScan().
 // `viewpoints` has one for each scan. Scans that cannot be read are passed over.
 std::optional<ScanFrame> frameOfScans(const std::vector<Pose>& viewpoints,

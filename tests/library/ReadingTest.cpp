@@ -141,9 +141,9 @@ private slots:
 
     void otherFormatsAreNamed()
     {
-        VERIFY_REFUSED(read("a.las", "LASF0000"), "LAS");
+        VERIFY_REFUSED(read("a.ply", "LASF0000"), "LAS");
         VERIFY_REFUSED(read("a.pcd", "ASTM-E57000"), "E57");
-        VERIFY_REFUSED(read("a.bag", "#ROSBAG V2.0\n"), "ROS bag");
+        VERIFY_REFUSED(read("a.bin", "#ROSBAG V2.0\n"), "ROS bag");
     }
 
     void threePlyEncodingsGiveTheVerticesAlone()
