@@ -17,10 +17,10 @@ from pathlib import Path
 
 import laspy
 import numpy as np
+from compare import numpy_image
 from rosbags.highlevel import AnyReader
 
 import rangeloom as rl
-from compare import numpy_image
 
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = ROOT / "build" / "rangeloom"
@@ -90,9 +90,15 @@ def compare_recording(folder: Path, kind: str, gigabytes: float) -> None:
     theirs = exporting(lambda: export_with_rosbags(recording, output))
     first = seconds(run("project", recording, "--frames", "0:1", "-o", folder / "first.npy"))
     print(f"{kind}: first frame {first:.2f} s; rosbags and NumPy {theirs:.1f} s", end="")
-    for name, options in ("no options", []), ("the same image", ["--sensor", "semantickitti", "--outside", "drop"]):
+    for name, options in (
+        ("no options", []),
+        ("the same image", ["--sensor", "semantickitti", "--outside", "drop"]),
+    ):
         ours = exporting(run("project", recording, *options, "-o", output))
-        print(f"; {name} {ours:.1f} s ({theirs / ours:.1f}x, {int(memory.read_text()) * 1.024e-3:.0f} MB)", end="")
+        print(
+            f"; {name} {ours:.1f} s ({theirs / ours:.1f}x, {int(memory.read_text()) * 1.024e-3:.0f} MB)",
+            end="",
+        )
     print(flush=True)
 
 
@@ -108,9 +114,17 @@ def compare_las(path: Path, point_format: int) -> None:
         las = laspy.read(path)
         return [np.asarray(axis) for axis in (las.x, las.y, las.z)]
 
-    ways = {"Rangeloom": lambda: rl.read(path), "laspy.read": lambda: laspy.read(path), "with x, y, z": coordinates}
+    ways = {
+        "Rangeloom": lambda: rl.read(path),
+        "laspy.read": lambda: laspy.read(path),
+        "with x, y, z": coordinates,
+    }
     times = {name: statistics.median(seconds(way) for _ in range(7)) for name, way in ways.items()}
-    print(f"LAS format {point_format}:", "; ".join(f"{name} {time:.3f} s" for name, time in times.items()), flush=True)
+    print(
+        f"LAS format {point_format}:",
+        "; ".join(f"{name} {time:.3f} s" for name, time in times.items()),
+        flush=True,
+    )
 
 
 def main() -> None:

@@ -27,7 +27,7 @@ std::vector<RingLabels> statedRingLabels(const PointCloud& cloud)
     std::vector<RingLabels> all;
     for (const Field* field : ringFields(cloud.fields))
         all.push_back({RingSource::Field, "the field " + excerpt(field->name),
-                       [field](std::int64_t i) { return field->at(i); }});
+                       [field](std::int64_t i) { return field->at(i); }, field});
     // Ouster's driver gives each beam a row, and Velodyne's a column. Firings far outnumber beams.
     const std::int64_t width = cloud.gridWidth, height = cloud.size / std::max<std::int64_t>(1, width);
     if (width > 0 && height <= std::min<std::int64_t>(limits::beams, 2 * width))
@@ -64,19 +64,32 @@ std::optional<FoundRings> ringsFromLabels(const PolarPoints& polar, const RingLa
 {
     FoundRings found{Rings(polar.size)};
     std::vector<int> ringOfId(limits::ringNumbers, -1);
-    for (std::int64_t i = 0; i < polar.size; ++i) {
-        if (!polar.isValid(i))
-            continue;
-        const double id = labels.of(i);
-        if (!(id >= 0 && id < limits::ringNumbers) || id != int(id) || found.ids.size() > limits::beams)
-            return std::nullopt;
-        if (ringOfId[int(id)] < 0) {
-            ringOfId[int(id)] = found.rings.count++;
-            found.ids.push_back(int(id));
+    // False for labels that are no rings' numbers.
+    const auto takeLabels = [&, rings = found.rings.of.data()](const auto& labelOf) {
+        for (std::int64_t i = 0, size = polar.size; i < size; ++i) {
+            if (!polar.isValid(i))
+                continue;
+            const double id = labelOf(i);
+            if (!(id >= 0 && id < limits::ringNumbers) || id != int(id))
+                return false;
+            int& ring = ringOfId[int(id)];
+            if (ring < 0) {
+                ring = found.rings.count++;
+                found.ids.push_back(int(id));
+                if (found.ids.size() > limits::beams)
+                    return false;
+            }
+            rings[i] = std::uint16_t(ring);
         }
-        found.rings.of[i] = std::uint16_t(ringOfId[int(id)]);
-    }
-    if (found.ids.empty() || found.ids.size() > limits::beams)
+        return true;
+    };
+    const auto takeField = [&](auto zero) {
+        return takeLabels(
+            [values = labels.field->data<decltype(zero)>()](std::int64_t i) { return double(values[i]); });
+    };
+    if (!(labels.field ? labels.field->type.visit(takeField) : takeLabels(labels.of)))
+        return std::nullopt;
+    if (found.ids.empty())
         return std::nullopt;
     if (labels.source != RingSource::Field)
         found.ids.clear();

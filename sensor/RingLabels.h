@@ -14,6 +14,7 @@ struct RingLabels {
     RingSource source;
     std::string description;                // "the field 'ring'"
     std::function<double(std::int64_t)> of; // each point's label
+    const Field* field = nullptr;           // that `of` reads, if it reads one
 };
 
 // Those of the fields, and then those of the rows and the columns of an organised cloud.

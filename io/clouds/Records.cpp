@@ -4,6 +4,7 @@
 #include "core/Parallel.h"
 #include "core/Simd.h"
 #include "core/Text.h"
+#include "io/files/Bytes.h"
 
 #include <cstring>
 
@@ -126,11 +127,9 @@ std::int64_t rowsPerRead(const RecordLayout& layout)
 
 std::string_view readForSplitting(const InputFile& file, std::int64_t offset, std::int64_t bytes)
 {
-    // On some CPUs, the system's copy is three times slower unless both ends lie alike in their cache lines.
-    constexpr std::int64_t lineBytes = 64;
     thread_local std::vector<char> chunk;
-    chunk.resize(std::max(std::ssize(chunk), bytes + lineBytes));
-    char* start = chunk.data() + ((offset - std::intptr_t(chunk.data())) & (lineBytes - 1));
+    chunk.resize(std::max(std::ssize(chunk), bytes + cacheLineBytes));
+    char* start = placeForRead(chunk.data(), offset);
     file.read(offset, start, bytes);
     return {start, size_t(bytes)};
 }

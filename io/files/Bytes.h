@@ -23,13 +23,32 @@ struct Bytes {
     }
 };
 
+// Where to put what is read from `offset`, in room of that many bytes more than it needs. On some CPUs, the
+// system's copy is three times slower unless both ends lie alike in their cache lines.
+constexpr std::int64_t cacheLineBytes = 64;
+inline char* placeForRead(char* room, std::int64_t offset)
+{
+    return room + ((offset - std::intptr_t(room)) & (cacheLineBytes - 1));
+}
+
+// For bytes that are soon done with. Unlike allocateHost()'s huge pages, it is used again without being
+// cleared.
+inline std::shared_ptr<char[]> scratchBytes(std::int64_t bytes)
+{
+    requireHostMemory(bytes);
+    return std::shared_ptr<char[]>(new char[bytes]);
+}
+
 // Up to `bytes`; fewer at the end of the file.
 inline Bytes readBytes(const InputFile& file, std::int64_t offset, std::int64_t bytes)
 {
-    const SharedArray<char> data(std::max<std::int64_t>(0, std::min(bytes, file.size() - offset)));
-    if (!data.empty())
-        file.read(offset, data.data(), data.size());
-    return {{data.data(), size_t(data.size())}, data.storage()};
+    bytes = std::min(bytes, file.size() - offset);
+    if (bytes <= 0)
+        return {};
+    const std::shared_ptr<char[]> room = scratchBytes(bytes + cacheLineBytes);
+    char* start = placeForRead(room.get(), offset);
+    file.read(offset, start, bytes);
+    return {{start, size_t(bytes)}, room};
 }
 
 template <class T>

@@ -62,9 +62,9 @@ void Chunk::makeRoom()
     constexpr std::int64_t usualSwelling = 8, leastBytes = 1 << 16;
     m_capacity =
         std::min(m_place.bytes, std::max({leastBytes, usualSwelling * m_place.packedBytes, 2 * m_capacity}));
-    const SharedArray<char> larger(m_capacity);
-    std::ranges::copy(m_held.view, larger.data());
-    m_held = {{larger.data(), m_held.view.size()}, larger.storage()};
+    const std::shared_ptr<char[]> larger = scratchBytes(m_capacity);
+    std::ranges::copy(m_held.view, larger.get());
+    m_held = {{larger.get(), m_held.view.size()}, larger};
 }
 
 // 0 once there is no more.

@@ -54,9 +54,9 @@ public:
         // Its last byte shows that it is all there, before any room is made for it.
         if (char last = 0; bytes > limits::smallBytes)
             check(sqlite3_blob_read(opened, &last, 1, int(bytes - 1)));
-        const SharedArray<char> data(bytes);
-        check(sqlite3_blob_read(opened, data.data(), int(bytes), 0));
-        return {{data.data(), size_t(bytes)}, data.storage()};
+        const std::shared_ptr<char[]> data = scratchBytes(bytes);
+        check(sqlite3_blob_read(opened, data.get(), int(bytes), 0));
+        return {{data.get(), size_t(bytes)}, data};
     }
 
 private:

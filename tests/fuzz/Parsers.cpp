@@ -4,17 +4,27 @@
 #include "core/PointCloud.h"
 #include "core/Text.h"
 #include "core/Unprojector.h"
+#include "core/UsualFields.h"
 #include "io/calibration/Calibration.h"
 #include "io/clouds/Bin.h"
 #include "io/clouds/Labels.h"
+#include "io/clouds/NpyCloud.h"
 #include "io/clouds/Pcd.h"
 #include "io/clouds/Ply.h"
+#include "io/clouds/TextCloud.h"
 #include "io/images/ImageFile.h"
 #include "io/images/Npy.h"
 #include "io/images/Predictions.h"
 #include "io/metadata/Metadata.h"
 #include "io/poses/Kitti.h"
 #include "io/poses/Times.h"
+#include "io/recordings/CloudMessages.h"
+#include "io/recordings/RecordedClouds.h"
+#include "io/recordings/RecordedPoses.h"
+#include "io/survey/E57.h"
+#include "io/survey/E57Pages.h"
+#include "io/survey/Las.h"
+#include "io/survey/Ptx.h"
 
 #include <liblzf/lzf.h>
 #include <sys/mman.h>
@@ -65,6 +75,65 @@ void use(const Table& table)
 {
     finiteBounds(table);
     asPlyTable(PointCloud::fromTable(table).toTable());
+    withLasNames(withPlyNames(withPcdNames(table.fields)));
+}
+
+// A file in memory, which each call with that number fills anew.
+Path fileHolding(std::string_view bytes, int number)
+{
+    static const std::array files{memfd_create("input", 0), memfd_create("made", 0)};
+    const int file = files.at(number);
+    if (ftruncate(file, off_t(bytes.size())) != 0 ||
+        pwrite(file, bytes.data(), bytes.size(), 0) != std::ssize(bytes))
+        std::abort();
+    return fmt::format("/proc/self/fd/{}", file);
+}
+
+void readRecording(const Path& path)
+{
+    const auto recording = std::make_shared<const Recording>(std::vector{path}, Progress());
+    for (const Channel* topic : recording->topicsWith(isCloudKind)) {
+        const StoredScans scans = recordedClouds(recording, *topic);
+        for (std::int64_t frame = 0; frame < std::min<std::int64_t>(3, scans.count); ++frame)
+            attempt([&] { stampText(scans.stampNs(frame)), use(scans.readChecked(frame, {})); });
+        readRecordedPoses(*recording, recording->topicsWith(isPoseKind), *topic, {});
+    }
+}
+
+void readCloudMessage(const Path& path)
+{
+    const std::string message = InputFile(path).text(0, limits::headerBytes);
+    for (const Encoding encoding : {Encoding::Ros1, Encoding::Cdr}) {
+        for (const MessageKind kind : {MessageKind::PointCloud2, MessageKind::LivoxCloud}) {
+            attempt([&] {
+                MessageCursor cursor(message, encoding);
+                cursor.header();
+                use(takeCloud(cursor, kind));
+            });
+        }
+    }
+}
+
+// The input is taken for the bytes between the checksums, which no mutation would get right.
+void readPagedE57(const Path& path)
+{
+    attempt([&] { openE57(path, {}); });
+    const InputFile file(path);
+    std::string pages;
+    for (std::int64_t offset = 0; offset < file.size(); offset += e57PageDataBytes) {
+        std::string page = file.text(offset, e57PageDataBytes);
+        page.resize(e57PageDataBytes);
+        pages += page + packedNumbers(__builtin_bswap32(e57Checksum(page)));
+    }
+    use(joinedScans(openE57(fileHolding(pages, 1), {}), {}));
+}
+
+void readAndWriteLas(const Path& path)
+{
+    const Table table = readLas(InputFile(path), {}, {});
+    use(table);
+    OutputFile file(std::filesystem::temp_directory_path() / fmt::format("rangeloom-fuzz-{}.las", getpid()));
+    startLas(file, table, table.rows)->append(table);
 }
 
 std::map<std::string, Parser> parsers()
@@ -75,6 +144,7 @@ std::map<std::string, Parser> parsers()
     const std::string ply =
         " 1.0\ncomment c\nelement face 1\nproperty list uchar int corners\nelement vertex 2\n"
         "property float x\nproperty double y\nproperty short z\nproperty uchar red\nend_header\n";
+    const std::string ptx = "2\n1\n1 2 3\n1 0 0\n0 1 0\n0 0 1\n0 1 0 0\n-1 0 0 0\n0 0 1 0\n1 2 3 1\n";
     SensorModel beams;
     beams.setBeams({{2, 0.1, 7}, {-3}});
     const auto readLabels = [](const Path& path) {
@@ -96,6 +166,28 @@ std::map<std::string, Parser> parsers()
         parseImageMetadata(readText(path, limits::headerBytes));
     };
     return {
+        // tests/fuzz/seeds.py writes the seeds of the first seven.
+        {"bag", {readRecording}},
+        {"mcap", {readRecording}},
+        {"db3", {readRecording}},
+        {"messages", {readCloudMessage}},
+        {"las", {readAndWriteLas}},
+        {"laz", {readAndWriteLas}},
+        {"e57", {readPagedE57}},
+        {"ptx",
+         {[](const Path& path) { use(joinedScans(openPtx(path, {}), {})); },
+          {ptx + "1 2 3 0.5 1 2 3\n0 0 0 0.5\n" + ptx + "1,5 2 3\r\n4 5 6\r\n"}}},
+        {"text",
+         {[](const Path& path) { use(readTextCloud(InputFile(path), {}, {})); },
+          {"2\n1 2 3 -4 5 6 7\n8 9 1e1 2 3 4 5\n",
+           "# c\r\n\"X (mm)\";y;Height;name;ring\r\nm;m;ft\r\n1,5;2;;\"a;b\";N/A\r\n;;;\r\n",
+           ",0,1,2\n0,1.5,2.5,3.5\n", "1\t8.1\t47.1\t400.5\t0\t0.6\t0.8\n"}}},
+        {"npy-cloud",
+         {[](const Path& path) { use(readNpyCloud(InputFile(path), {}, {})); },
+          {npyOf("{'descr': '>f4', 'fortran_order': True, 'shape': (4, 6), }"),
+           npyOf("{'descr': '<u1', 'fortran_order': False, 'shape': (2, 3, 7), }"),
+           npyOf("{'descr': [('x', '<f4'), ('y', '<f4'), ('', '|V2'), ('z', '<f8', (1,))], 'fortran_order': "
+                 "False, 'shape': (2,), }")}}},
         {"pcd",
          {[](const Path& path) { use(readPcd(InputFile(path), {}, {})); },
           {pcd + "ascii\n1 2 3 0 0 0 0 5 -6\n+4,nan,6e1,0,0,0,0,7,8\r\n", pcd + "binary\n" + floatBytes(14),
@@ -140,6 +232,9 @@ std::map<std::string, Parser> parsers()
         {"metadata",
          {readMetadata,
           {toJson(SensorFile{beams, "--view scan"}), toJson(ImageMetadata{beams}),
+           toJson(ImageMetadata{
+               .model = beams,
+               .las = std::make_shared<LasFrame>(LasFrame{.coordinateSystem = {{"a", 1, "b", "c"}}})}),
            toJson(ImageMetadata{.model = {.width = 8, .height = 4, .fovLeftDeg = 20, .layers = 2},
                                 .isFilled = true,
                                 .invented = SharedArray<std::uint8_t>(64, 1)})}}}};
@@ -167,9 +262,8 @@ extern "C" int LLVMFuzzerInitialize(int*, char***)
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size)
 {
-    static const int file = memfd_create("input", 0);
-    if (ftruncate(file, off_t(size)) != 0 || pwrite(file, data, size, 0) != ssize_t(size))
-        std::abort();
-    rangeloom::attempt([] { rangeloom::parser.parse(fmt::format("/proc/self/fd/{}", file)); });
+    rangeloom::attempt([&] {
+        rangeloom::parser.parse(rangeloom::fileHolding({reinterpret_cast<const char*>(data), size}, 0));
+    });
     return 0;
 }

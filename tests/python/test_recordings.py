@@ -58,7 +58,9 @@ def assert_same_points(cloud: rl.Cloud, points: np.ndarray) -> None:
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_container_gives_the_scans_their_stamps_and_their_poses(tmp_path, scans, poses, kind):
+def test_every_container_gives_the_scans_their_stamps_and_their_poses(
+    tmp_path: Path, scans: list[np.ndarray], poses: np.ndarray, kind: str
+) -> None:
     path = write_drive(tmp_path, kind, scans[:4], poses)
     before = files_in(tmp_path)
     sequence = pickle.loads(pickle.dumps(rl.Sequence(path)))
@@ -77,7 +79,9 @@ def test_every_container_gives_the_scans_their_stamps_and_their_poses(tmp_path, 
     assert files_in(tmp_path) == before
 
 
-def test_the_commands_give_what_they_give_for_the_same_scans_as_files(tmp_path, drive, scans, poses):
+def test_the_commands_give_what_they_give_for_the_same_scans_as_files(
+    tmp_path: Path, drive: Path, scans: list[np.ndarray], poses: np.ndarray
+) -> None:
     recording = next(write_drive(tmp_path, "mcap-chunks", scans, poses).glob("*.mcap"))
     np.savetxt(tmp_path / "lidar.txt", poses[:, :3].reshape(-1, 12))
     as_files = (drive, "--poses", tmp_path / "lidar.txt", "--poses-in", "lidar")
@@ -105,7 +109,9 @@ def test_the_commands_give_what_they_give_for_the_same_scans_as_files(tmp_path, 
     assert_same_points(rl.read(recording, frame=7), scans[7])
 
 
-def test_stamps_never_replace_the_times_of_a_user(tmp_path, scans, poses):
+def test_stamps_never_replace_the_times_of_a_user(
+    tmp_path: Path, scans: list[np.ndarray], poses: np.ndarray
+) -> None:
     path = write_drive(tmp_path, "bag", scans[:3], poses)
     (tmp_path / "out").mkdir()
     (tmp_path / "out/times.txt").write_text("0.0\n0.1\n")
@@ -114,7 +120,9 @@ def test_stamps_never_replace_the_times_of_a_user(tmp_path, scans, poses):
     assert files_in(tmp_path / "out") == {"times.txt": b"0.0\n0.1\n"}
 
 
-def test_of_several_ways_to_the_poses_the_scans_choose(tmp_path, scans, poses):
+def test_of_several_ways_to_the_poses_the_scans_choose(
+    tmp_path: Path, scans: list[np.ndarray], poses: np.ndarray
+) -> None:
     with Bag(tmp_path) as bag:
         start_drive(bag, scans)
         for frame, pose in enumerate(poses):
@@ -132,7 +140,9 @@ def test_of_several_ways_to_the_poses_the_scans_choose(tmp_path, scans, poses):
     )
 
 
-def test_poses_are_interpolated_and_a_seldom_correction_holds(tmp_path, scans):
+def test_poses_are_interpolated_and_a_seldom_correction_holds(
+    tmp_path: Path, scans: list[np.ndarray]
+) -> None:
     def body_at(frame: float) -> np.ndarray:
         return shifted(frame, 0, 0) @ rotation_about(2, 2 * frame)
 
@@ -150,7 +160,9 @@ def test_poses_are_interpolated_and_a_seldom_correction_holds(tmp_path, scans):
     assert_same_points(sequence[0], scans[1])
 
 
-def test_a_missing_link_is_confirmed_by_the_scans_or_given(tmp_path, scans, poses):
+def test_a_missing_link_is_confirmed_by_the_scans_or_given(
+    tmp_path: Path, scans: list[np.ndarray], poses: np.ndarray
+) -> None:
     for name, body_poses in ("same", poses), ("turned", body_of(poses)):
         with Bag(tmp_path / name) as bag:
             for frame, pose in enumerate(body_poses):
@@ -163,8 +175,8 @@ def test_a_missing_link_is_confirmed_by_the_scans_or_given(tmp_path, scans, pose
 
 @pytest.mark.parametrize(("stored_in_world", "has_poses"), [(True, True), (True, False), (False, True)])
 def test_clouds_that_name_a_world_frame_are_moved_only_if_they_are_not_there(
-    tmp_path, scans, poses, stored_in_world, has_poses
-):
+    tmp_path: Path, scans: list[np.ndarray], poses: np.ndarray, stored_in_world: bool, has_poses: bool
+) -> None:
     clouds = [points[points[:, :3].any(axis=1)] for points in scans[:6]]
     in_world = [
         np.c_[points[:, :3] @ pose[:3, :3].T + pose[:3, 3], points[:, 3]]
@@ -179,14 +191,16 @@ def test_clouds_that_name_a_world_frame_are_moved_only_if_they_are_not_there(
     np.testing.assert_allclose(rl.read(tmp_path / "map.pcd").xyz, np.vstack(in_world)[:, :3], atol=1e-4)
 
 
-def test_a_frames_name_alone_does_not_pile_scans_up(tmp_path, scans):
+def test_a_frames_name_alone_does_not_pile_scans_up(tmp_path: Path, scans: list[np.ndarray]) -> None:
     with Bag(tmp_path) as bag:
         for frame, points in enumerate(scans):
             bag.cloud(stamp_of(frame), records_of(points), frame="map")
     assert "no poses were found" in refusal("merge", bag.path, "-o", tmp_path / "map.pcd")
 
 
-def test_poses_on_another_clock_are_refused_with_both_times(tmp_path, scans, poses):
+def test_poses_on_another_clock_are_refused_with_both_times(
+    tmp_path: Path, scans: list[np.ndarray], poses: np.ndarray
+) -> None:
     with Bag(tmp_path) as bag:
         start_drive(bag, scans[:3])
         for frame in range(3):
@@ -195,7 +209,9 @@ def test_poses_on_another_clock_are_refused_with_both_times(tmp_path, scans, pos
 
 
 @pytest.mark.parametrize(("kind", "order"), [("bag", "<"), ("db3", "<"), ("mcap", ">")])
-def test_padded_unaligned_and_organised_points_keep_every_field(tmp_path, kind, order):
+def test_padded_unaligned_and_organised_points_keep_every_field(
+    tmp_path: Path, kind: str, order: str
+) -> None:
     formats = ["u1", "f4", "f4", "f4", "f8", "3i2"]
     layout = {
         "names": ["ring", "x", "y", "z", "my time", "echoes"],
@@ -217,7 +233,9 @@ def test_padded_unaligned_and_organised_points_keep_every_field(tmp_path, kind, 
     assert list(rl.read(tmp_path / "scan.pcd").fields) == ["ring", "my_time", "echoes"]
 
 
-def test_several_topics_want_a_choice_and_frames_follow_the_log(tmp_path, scans):
+def test_several_topics_want_a_choice_and_frames_follow_the_log(
+    tmp_path: Path, scans: list[np.ndarray]
+) -> None:
     odd = '/rear <b>"{x}"</b>, %s'
     with Bag(tmp_path, "bag") as bag:
         for frame in 2, 0, 1:
@@ -230,7 +248,9 @@ def test_several_topics_want_a_choice_and_frames_follow_the_log(tmp_path, scans)
         assert_same_points(scan, points)
 
 
-def test_split_recordings_are_one_sequence_with_or_without_their_metadata(tmp_path, scans):
+def test_split_recordings_are_one_sequence_with_or_without_their_metadata(
+    tmp_path: Path, scans: list[np.ndarray]
+) -> None:
     folder = tmp_path / "split"
     folder.mkdir()
     for part, frames in (2, [0, 1]), (10, [2]):
@@ -276,7 +296,7 @@ def small_messages(folder: Path, count: int) -> tuple[list[np.ndarray], list[byt
         {"repeat_channels": False, "repeat_schemas": False, "use_statistics": False, "chunk_size": 1},
     ],
 )
-def test_an_mcap_needs_no_chunks_index_or_summary(tmp_path, options):
+def test_an_mcap_needs_no_chunks_index_or_summary(tmp_path: Path, options: dict[str, object]) -> None:
     clouds, messages = small_messages(tmp_path, 5)
     write_mcap(tmp_path / "plain.mcap", messages, **options)
     sequence = rl.Sequence(tmp_path / "plain.mcap")
@@ -285,7 +305,7 @@ def test_an_mcap_needs_no_chunks_index_or_summary(tmp_path, options):
 
 
 @pytest.mark.parametrize("kind", ["bag", "bag-lz4", "bag-bz2", "mcap", "mcap-chunks", "db3"])
-def test_a_cut_recording_gives_every_whole_frame_with_a_note(tmp_path, kind):
+def test_a_cut_recording_gives_every_whole_frame_with_a_note(tmp_path: Path, kind: str) -> None:
     clouds, _ = small_messages(tmp_path, 10)
     with Bag(tmp_path, kind) as bag:
         for frame, points in enumerate(clouds):
@@ -307,7 +327,7 @@ def test_a_cut_recording_gives_every_whole_frame_with_a_note(tmp_path, kind):
             assert_same_points(scan, points)
 
 
-def test_the_open_chunk_of_a_killed_recorder_is_read(tmp_path, scans):
+def test_the_open_chunk_of_a_killed_recorder_is_read(tmp_path: Path, scans: list[np.ndarray]) -> None:
     with Bag(tmp_path, "bag") as bag:
         for frame in range(2):
             bag.cloud(stamp_of(frame), records_of(scans[frame][:500]))
@@ -323,7 +343,7 @@ def test_the_open_chunk_of_a_killed_recorder_is_read(tmp_path, scans):
     assert run("info", tmp_path / "killed.bag.active")["frames"] == 2
 
 
-def test_frames_that_are_only_in_the_write_ahead_log_are_read(tmp_path):
+def test_frames_that_are_only_in_the_write_ahead_log_are_read(tmp_path: Path) -> None:
     clouds, messages = small_messages(tmp_path, 3)
     with Bag(tmp_path, "db3") as bag:
         bag.cloud(stamp_of(0), records_of(clouds[0]))
@@ -342,7 +362,7 @@ def test_frames_that_are_only_in_the_write_ahead_log_are_read(tmp_path):
     assert len(rl.Sequence(bag.path)) == 3  # still in that mode, with no log
 
 
-def test_damage_and_lying_lengths_are_refused(tmp_path):
+def test_damage_and_lying_lengths_are_refused(tmp_path: Path) -> None:
     _, messages = small_messages(tmp_path, 2)
     path = tmp_path / "bad.mcap"
     write_mcap(path, messages, compression=CompressionType.NONE, chunk_size=1)

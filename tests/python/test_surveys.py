@@ -12,42 +12,9 @@ from laspy.vlrs.known import WktCoordinateSystemVlr
 import rangeloom as rl
 from bags import quaternion_xyzw, rotation_about, shifted
 from support import points_of, refusal, run, scans_of, start
+from surveys import FEET_IN_WKT2, METRES_AND_FEET, geo_keys, random_las
 
 FOOT, SURVEY_FOOT = 0.3048, 1200 / 3937
-METRES_AND_FEET = (
-    'COMPD_CS["a [b]",PROJCS["p",GEOGCS["g",UNIT["degree",0.01745]],UNIT["metre",1]],'
-    'VERT_CS["v",UNIT["ftUS",0.304800609601219]]]'
-)
-FEET_IN_WKT2 = (
-    'PROJCRS["p",BASEGEOGCRS["g",ELLIPSOID["e",6378137,298.3,LENGTHUNIT["metre",1]]],CS[Cartesian,2],'
-    'AXIS["x",east,LENGTHUNIT["foot",0.3048]],AXIS["y",north,LENGTHUNIT["foot",0.3048]]]'
-)
-
-
-def geo_keys(keys: dict[int, int]) -> laspy.VLR:
-    entries = [[1, 1, 0, len(keys)]] + [[key, 0, 1, value] for key, value in keys.items()]
-    return laspy.VLR("LASF_Projection", 34735, "keys", np.array(entries, "<u2").tobytes())
-
-
-def random_las(
-    point_format: int, records: tuple[laspy.VLR, ...] = (), count: int = 500, seed: int = 0
-) -> laspy.LasData:
-    header = laspy.LasHeader(point_format=point_format)
-    header.scales, header.offsets = [0.001, 0.001, 0.0025], [636_000.5, 4_849_000, -3]
-    header.vlrs.extend(records)
-    header.global_encoding.wkt = any(record.record_id == 2112 for record in records)
-    header.add_extra_dims(
-        [
-            laspy.ExtraBytesParams("echo width", "i2", scales=np.array([0.5]), offsets=np.array([10.0])),
-            laspy.ExtraBytesParams("pulse", "u8"),
-        ]
-    )
-    las = laspy.LasData(header, laspy.ScaleAwarePointRecord.zeros(count, header=header))
-    random = np.random.default_rng(seed)
-    for name in las.points.array.dtype.names:
-        values = las.points.array[name]
-        values[:] = random.integers(1, 400_000 if name in "XYZ" else 2**15, count).astype(values.dtype)
-    return las
 
 
 def assert_same_las(ours: laspy.LasData, theirs: laspy.LasData) -> None:
@@ -72,7 +39,9 @@ def system_of(las: laspy.LasData) -> list[bytes]:
 
 @pytest.mark.parametrize("extension", ["las", "laz"])
 @pytest.mark.parametrize("point_format", range(11))
-def test_every_point_format_is_read_and_written_again(tmp_path, point_format, extension):
+def test_every_point_format_is_read_and_written_again(
+    tmp_path: Path, point_format: int, extension: str
+) -> None:
     system = WktCoordinateSystemVlr(METRES_AND_FEET) if point_format > 5 else geo_keys({1024: 1, 3072: 2994})
     path = tmp_path / f"in.{extension}"
     random_las(point_format, (system,)).write(path)
@@ -97,7 +66,9 @@ def test_every_point_format_is_read_and_written_again(tmp_path, point_format, ex
         (WktCoordinateSystemVlr(FEET_IN_WKT2), [FOOT] * 3, ["foot"] * 3),
     ],
 )
-def test_points_are_metres_and_info_keeps_the_files_units(tmp_path, record, metres, names):
+def test_points_are_metres_and_info_keeps_the_files_units(
+    tmp_path: Path, record: laspy.VLR, metres: list[float], names: list[str]
+) -> None:
     las = random_las(6 if record.record_id == 2112 else 1, (record,))
     las.write(tmp_path / "in.las")
     info = run("info", tmp_path / "in.las")
@@ -110,7 +81,7 @@ def test_points_are_metres_and_info_keeps_the_files_units(tmp_path, record, metr
 
 
 @pytest.mark.parametrize("image", ["view.npz", "view.pcd", "view.npy"])
-def test_the_coordinate_system_comes_back_through_an_image(tmp_path, image):
+def test_the_coordinate_system_comes_back_through_an_image(tmp_path: Path, image: str) -> None:
     random_las(3, (geo_keys({1024: 1, 3072: 2263}),)).write(tmp_path / "in.las")
     run("project", tmp_path / "in.las", "--width", 4096, "-o", tmp_path / image)
     run("unproject", tmp_path / image, "-o", tmp_path / "out.las")
@@ -127,7 +98,9 @@ def test_the_coordinate_system_comes_back_through_an_image(tmp_path, image):
     "records",
     [(geo_keys({1024: 2, 2048: 4326}),), (WktCoordinateSystemVlr('GEOGCS["g",UNIT["degree",0.01745]]'),), ()],
 )
-def test_degrees_are_refused_whether_or_not_they_are_declared(tmp_path, records):
+def test_degrees_are_refused_whether_or_not_they_are_declared(
+    tmp_path: Path, records: tuple[laspy.VLR, ...]
+) -> None:
     las = random_las(1, records)
     las.header.scales = las.points.scales = np.array([1e-9, 1e-9, 1e-4])
     las.header.offsets = las.points.offsets = np.array([-122.4, 47.6, 0])
@@ -137,7 +110,7 @@ def test_degrees_are_refused_whether_or_not_they_are_declared(tmp_path, records)
         assert "are in degrees" in refusal("project", tmp_path / name, "-o", tmp_path / "view.npy")
 
 
-def test_tiles_are_joined_without_poses_unless_their_systems_differ(tmp_path):
+def test_tiles_are_joined_without_poses_unless_their_systems_differ(tmp_path: Path) -> None:
     (tmp_path / "tiles").mkdir()
     tiles = [random_las(1, (geo_keys({1024: 1, 3072: 26910}),), seed=seed) for seed in range(2)]
     for number, tile in enumerate(tiles):
@@ -150,7 +123,7 @@ def test_tiles_are_joined_without_poses_unless_their_systems_differ(tmp_path):
     assert "2.las: its coordinate system" in refusal("merge", tmp_path / "tiles", "-o", tmp_path / "map.las")
 
 
-def test_a_drive_becomes_las_with_nothing_lost_and_is_cleaned_as_las(tmp_path, drive):
+def test_a_drive_becomes_las_with_nothing_lost_and_is_cleaned_as_las(tmp_path: Path, drive: Path) -> None:
     run("merge", drive, "--frames", "0:3", "-o", tmp_path / "map.pcd")
     run("merge", drive, "--frames", "0:3", "-o", tmp_path / "map.las")
     expected, las = rl.read(tmp_path / "map.pcd"), laspy.read(tmp_path / "map.las")
@@ -176,7 +149,7 @@ def test_a_drive_becomes_las_with_nothing_lost_and_is_cleaned_as_las(tmp_path, d
     )
 
 
-def test_colours_and_normals_take_each_formats_names(tmp_path):
+def test_colours_and_normals_take_each_formats_names(tmp_path: Path) -> None:
     colours, normal = np.array([[255, 128, 0], [1, 2, 3]], "u1"), np.array([[0, 0.6, 0.8]] * 2, "f4")
     fields = dict(zip(["R", "G", "B", "Nx", "Ny", "Nz"], [*colours.T, *normal.T], strict=True))
     cloud = rl.Cloud(np.array([[1, 2, 3], [4, 5, 6]], "f4"), fields)
@@ -238,7 +211,7 @@ def write_stations(path: Path) -> None:
 
 
 @pytest.mark.parametrize("name", ["site.e57", "site.ptx"])
-def test_stations_are_a_sequence_one_cloud_and_each_its_own_panorama(tmp_path, name):
+def test_stations_are_a_sequence_one_cloud_and_each_its_own_panorama(tmp_path: Path, name: str) -> None:
     path = tmp_path / name
     write_stations(path)
     np.testing.assert_allclose(rl.Sequence(path).poses, [pose for _, pose in STATIONS], rtol=0, atol=1e-8)
@@ -257,7 +230,7 @@ def test_stations_are_a_sequence_one_cloud_and_each_its_own_panorama(tmp_path, n
         np.testing.assert_allclose(np.load(tmp_path / f"panoramas/00000{number}.npy"), ranges, atol=1e-4)
 
 
-def test_a_damaged_or_cut_survey_is_refused(tmp_path):
+def test_a_damaged_or_cut_survey_is_refused(tmp_path: Path) -> None:
     for name in "site.e57", "site.ptx", "site.las":
         path = tmp_path / name
         random_las(1).write(path) if name == "site.las" else write_stations(path)
@@ -286,7 +259,7 @@ POINTS = np.array([[1.5, -2.25, 3], [4000.125, 5, 6.5], [7, 8.75, -9]])
         "intensity,Points:0,Points:1,Points:2\n,1.5,-2.25,3\n1,4000.125,5,6.5\nN/A,7,8.75,-9\n",
     ],
 )
-def test_text_as_people_and_spreadsheets_save_it(tmp_path, text):
+def test_text_as_people_and_spreadsheets_save_it(tmp_path: Path, text: str) -> None:
     (tmp_path / "cloud.CSV").write_bytes(text.encode())
     np.testing.assert_allclose(rl.read(tmp_path / "cloud.CSV").xyz, POINTS, rtol=1e-7)
 
@@ -303,12 +276,12 @@ def test_text_as_people_and_spreadsheets_save_it(tmp_path, text):
         ("5\n1 2 3\n", "promises 5 points"),
     ],
 )
-def test_doubtful_text_is_refused_with_its_cause(tmp_path, text, cause):
+def test_doubtful_text_is_refused_with_its_cause(tmp_path: Path, text: str, cause: str) -> None:
     (tmp_path / "cloud.txt").write_text(text)
     assert cause in refusal("info", tmp_path / "cloud.txt")
 
 
-def test_arrays_of_any_layout_are_clouds_but_images_are_not(tmp_path):
+def test_arrays_of_any_layout_are_clouds_but_images_are_not(tmp_path: Path) -> None:
     wide = np.c_[POINTS, [0.1, 0.2, 0.3], [[255, 0, 7]] * 3]
     records = np.rec.fromarrays(
         [*POINTS.T, [1, 2, 3]], names="x,y,z,ring", formats="f4,f4,f8,u2", aligned=True
@@ -329,7 +302,7 @@ def test_arrays_of_any_layout_are_clouds_but_images_are_not(tmp_path):
 
 
 @pytest.mark.parametrize("extension", ["txt", "npy", "pcd"])
-def test_what_lies_beside_the_scans_is_not_taken_for_one(tmp_path, drive, extension):
+def test_what_lies_beside_the_scans_is_not_taken_for_one(tmp_path: Path, drive: Path, extension: str) -> None:
     poses = rl.Sequence(drive).poses[:3]
     for path in scans_of(drive)[:3]:
         save = {"txt": np.savetxt, "npy": np.save, "pcd": rl.write}[extension]
