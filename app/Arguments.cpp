@@ -3,6 +3,7 @@
 #include "app/CommandOptions.h"
 #include "io/clouds/CloudFormats.h"
 #include "io/images/ImageFormats.h"
+#include "pipeline/scans/ScanSource.h"
 #include "pipeline/scans/SimulatedDrive.h"
 #include "sensor/FitSensor.h"
 
@@ -17,8 +18,8 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
     const std::string clouds = extensionsText(cloudFormats()), images = extensionsText(imageFormats());
     const std::string writtenClouds = extensionsText(writtenCloudFormats());
     const std::string recordings = extensionsText(recordingFormats());
-    const std::string sequence =
-        "A folder of scans with poses, a recording (" + recordings + ", or its folder), or an .e57 or a .ptx";
+    const std::string sequence = "A folder of scans with poses, or the scans; a recording (" + recordings +
+                                 ", or its folder), or an .e57 or a .ptx";
     std::vector<std::string> formatNames;
     for (const ImageFormat& format : imageFormatTable())
         formatNames.push_back(format.name());
@@ -102,19 +103,19 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .group("Options")
         .path("--save-map", to.saveMap, "Write the map of the last size as a cloud, and time nothing");
     add("check", "Score each scan's pose by how well the scan agrees with the others", runCheck)
-        .inputs("SEQUENCE", sequence, 0, 1)
+        .inputs("SEQUENCE", sequence, 0, limits::scans)
         .optionalOutput("Also write every scan's score, as .json or .csv")
         .drive()
         .reading()
         .sequences();
     add("align", "Refine the poses of a sequence, so that its scans agree", runAlign)
-        .inputs("SEQUENCE", sequence, 0, 1)
+        .inputs("SEQUENCE", sequence, 0, limits::scans)
         .output("The new poses, in the layout and frame of those that were read")
         .drive()
         .reading()
         .sequences();
     add("merge", "Join the scans of a sequence into one map", runMerge)
-        .inputs("SEQUENCE", sequence, 0, 1)
+        .inputs("SEQUENCE", sequence, 0, limits::scans)
         .output("The map (" + writtenClouds + ")")
         .number(settings::voxel, to.voxelM)
         .number(settings::poseMargin, to.poseMarginM)
@@ -123,7 +124,7 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .reading()
         .sequences();
     add("clean", "Write a map without the things that moved", runClean)
-        .inputs("SEQUENCE", sequence, 0, 1)
+        .inputs("SEQUENCE", sequence, 0, limits::scans)
         .output("The folder for static.pcd, dynamic.pcd and labels/")
         .flag("--scans", to.savesScans,
               "Also write each scan without what moved to scans/, in its own frame and format")
@@ -249,7 +250,9 @@ Sequence sequenceOf(const Arguments& arguments, const Progress& progress)
 
 Sequence framesOf(const Sequence& scans, const Arguments& arguments)
 {
-    return arguments.frames ? scans.frames(arguments.frames->first, arguments.frames->second) : scans;
+    return arguments.frames
+               ? Sequence(scans.source().numberedFrames(arguments.frames->first, arguments.frames->second))
+               : scans;
 }
 
 } // namespace rangeloom

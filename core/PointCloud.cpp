@@ -208,8 +208,7 @@ PointCloud PointCloud::transformed(const Pose& motion, const glm::dvec3& newOrig
         for (std::int64_t i = begin; i < end; ++i)
             result.setPoint(i, motion * point(i));
     });
-    if (const auto normals = normalComponents(result.fields))
-        transformTriple(result.fields, *normals, {motion.axes});
+    turnNormals(result.fields, motion);
     return result;
 }
 

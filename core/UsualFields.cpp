@@ -28,6 +28,18 @@ std::optional<FieldTriple> tripleNamed(const std::vector<Field>& fields,
     return std::nullopt;
 }
 
+std::vector<FieldTriple> allNormals(const std::vector<Field>& fields)
+{
+    std::vector<FieldTriple> all;
+    for (const NameTriple& names :
+         {NameTriple{"normalx", "normaly", "normalz"}, NameTriple{"nx", "ny", "nz"}}) {
+        const auto found = tripleNamed(fields, {names});
+        if (found && std::ranges::all_of(*found, [](const Field* field) { return field->type.kind == 'F'; }))
+            all.push_back(*found);
+    }
+    return all;
+}
+
 // The value of a component at full brightness.
 double whiteOf(const FieldTriple& components)
 {
@@ -92,9 +104,14 @@ std::optional<FieldTriple> colourComponents(const std::vector<Field>& fields)
 
 std::optional<FieldTriple> normalComponents(const std::vector<Field>& fields)
 {
-    const auto found = tripleNamed(fields, {{"normalx", "normaly", "normalz"}, {"nx", "ny", "nz"}});
-    const auto isFloat = [](const Field* field) { return field->type.kind == 'F'; };
-    return found && std::ranges::all_of(*found, isFloat) ? found : std::nullopt;
+    const std::vector<FieldTriple> normals = allNormals(fields);
+    return normals.empty() ? std::nullopt : std::optional(normals[0]);
+}
+
+void turnNormals(std::vector<Field>& fields, const Pose& motion)
+{
+    for (const FieldTriple& normals : allNormals(fields))
+        transformTriple(fields, normals, {motion.axes});
 }
 
 Field joinColourComponents(const FieldTriple& components)

@@ -1,7 +1,7 @@
 // Colours and normals under whatever names they came, and under those that each format's readers look for.
 #pragma once
 
-#include "core/Field.h"
+#include "core/Table.h"
 
 #include <array>
 #include <optional>
@@ -14,6 +14,9 @@ using FieldTriple = std::array<const Field*, 3>;
 std::optional<FieldTriple> colourComponents(const std::vector<Field>& fields);
 // Such as normal_x, normal_y and normal_z; or nx, ny and nz.
 std::optional<FieldTriple> normalComponents(const std::vector<Field>& fields);
+
+// All that there are, under whichever names.
+void turnNormals(std::vector<Field>& fields, const Pose& motion);
 
 // Three bytes to a row, named "rgb". Components count to 1 if they are fractions, and to 65,535 if any is
 // over 255.

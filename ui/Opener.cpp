@@ -32,7 +32,7 @@ DocumentPtr load(const Source& source, const RecordingPtr& recording, const Prog
     if (source.drive && source.options.carrier)
         scans = scans.withoutCarrier(*source.options.carrier);
     if (source.frames)
-        scans = scans.frames(source.frames->first, source.frames->second);
+        scans = Sequence(scans.source().numberedFrames(source.frames->first, source.frames->second));
     return sequenceDocument(scans.source(), source.map, progress);
 }
 

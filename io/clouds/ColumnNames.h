@@ -25,10 +25,7 @@ bool titlesDegrees(std::span<const std::string_view> titles);
 
 // Names untitled columns, of which the first three are x, y and z. Of the others, unit vectors are normals,
 // three of whole numbers up to 255 are a colour, and the first that is left is the intensity.
-void nameUntitledColumns(std::vector<Field>& columns);
-
-// Throws if x and y can only be a longitude and a latitude, since the cloud would be a needle in metres.
-void refuseDegreesByShape(const Table& table);
-[[noreturn]] void refuseDegrees(std::string_view evidence);
+// Returns a note where that leaves doubt.
+std::vector<std::string> nameUntitledColumns(std::vector<Field>& columns);
 
 } // namespace rangeloom

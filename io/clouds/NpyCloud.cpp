@@ -2,6 +2,7 @@
 
 #include "core/Limits.h"
 #include "io/clouds/ColumnNames.h"
+#include "io/clouds/Degrees.h"
 #include "io/files/Folder.h"
 #include "io/images/Npy.h"
 
@@ -92,6 +93,8 @@ NpyPoints locateNpyPoints(const InputFile& file)
     points.hasNames = !header.records.empty();
     if (points.hasNames)
         addRecordFields(points, header.records);
+    else if (header.type.starts_with("|V"))
+        fail("its values are raw bytes; save them as float32 or float64");
     else
         points.layout.fields.assign(takeColumns(header.shape), fieldOfType("", header.type, points));
     if (header.shape.size() > 2 || (header.columnMajor && header.shape.size() == 2))
@@ -137,7 +140,7 @@ Table readNpyCloud(const InputFile& file, const ReadOptions&, const Progress& pr
     if (!points.hasNames) {
         for (Field& field : table.fields)
             field.name.clear();
-        nameUntitledColumns(table.fields);
+        table.notes = nameUntitledColumns(table.fields);
     }
     refuseDegreesByShape(table);
     table.gridWidth = points.gridWidth;

@@ -40,8 +40,7 @@ Table placedScan(const StoredScans& scans, std::int64_t index, const Progress& p
     for (const Field* axis : axes)
         table.fields[axis - table.fields.data()] = axis->converted(Scalar::of<double>());
     transformTriple(table.fields, axes, pose);
-    if (const auto normals = normalComponents(table.fields))
-        transformTriple(table.fields, *normals, {pose.axes});
+    turnNormals(table.fields, pose);
     table.viewpoint = pose;
     return table;
 }

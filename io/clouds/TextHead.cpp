@@ -2,8 +2,10 @@
 
 #include "core/Limits.h"
 #include "core/Text.h"
+#include "io/clouds/Degrees.h"
 
 #include <cmath>
+#include <set>
 
 namespace rangeloom {
 namespace {
@@ -90,8 +92,9 @@ TextCells titlesIn(std::string_view line, const TextDialect& dialect)
 }
 
 // Takes the last line that names x, y and z, and any line of units below it.
-bool takeTitles(TextHead& head, const std::vector<std::string_view>& lines, size_t cellsInRow)
+bool takeTitles(TextHead& head, const std::vector<std::string_view>& lines, const TextCells& firstRow)
 {
+    const size_t cellsInRow = firstRow.size();
     for (size_t i = lines.size(); i-- > 0;) {
         const TextCells titles = titlesIn(lines[i], head.dialect);
         const std::optional<AxisColumns> axes = findAxisTitles(titles);
@@ -100,7 +103,7 @@ bool takeTitles(TextHead& head, const std::vector<std::string_view>& lines, size
         // A comment may only happen to name them.
         if (!axes || (!holdsCells(lines[i]) && titles.size() != cellsInRow))
             continue;
-        if (titles.size() < cellsInRow)
+        if (titles.size() < cellsInRow && isNumberInAnyDialect(firstRow[titles.size()]))
             fail("it has {} titles, and its rows have {} values", titles.size(), cellsInRow);
         head.axes = *axes;
         head.columns.resize(titles.size());
@@ -116,31 +119,61 @@ bool takeTitles(TextHead& head, const std::vector<std::string_view>& lines, size
     if (!lines.empty() && holdsCells(lines.back())) {
         const TextCells titles = head.dialect.split(lines.back());
         if (titles.size() == cellsInRow)
-            fail("it has no x, y and z; its titles are: {}", printable(joined(titles)));
+            fail("it has no x, y and z; its titles are: {}. Title those three columns x, y and z, with any "
+                 "unit in brackets",
+                 printable(joined(titles)));
     }
     return false;
 }
 
-// Whether the first column numbers the points, as a surveyor's list and pandas's index do.
-bool startsWithPointNumbers(const std::vector<TextCells>& rows, const TextDialect& dialect)
+// Seconds since 1970 are too large for a coordinate. Those of a GPS week look like an easting, but they only
+// grow, and the two numbers after them are no northing and height.
+bool startsWithTimes(const std::vector<TextCells>& rows, const TextDialect& dialect)
 {
-    bool restHaveFractions = false;
-    std::optional<std::int64_t> before;
-    for (const TextCells& row : rows) {
-        const auto number = row.size() > 3 ? parseNumber<std::int32_t>(row[0]) : std::nullopt;
-        if (!number || *number < 0 || (before && *number != *before + 1))
-            return false;
-        before = *number;
-        restHaveFractions |= std::all_of(row.begin() + 1, row.begin() + 4, [&](std::string_view cell) {
-            return cell.find(dialect.hasDecimalCommas ? ',' : '.') != std::string_view::npos;
-        });
-    }
-    return rows.size() >= 3 && restHaveFractions;
+    constexpr double beyondAnyCoordinate = 1e8, farM = 1e4, beyondAnyHeight = 1e5;
+    double before = farM;
+    return std::ranges::all_of(rows, [&](const TextCells& row) {
+        const auto at = [&](size_t column) {
+            return column < row.size() ? dialect.number(row[column]).value_or(NAN) : NAN;
+        };
+        const bool grows = at(0) >= std::exchange(before, at(0));
+        return at(0) > beyondAnyCoordinate ||
+               (grows && (std::abs(at(1)) < farM / 10 || std::abs(at(2)) > beyondAnyHeight));
+    });
 }
 
-void placeUntitledAxes(TextHead& head, bool startsWithIndex)
+// How many columns stand before x: a point's number or name, as in a surveyor's list; a time;
+// or the row and the column that FARO's scans start with. They are told by how they are written.
+size_t countLeadingColumns(const std::vector<TextCells>& rows, const TextDialect& dialect)
 {
-    size_t column = startsWithIndex;
+    constexpr size_t fewestRows = 3, faroColumns = 8;
+    const auto hasFraction = [&](std::string_view cell) {
+        return dialect.number(cell) &&
+               cell.find(dialect.hasDecimalCommas ? ',' : '.') != std::string_view::npos;
+    };
+    const auto hasFractionsFrom = [&](size_t first) {
+        return rows.size() >= fewestRows && std::ranges::any_of(rows, [&](const TextCells& row) {
+                   return row.size() >= first + 3 && std::all_of(&row[first], &row[first] + 3, hasFraction);
+               });
+    };
+    const auto holdsForAll = [&](size_t column, const auto& test) {
+        return std::ranges::all_of(
+            rows, [&](const TextCells& row) { return column < row.size() && test(row[column]); });
+    };
+    const auto isWhole = [](std::string_view cell) { return parseNumber<std::uint32_t>(cell).has_value(); };
+    if (hasFractionsFrom(2) && rows[0].size() == faroColumns &&
+        std::ranges::all_of(std::array{0, 1, 5, 6, 7},
+                            [&](size_t column) { return holdsForAll(column, isWhole); }))
+        return 2;
+    std::set<std::string_view> names;
+    const auto isNewName = [&](std::string_view cell) {
+        return (isWhole(cell) || !dialect.number(cell)) && names.insert(cell).second;
+    };
+    return hasFractionsFrom(1) && (holdsForAll(0, isNewName) || startsWithTimes(rows, dialect));
+}
+
+void placeUntitledAxes(TextHead& head, size_t column)
+{
     for (AxisColumn& axis : head.axes) {
         while (column < head.columns.size() && !head.columns[column].holdsNumbers)
             ++column;
@@ -150,7 +183,7 @@ void placeUntitledAxes(TextHead& head, bool startsWithIndex)
     }
 }
 
-// A column is of text if most of its cells are. Elsewhere, text is an error on its line.
+// A column is of text if most of its cells are.
 void findTextColumns(TextHead& head, const std::vector<TextCells>& rows)
 {
     for (size_t column = 0; column < head.columns.size(); ++column) {
@@ -225,7 +258,7 @@ TextHead readTextHead(const InputFile& file)
     if (cellsInRow > limits::fields)
         fail("it is past the limit of {} columns", limits::fields);
     head.dialect.hasDecimalCommas = findDecimalCommas(rows);
-    head.hasTitles = takeTitles(head, before, cellsInRow);
+    head.hasTitles = takeTitles(head, before, rows.empty() ? TextCells() : rows[0]);
     if (rows.empty() && (std::ssize(text) < file.size() || !head.hasTitles ||
                          !findAxisTitles(titlesIn(before.back(), head.dialect))))
         fail("{}", file.size() == 0 ? "it is empty"
@@ -236,7 +269,7 @@ TextHead readTextHead(const InputFile& file)
         head.columns.resize(cellsInRow);
     findTextColumns(head, rows);
     if (!head.hasTitles)
-        placeUntitledAxes(head, hasIndexColumn || startsWithPointNumbers(rows, head.dialect));
+        placeUntitledAxes(head, hasIndexColumn ? 1 : countLeadingColumns(rows, head.dialect));
     for (const AxisColumn& axis : head.axes)
         head.columns[axis.column].holdsNumbers = true;
     return head;

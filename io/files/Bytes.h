@@ -118,6 +118,13 @@ private:
     std::endian m_order;
 };
 
+// Cut, or filled up with NULs.
+inline std::string paddedTo(size_t bytes, std::string text)
+{
+    text.resize(bytes);
+    return text;
+}
+
 // The bytes of some numbers, one after another.
 template <class... Numbers>
 std::string packedNumbers(Numbers... numbers)

@@ -106,7 +106,7 @@ Table takePointCloud2(MessageCursor& cursor)
                  points.data.size());
         if (points.layout.fields.empty())
             points.layout.fields = {{"x"}, {"y"}, {"z"}};
-        return splitPoints(points);
+        return tableOf(points.layout.allocate(), 0);
     }
     if (points.width > limits::points / points.height)
         fail("it claims {} by {} points, past the limit of {}", points.height, points.width,

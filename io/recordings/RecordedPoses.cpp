@@ -63,7 +63,8 @@ public:
     {
         std::vector<PoseStream> streams;
         for (auto& [key, samples] : m_samples) {
-            PoseStream& stream = streams.emplace_back(std::make_from_tuple<PoseStream>(key));
+            const auto& [topic, parent, child] = key;
+            PoseStream& stream = streams.emplace_back(PoseStream{topic, parent, child});
             std::ranges::stable_sort(samples, {}, &Sample::place);
             for (const Sample& sample : std::exchange(samples, {})) {
                 stream.poses.push_back(sample.pose);

@@ -36,15 +36,24 @@ std::string_view withoutSlash(std::string_view name)
 Recording::Recording(const std::vector<Path>& paths, const Progress& progress) : m_path(paths.at(0))
 {
     for (const Path& path : paths) {
-        const std::vector<Path> files = filesOfRecording(path);
+        const std::vector<Path> files = filesOfRecording(path, m_notes);
         if (files.empty())
             throw FileError(path, "it holds no recording");
         m_files.insert(m_files.end(), files.begin(), files.end());
     }
     if (m_files.size() > limits::topics)
         throw FileError(m_path, fmt::format("it is past the limit of {} files", countText(limits::topics)));
-    for (const Path& file : m_files)
-        withFile(file, [&] { addPart(file, progress); });
+    for (const Path& file : m_files) {
+        constexpr std::int64_t headBytes = 1 << 13; // a bag's own header takes half of this
+        try {
+            withFile(file, [&] { addPart(file, progress); });
+        } catch (const FileError& error) { // a recorder may be killed as it begins its next file
+            if (m_parts.empty() || &file != &m_files.back() || InputFile(file).size() > headBytes)
+                throw;
+            m_notes.push_back(
+                fmt::format("passed over its last file, which was only begun ({})", error.what()));
+        }
+    }
     if (m_files.size() > 1)
         m_notes.push_back(fmt::format("its {} files are read as one recording", m_files.size()));
     withFile(m_path, [&] { joinTopics(); });
@@ -55,8 +64,6 @@ void Recording::addPart(const Path& file, const Progress& progress)
     constexpr std::int64_t signatureBytes = 32;
     const auto startOf = [](const Path& path) { return InputFile(path).text(0, signatureBytes); };
     const std::string start = startOf(file);
-    if (start.empty() && !m_parts.empty()) // the recorder was killed as it began this one
-        return m_notes.push_back(fmt::format("{} is empty", file.filename().string()));
     const Path readable = start.starts_with(zstdSignature)
                               ? m_unpacked.emplace_back(file, openerFor, progress).path()
                               : std::filesystem::absolute(file);

@@ -4,6 +4,7 @@
 
 #include "io/recordings/Part.h"
 #include "io/recordings/RecordingFiles.h"
+#include "io/recordings/UnpackedFile.h"
 
 #include <span>
 

@@ -107,8 +107,13 @@ public:
                     channel != channels.end())
                     addMessage(channel->second, sqlite3_column_int64(row, 2), id, 0);
             });
-        // A recorder that was killed may have written a page before the one that it points to, or the
-        // reverse.
+        if (!hasMessages && !isCut) {
+            database.forEachRow("SELECT max(rowid) FROM messages", [&](sqlite3_stmt* row) {
+                fail("it is damaged after message {} of {}; the command .recover of sqlite3 saves the rest",
+                     lastRow.value_or(0), sqlite3_column_int64(row, 0));
+            });
+        }
+        // A recorder that was killed may not have written the last pages that its tables point to.
         isCut |= !hasTopics || !hasMessages;
         for (auto& [id, channel] : channels) {
             while (isCut && !channel.messages.empty() && !isWhole(database, channel.messages.back())) {

@@ -9,14 +9,13 @@
 
 #include <pugixml.hpp>
 
-#include <span>
-
 namespace rangeloom {
 namespace {
 
 struct E57Scan {
     E57Records records;
-    double white = 0; // the greatest value of a colour; 0 if it is not given
+    double white = 0;           // the greatest value of a colour; 0 if it is not given
+    bool widensColours = false; // as all do, unless every scan of the file has 8 bits
 };
 
 template <class T>
@@ -144,11 +143,11 @@ std::vector<Field> toCartesian(const std::vector<Field>& spherical)
     return axes;
 }
 
-// Colours of any other range than 8 bits' get that of 16.
+// Over 16 bits.
 void spreadColours(Table& table, double white)
 {
     const std::optional<FieldTriple> colours = colourComponents(table.fields);
-    if (!colours || !(white > 0) || white == UINT8_MAX)
+    if (!colours || !(white > 0))
         return;
     for (const Field* part : *colours) {
         const Field wide = Field::make<std::uint16_t>(part->name, table.rows);
@@ -185,7 +184,8 @@ Table readE57Scan(const InputFile& file, const E57Scan& scan, const Progress& pr
         addUnique(fields, field);
     }
     table.fields = fields;
-    spreadColours(table, scan.white);
+    if (scan.widensColours)
+        spreadColours(table, scan.white);
     return table;
 }
 
@@ -231,6 +231,10 @@ StoredScans openE57(const Path& path, const Progress&)
     }
     if (scans->empty())
         fail("it holds no scans");
+    const bool hasWideColours = std::ranges::any_of(
+        *scans, [](const E57Scan& scan) { return scan.white > 0 && scan.white != UINT8_MAX; });
+    for (E57Scan& scan : *scans)
+        scan.widensColours = hasWideColours;
     stored.count = std::ssize(*scans);
     stored.read = [file, scans](std::int64_t index, const Progress& progress) {
         return readE57Scan(*file, (*scans)[index], progress);

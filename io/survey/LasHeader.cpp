@@ -2,7 +2,7 @@
 
 #include "core/Limits.h"
 #include "core/Text.h"
-#include "io/clouds/ColumnNames.h"
+#include "io/clouds/Degrees.h"
 #include "io/files/Bytes.h"
 #include "io/survey/LasUnits.h"
 
@@ -17,8 +17,8 @@ struct RecordRun {
     bool isExtended = false;
 };
 
-// Keeps those of the coordinate system, and the descriptors of the extra bytes. Others may be huge.
-void readLasRecords(const InputFile& file, RecordRun run, LasFrame& frame, std::string& descriptors)
+// Keeps those of the coordinate system, the extra bytes and the compression. Others may be huge.
+void readLasRecords(const InputFile& file, RecordRun run, LasHeader& header, std::string& descriptors)
 {
     constexpr std::int64_t mostRecords = 65'535, mostKeptBytes = limits::headerBytes / 4;
     const std::int64_t headBytes = run.isExtended ? 60 : 54;
@@ -45,10 +45,12 @@ void readLasRecords(const InputFile& file, RecordRun run, LasFrame& frame, std::
                      bytesText(mostKeptBytes));
             record.data = file.text(run.offset, bytes);
             if (isOfSystem)
-                frame.coordinateSystem.push_back(record);
+                header.frame.coordinateSystem.push_back(record);
             else
                 descriptors += record.data;
         }
+        if (record.user == laszipUser && record.id == laszipRecordId && !run.isExtended)
+            header.compression = file.text(run.offset, bytes);
         run.offset += bytes;
     }
 }
@@ -65,6 +67,11 @@ void settleUnits(LasHeader& header, PreferredRecords preferred, double reach)
             "its coordinate system is in degrees, which its coordinates cannot be; they are taken as metres");
         return;
     }
+    constexpr double finestLengthStep = 2e-6, leastStepRatio = 500; // a step of 1e-7 degrees is about 1 cm
+    const glm::dvec3 step = glm::abs(header.frame.scale);
+    if (!units.horizontal && reach <= fullTurnDeg && step.x < finestLengthStep &&
+        step.z > leastStepRatio * step.x)
+        refuseDegrees(fmt::format("x and y have steps of {:g}, and z of {:g}", step.x, step.z));
     header.declaresUnits = units.horizontal.has_value();
     header.frame.unit = units.horizontal.value_or(LengthUnit());
     header.frame.heightUnit = units.vertical.value_or(header.frame.unit);
@@ -81,6 +88,13 @@ void checkGrid(const LasFrame& frame)
 }
 
 } // namespace
+
+std::string bytesOfRecord(const LasRecord& record)
+{
+    return std::string(2, '\0') + paddedTo(16, record.user) +
+           packedNumbers(record.id, std::uint16_t(record.data.size())) + paddedTo(32, record.description) +
+           record.data;
+}
 
 LasHeader readLasHeader(const InputFile& file)
 {
@@ -136,9 +150,9 @@ LasHeader readLasHeader(const InputFile& file)
              header.pointFormat, format.recordBytes());
     checkGrid(frame);
     std::string descriptors;
-    readLasRecords(file, records, frame, descriptors);
+    readLasRecords(file, records, header, descriptors);
     if (extended.offset >= header.pointsOffset)
-        readLasRecords(file, extended, frame, descriptors);
+        readLasRecords(file, extended, header, descriptors);
     const std::int64_t pointsEnd = extended.count > 0 && extended.offset >= header.pointsOffset
                                        ? std::min(extended.offset, file.size())
                                        : file.size();
@@ -149,6 +163,10 @@ LasHeader readLasHeader(const InputFile& file)
     else if (!header.isCompressed && header.points == 0 && held > 0)
         fail("its header says that it has no points, yet it has room for {}; it was not written to the end",
              countText(held));
+    else if (!header.isCompressed && held > header.points && !format.hasWaveform)
+        header.notes.push_back(
+            fmt::format("its header promises {} points, which are read, and it has room for {}",
+                        countText(header.points), countText(held)));
     header.values = format.values();
     for (const LasValue& value : parseExtraBytes(descriptors, format.recordBytes(), header.recordBytes))
         header.values.push_back(value);

@@ -11,6 +11,12 @@ constexpr std::uint16_t lasStandardGpsTimeBit = 1, lasWktBit = 16; // of the hea
 constexpr const char* lasSpecificationUser = "LASF_Spec";
 constexpr std::uint16_t extraBytesRecordId = 4;
 
+constexpr const char* laszipUser = "laszip encoded";
+constexpr std::uint16_t laszipRecordId = 22204;
+
+// As a variable-length record stands in a file.
+std::string bytesOfRecord(const LasRecord& record);
+
 struct LasHeader {
     LasFrame frame;
     int pointFormat = 0, recordBytes = 0;
@@ -18,6 +24,7 @@ struct LasHeader {
     bool isCompressed = false, declaresUnits = false;
     std::vector<LasValue> values = {}; // but for the coordinates
     std::vector<std::string> notes = {};
+    std::string compression = {}; // the data of LASzip's own record
 };
 
 // Throws DataError, also for coordinates in degrees.

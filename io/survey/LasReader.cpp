@@ -1,5 +1,5 @@
 #include "core/Parallel.h"
-#include "io/clouds/ColumnNames.h"
+#include "io/clouds/Degrees.h"
 #include "io/files/Bytes.h"
 #include "io/survey/Las.h"
 #include "io/survey/Laz.h"

@@ -124,8 +124,12 @@ DeclaredUnits unitsOfWkt(std::string_view text)
     if (horizontal &&
         (horizontal->word.starts_with("geog") || (axes && axes->children[0].word == "ellipsoidal")))
         return {true};
+    const WktNode* id = horizontal ? horizontal->child({"authority", "id"}) : nullptr;
     return {false, unitOfWktSystem(horizontal),
-            unitOfWktSystem(root.descendant({"vert_cs", "vertcs", "vertcrs", "verticalcrs"}))};
+            unitOfWktSystem(root.descendant({"vert_cs", "vertcs", "vertcrs", "verticalcrs"})),
+            id && id->children.size() >= 2 && id->children[0].word == "EPSG"
+                ? parseNumber<int>(id->children[1].word).value_or(0)
+                : 0};
 }
 
 // Those with one number, by their ids.
@@ -160,7 +164,8 @@ DeclaredUnits unitsOfGeoKeys(std::map<int, double> keys)
         (code(ModelType) == 0 && code(GeographicSystem) != 0 && keys[ProjectedSystem] == 0 &&
          keys[LinearUnit] == 0))
         return {true};
-    DeclaredUnits units{false, unitOfCode(code(LinearUnit)), unitOfCode(code(VerticalUnit))};
+    DeclaredUnits units{false, unitOfCode(code(LinearUnit)), unitOfCode(code(VerticalUnit)),
+                        code(ProjectedSystem)};
     if (!units.horizontal)
         units.horizontal =
             code(ProjectedSystem) ? unitOfSystem(code(ProjectedSystem)) : unitOfSize(keys[LinearUnitSize]);
@@ -198,7 +203,14 @@ DeclaredUnits declaredUnits(const std::vector<LasRecord>& records, PreferredReco
     }
     if (!units.vertical)
         units.vertical = other.vertical;
+    if (units.epsgCode == 0)
+        units.epsgCode = other.epsgCode;
     return units;
+}
+
+int epsgCodeOf(const LasFrame& frame)
+{
+    return declaredUnits(frame.coordinateSystem, PreferredRecords::Wkt).epsgCode;
 }
 
 } // namespace rangeloom

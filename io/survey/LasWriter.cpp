@@ -19,12 +19,6 @@ struct LasColumn {
     bool isRounded = false; // so the field is among the extra bytes too
 };
 
-std::string padded(std::string text, size_t bytes)
-{
-    text.resize(bytes);
-    return text;
-}
-
 int pointFormatFor(const std::vector<Field>& fields, const LasFrame& frame)
 {
     const auto has = [&](const char* name) { return findField(fields, name) != nullptr; };
@@ -243,16 +237,14 @@ private:
             records.push_back({lasSpecificationUser, extraBytesRecordId, "Extra bytes", m_descriptors});
         std::string recordBytes;
         for (const LasRecord& record : records)
-            recordBytes += std::string(2, '\0') + padded(record.user, 16) +
-                           packedNumbers(record.id, std::uint16_t(record.data.size())) +
-                           padded(record.description, 32) + record.data;
+            recordBytes += bytesOfRecord(record);
 
         const auto size = std::uint16_t(minor == 4 ? 375 : minor == 3 ? 235 : 227);
         const auto encoding = std::uint16_t((m_frame.hasStandardGpsTime ? lasStandardGpsTimeBit : 0) |
                                             (usesWkt ? lasWktBit : 0));
         // It has no date, so that the same points give the same bytes.
-        std::string text = padded("LASF" + packedNumbers(std::uint16_t(0), encoding), 24) + char(1) +
-                           char(minor) + padded("OTHER", 32) + padded("Rangeloom " RANGELOOM_VERSION, 36);
+        std::string text = paddedTo(24, "LASF" + packedNumbers(std::uint16_t(0), encoding)) + char(1) +
+                           char(minor) + paddedTo(32, "OTHER") + paddedTo(36, "Rangeloom " RANGELOOM_VERSION);
         text += packedNumbers(size, std::uint32_t(size + recordBytes.size()), std::uint32_t(records.size()),
                               std::uint8_t(m_format), std::uint16_t(m_recordBytes),
                               std::uint32_t(format.isExtended ? 0 : m_points));

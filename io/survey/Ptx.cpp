@@ -2,12 +2,14 @@
 
 #include "core/FieldNames.h"
 #include "core/Limits.h"
+#include "core/Median.h"
 #include "io/clouds/TextCells.h"
 #include "io/clouds/TextCloud.h"
 #include "io/clouds/TextIndex.h"
 
 #include <glm/matrix.hpp>
 
+#include <map>
 #include <mutex>
 
 namespace rangeloom {
@@ -37,6 +39,38 @@ PtxValues ptxValuesOf(std::string_view line)
         values.numbers[values.count++] = *number;
     }
     return values;
+}
+
+using PtxSample = std::map<std::int64_t, PtxValues>; // by their rows of text
+
+// How much one step down a column differs from the next, as a share of the two. From the scanner's place they
+// are equal. It is 0 where the sample has no three in a row.
+double unevennessFrom(const glm::dvec3& place, const PtxSample& sample)
+{
+    const auto toward = [&](std::int64_t row) { return glm::normalize(sample.at(row).point() - place); };
+    std::vector<double> shares;
+    for (const auto& [row, values] : sample) {
+        if (!sample.contains(row - 1) || !sample.contains(row + 1))
+            continue;
+        const double before = glm::distance(toward(row - 1), toward(row)),
+                     after = glm::distance(toward(row), toward(row + 1));
+        if (before + after > 0)
+            shares.push_back(std::abs(before - after) / (before + after));
+    }
+    return median(shares);
+}
+
+// Rather than from the origin. From far away all steps look even, so there the nearer place is taken.
+bool isScannedFrom(const glm::dvec3& place, const PtxSample& sample)
+{
+    constexpr double farFactor = 4;
+    double logOfRatio = 0;
+    for (const auto& [row, values] : sample)
+        logOfRatio += std::log(glm::length(values.point()) / glm::distance(values.point(), place)) /
+                      double(sample.size());
+    return std::abs(logOfRatio) > std::log(farFactor)
+               ? logOfRatio > 0
+               : unevennessFrom(place, sample) < unevennessFrom(glm::dvec3(0.0), sample);
 }
 
 struct PtxScan {
@@ -75,8 +109,8 @@ public:
         for (const char* name : {gridRowField, gridColumnField})
             layout.fields.push_back({name, Scalar::of<std::uint32_t>()});
         const std::vector<Field> fields = layout.allocate();
-        // Nothing but rounding, unless the matrix is no rotation or the points are in the file's frame
-        // already.
+        // Through the file's frame into the scanner's. That is the identity, but for a matrix that is no
+        // rotation and for points that are stored in the file's frame.
         const glm::dmat3 back = glm::transpose(rotationOf(scan.pose)), toScanner = back * scan.matrix;
         const glm::dvec3 shift = back * (scan.shift - positionOf(scan.pose));
         const auto takePoint = [&](std::int64_t row, std::string_view line) {
@@ -131,32 +165,29 @@ private:
         scan.matrix = {lines[6].point(), lines[7].point(), lines[8].point()};
         scan.shift = lines[9].point();
         scan.pose = nearestPose(scan.matrix, scan.shift);
-        const std::vector<PtxValues> sample = firstReturns(scan);
-        for (const PtxValues& values : sample)
+        const PtxSample sample = sampleOfReturns(scan);
+        for (const auto& [row, values] : sample)
             scan.valuesPerPoint = std::max(scan.valuesPerPoint, values.count);
-        // Some writers move the points and leave the matrix as the identity. Points crowd around their
-        // scanner.
+        // Some writers move the points and leave the matrix as the identity.
         const glm::dvec3 stated = lines[2].point();
-        double nearerToStated = 0;
-        for (const PtxValues& values : sample)
-            nearerToStated += std::log(glm::length(values.point()) / glm::distance(values.point(), stated));
-        if (scan.pose == Pose() && nearerToStated > 0)
+        if (scan.pose == Pose() && isScannedFrom(stated, sample))
             scan.pose = nearestPose({lines[3].point(), lines[4].point(), lines[5].point()}, stated);
         return scan;
     }
 
-    // Of a few runs of lines, spread over the scan. A scan that is nearly all sky is read on until it has
-    // one.
-    std::vector<PtxValues> firstReturns(const PtxScan& scan) const
+    // Of a few runs of lines, spread over the scan. A scan that is nearly all sky is read whole.
+    PtxSample sampleOfReturns(const PtxScan& scan) const
     {
         constexpr std::int64_t runs = 8, runRows = 64;
-        std::vector<PtxValues> sample;
+        PtxSample sample;
         std::mutex mutex;
-        const auto take = [&](std::int64_t, std::string_view line) {
+        const auto take = [&](std::int64_t row, std::string_view line) {
             const PtxValues values = ptxValuesOf(line);
             const std::lock_guard lock(mutex);
-            if (values.point() != glm::dvec3(0.0) && std::ssize(sample) < runs * runRows)
-                sample.push_back(values);
+            if (values.point() != glm::dvec3(0.0))
+                sample[row] = values;
+            if (std::ssize(sample) > runs * runRows) // the first ones stay, whichever thread is quicker
+                sample.erase(std::prev(sample.end()));
         };
         const std::int64_t end = scan.firstRow + scan.points();
         for (std::int64_t row = scan.firstRow; row < end; row += scan.points() / runs + runRows)

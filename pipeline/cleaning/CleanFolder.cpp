@@ -5,6 +5,7 @@
 #include "io/files/Folder.h"
 #include "io/files/InputFile.h"
 #include "io/files/OutputFile.h"
+#include "pipeline/cleaning/CloudNames.h"
 #include "pipeline/scans/StampsFile.h"
 
 namespace rangeloom {

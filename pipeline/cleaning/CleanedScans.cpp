@@ -4,9 +4,12 @@
 #include "io/clouds/CloudFile.h"
 #include "io/clouds/Labels.h"
 #include "io/files/Folder.h"
+#include "io/poses/Kitti.h"
 
 namespace rangeloom {
 namespace {
+
+constexpr const char* posesName = "poses.txt";
 
 // An organised scan keeps its grid, with no return where a point was removed.
 Table staticRowsOf(Table table, const SharedArray<std::uint8_t>& labels)
@@ -33,7 +36,9 @@ CleanedScans::CleanedScans(const ScanSource& scans, const Path& folder, const Sh
         guard.check(pathOf(i));
     if (!isThere(folder))
         return;
-    if (std::ranges::any_of(cloudsIn(folder), isNamedAsCloud) && !isFile(folder / cleanedScansMark))
+    if (scans.stored)
+        guard.check(folder / posesName);
+    if (!cloudsIn(folder).empty() && !isFile(folder / cleanedScansMark))
         throw FileError(
             folder,
             "it holds scans that no cleaning wrote, which the results could replace; choose another folder");
@@ -72,6 +77,12 @@ void CleanedScans::save(const CleanResult& result, const Progress& progress) con
     prepareFolder(m_folder);
     writeText(m_folder / cleanedScansMark,
               "Rangeloom removed what moved from these scans, and may replace them.\n");
+    if (m_scans.stored) { // their file had the poses too
+        std::string rows;
+        for (const Pose& pose : m_scans.poses)
+            rows += kittiPoseLine(pose);
+        writeText(m_folder / posesName, rows);
+    }
     std::atomic<std::int64_t> done = 0;
     parallelEach(m_end - m_first, [&](std::int64_t own) {
         progress.step("Writing the scans", double(done++), double(m_end - m_first));

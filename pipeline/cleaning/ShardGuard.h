@@ -8,10 +8,6 @@
 
 namespace rangeloom {
 
-// "static.pcd", or a shard's "static.03-of-16.pcd", which sort in the order of their scans.
-// Throws UsageError for a format that does not keep every field.
-std::string cloudName(std::string_view stem, const ScanSource& scans, const CleanOptions& options);
-
 class ShardGuard {
 public:
     // Throws FileError if the folder holds results of another number of shards, or shards of another job.

@@ -36,8 +36,17 @@ ScanSource withPosesForMerging(const ScanSource& scans)
     };
     const std::array<std::int64_t, 3> asked{0, scans.size() / 2,
                                             scans.size() - 1}; // a drive may start and end at the origin
-    if (std::ranges::none_of(asked, liesInWorld))
-        scans.requirePoses();
+    if (std::ranges::none_of(asked, liesInWorld)) {
+        const bool mayBeTiles = scans.read(0, Labels::Skip).las != nullptr;
+        if (!mayBeTiles)
+            scans.requirePoses();
+        if (!scans.trustsPoses)
+            throw FileError(
+                scans.name,
+                "no poses were found, and nothing shows that the files share one frame. If they do, "
+                "ScanOptions::trustPoses joins them as they are; if not, name their poses with "
+                "ScanOptions::poses");
+    }
     ScanSource placed = scans.withPoses(std::vector<Pose>(scans.size()));
     placed.trustsPoses = true; // tiles share nothing to check
     return placed;

@@ -37,18 +37,7 @@ void Partition::add(const ScanSource& sequence, std::int64_t index, const PointC
     centres.push_back(sequence.centreOf(index, scan));
     parts.push_back(partOfPoints);
     fields.add(scan.fields);
-    if (las && scan.las && !scan.las->coordinateSystem.empty() && !las->coordinateSystem.empty() &&
-        scan.las->coordinateSystem != las->coordinateSystem)
-        throw FileError(
-            sequence.pathOf(index),
-            "its coordinate system is not that of the scans before it; bring them into one first");
-    if (scan.las && (!las || (las->coordinateSystem.empty() && !scan.las->coordinateSystem.empty()))) {
-        las = scan.las;
-    } else if (scan.las && glm::any(glm::lessThan(scan.las->scale, las->scale))) {
-        LasFrame finer = *las;
-        finer.scale = glm::min(las->scale, scan.las->scale);
-        las = std::make_shared<LasFrame>(finer);
-    }
+    withFile(sequence.pathOf(index), [&] { las.add(scan.las); });
 }
 
 bool Partition::needsDoubles() const
@@ -59,27 +48,30 @@ bool Partition::needsDoubles() const
 std::vector<std::string> Partition::notes(const Path& output) const
 {
     constexpr double roundM = 100;
-    if (isLas(output) && las && !las->coordinateSystem.empty() && origin != Vector3())
-        return {
-            "MergeOptions::origin takes the points out of their coordinate system, so that is not written"};
-    if (isLas(output))
-        return {};
-    if (!needsDoubles())
-        return {};
+    std::vector<std::string> notes;
+    if (las.mixesGpsTimes())
+        notes.emplace_back("gps_time is seconds of the week in some of the files and standard GPS time in "
+                           "others; it is not converted");
+    if (isLas(output) && las.frame() && !las.frame()->coordinateSystem.empty() && origin != Vector3())
+        notes.emplace_back(
+            "MergeOptions::origin takes the points out of their coordinate system, so that is not written");
+    if (isLas(output) || !needsDoubles())
+        return notes;
     std::vector<glm::dvec3> all = centres;
     all.insert(all.end(), otherCentres.begin(), otherCentres.end());
     Box box{all[0], all[0]};
     for (const glm::dvec3& centre : all)
         box = {glm::min(box.low, centre), glm::max(box.high, centre)};
     const glm::dvec3 middle = glm::round((box.low + box.high) / (2 * roundM)) * roundM + 0.0;
-    return {
+    notes.push_back(
         "to keep its millimetres the map has float64 coordinates, which PCL's filters and Open3D cannot "
         "read; " +
         (fitsFloats(all, middle)
              ? fmt::format("MergeOptions::origin {:.0f},{:.0f},{:.0f} writes it as float32 about that place",
                            middle.x, middle.y, middle.z)
              : "a part of up to 16 km (Sequence::frames) is written as float32 about a MergeOptions::origin "
-               "in its middle")};
+               "in its middle"));
+    return notes;
 }
 
 std::int64_t Partition::count(std::uint8_t part) const
@@ -96,10 +88,9 @@ void writePartition(const ScanSource& sequence, std::int64_t first, const Partit
     const bool wide = partition.needsDoubles() || isLas(paths[0]); // which is rounded to its own grid
     const Scalar coordinates = wide ? Scalar::of<double>() : Scalar::of<float>();
     PointCloud shape = partition.fields.conform(PointCloud::withSize(0));
-    shape.las =
-        partition.las && partition.origin != Vector3()
-            ? std::make_shared<LasFrame>(LasFrame{partition.las->scale * partition.las->metresPerUnit()})
-            : partition.las;
+    shape.las = partition.las.frame();
+    if (shape.las && partition.origin != Vector3())
+        shape.las = std::make_shared<LasFrame>(LasFrame{shape.las->scale * shape.las->metresPerUnit()});
     std::list<CloudWriter> writers;
     for (size_t part = 0; part < paths.size(); ++part)
         writers.emplace_back(paths[part], shape.toTable(coordinates), partition.count(std::uint8_t(part)));

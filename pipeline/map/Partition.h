@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/FieldUnion.h"
+#include "pipeline/map/LasFrameUnion.h"
 #include "pipeline/scans/ScanSource.h"
 
 namespace rangeloom {
@@ -15,7 +16,7 @@ struct Partition {
     Vector3 origin = {};                  // is subtracted from the points that are written
     std::vector<glm::dvec3> centres = {}; // for each scan, whole metres near its points, in the world
     std::vector<glm::dvec3> otherCentres = {};
-    LasFramePtr las = {}; // the scans' coordinate system, with the finest of their scales
+    LasFrameUnion las = {};
 
     // For a piece of a map, so that its coordinates get the type that the other pieces' do.
     void surround(const std::vector<Pose>& posesOfWholeMap);

@@ -20,6 +20,12 @@ bool isStaticTransformTopic(const Channel& topic)
     return topic.kind == MessageKind::Transforms && topic.topic.find("static") != std::string::npos;
 }
 
+bool isFixedLink(const PoseStream& stream)
+{
+    return isStaticTransformTopic(*stream.topic) ||
+           std::ranges::adjacent_find(stream.poses, std::not_equal_to()) == stream.poses.end();
+}
+
 std::optional<Pose> FrameTree::Link::at(double timeS) const
 {
     const std::vector<double>& times = motion.timesS();
@@ -62,25 +68,32 @@ std::vector<double> FrameTree::Chain::timesS() const
 
 FrameTree::FrameTree(const std::vector<PoseStream>& streams, const Channel* moving)
 {
-    // Where two streams give a frame a parent, the one of the greater rank holds.
-    std::map<std::string, size_t> ranks;
+    // Where two streams give a frame a parent, the one that moves holds, and of those the longer. Of static
+    // ones, that of the same robot does, whose topic starts as the moving one's.
+    using Rank = std::tuple<bool, bool, size_t>;
+    std::map<std::string, Rank> ranks;
     for (const PoseStream& stream : streams) {
         const bool isStatic = isStaticTransformTopic(*stream.topic);
-        const size_t rank = !isStatic ? 2 + stream.poses.size()
-                            : moving && stream.topic->topic.starts_with(moving->topic) ? 2
-                                                                                       : 1;
+        const Rank rank{!isStatic, moving && stream.topic->topic.starts_with(moving->topic),
+                        stream.poses.size()};
         if ((!isStatic && stream.topic != moving) || stream.child == stream.parent ||
             rank <= ranks[stream.child])
             continue;
         ranks[stream.child] = rank;
-        // ROS 1 sends fixed links on /tf too, again and again.
-        const bool isFixed =
-            isStatic || std::ranges::adjacent_find(stream.poses, std::not_equal_to()) == stream.poses.end();
         const bool isCorrection = isWorldFrameName(stream.parent) && isWorldFrameName(stream.child);
         m_links[stream.child] = {stream.parent, stream.topic,
-                                 isFixed ? Trajectory({stream.poses.back()})
-                                         : Trajectory(stream.poses, stream.timesS),
+                                 isFixedLink(stream) ? Trajectory({stream.poses.back()})
+                                                     : Trajectory(stream.poses, stream.timesS),
                                  isCorrection};
+    }
+    // A mount that was given the wrong way round, from the sensor to the body, lost to the body's motion
+    // above.
+    for (const PoseStream& stream : streams) {
+        if (isStaticTransformTopic(*stream.topic) && !m_links.contains(stream.parent) &&
+            !isWorldFrameName(stream.parent) && m_links.contains(stream.child) &&
+            m_links.at(stream.child).parent != stream.parent)
+            m_links[stream.parent] = {stream.child, stream.topic, Trajectory({stream.poses.back().inverse()}),
+                                      false};
     }
 }
 

@@ -11,6 +11,9 @@ bool isWorldFrameName(std::string_view name);
 
 bool isStaticTransformTopic(const Channel& topic);
 
+// On a static topic; or sent again and again unchanged, as ROS 1 does on /tf.
+bool isFixedLink(const PoseStream& stream);
+
 class FrameTree {
 public:
     struct Link {

@@ -18,6 +18,9 @@ PoseRoutes::PoseRoutes(const std::vector<PoseStream>& streams, const std::string
         if (stream.topic->type.ends_with("Odometry") && stream.child != stream.parent &&
             stream.parent != cloudFrame)
             m_odometryParents.insert(stream.parent);
+        const bool isFixed = stream.topic->kind == MessageKind::Transforms && isFixedLink(stream);
+        if (isFixed && !isWorldFrameName(stream.parent))
+            m_carried.insert(stream.child);
         if (isStaticTransformTopic(*stream.topic))
             staticTopic = stream.topic;
         else if (stream.topic->kind == MessageKind::Transforms &&
@@ -48,7 +51,7 @@ PoseRoutes::PoseRoutes(const std::vector<PoseStream>& streams, const std::string
 
 bool PoseRoutes::isWorld(const std::string& frame) const
 {
-    return isWorldFrameName(frame) || m_odometryParents.contains(frame);
+    return (isWorldFrameName(frame) && !m_carried.contains(frame)) || m_odometryParents.contains(frame);
 }
 
 // The cloud's frame, and those that carry it, up to the world.
@@ -89,7 +92,7 @@ void PoseRoutes::addTransformRoutes(const FrameTree& tree, const Channel& topic)
     if (std::any_of(m_routes.begin() + std::ptrdiff_t(before), m_routes.end(),
                     [](auto& route) { return !route.timesS.empty(); }))
         return;
-    // No moving link leads to the cloud's frame, so it is any body that moves in a world.
+    // The tree does not show how the cloud's frame moves, so each body that moves in a world is a candidate.
     for (const auto& [child, link] : tree.links()) {
         if (link.moves() && !link.isCorrection &&
             (isWorld(link.parent) || (m_isNamed && !tree.chain(child, m_frame))))
@@ -100,10 +103,14 @@ void PoseRoutes::addTransformRoutes(const FrameTree& tree, const Channel& topic)
 void PoseRoutes::addStreamRoutes(const FrameTree& tree, const PoseStream& stream)
 {
     std::vector<std::string> bodies = bodiesUnderCloud(tree);
+    const std::string name = lowered(stream.topic->topic);
+    const bool isWish =
+        std::ranges::any_of(std::array{"goal", "target", "setpoint", "initialpose"},
+                            [&](const char* word) { return name.find(word) != std::string::npos; });
     const bool isOnRobot = !stream.parent.empty() && std::ranges::count(bodies, stream.parent) > 0;
+    // Where the robot is to go, and where something is that it sees, are no poses of its own.
     if (m_routes.size() >= mostRoutes ||
-        (isOnRobot && !m_isNamed &&
-         stream.topic->kind == MessageKind::PoseStamped)) // such as the pose of something that it sees
+        ((isWish || isOnRobot) && !m_isNamed && stream.topic->kind == MessageKind::PoseStamped))
         return;
     if (!stream.child.empty() || bodies.empty() || m_extrinsic) {
         bodies = {stream.child};
@@ -140,7 +147,9 @@ void PoseRoutes::addRoute(const FrameTree& tree, const Channel& topic, const std
     } else if (!isChained && !cloudsAreInWorld()) {
         route.assumption =
             fmt::format("no transform leads from '{}' to the clouds' frame '{}'", body, m_frame);
-        route.words += fmt::format("; {}, so the two are taken to be one", route.assumption);
+        route.words += fmt::format("; {}, so the two are taken to be one (a straight drive cannot show "
+                                   "otherwise; ScanOptions::extrinsic gives the LiDAR's place)",
+                                   route.assumption);
     }
     route.poseAt = [=, &tree, extrinsic = m_extrinsic](const std::string& frame,
                                                        double timeS) -> std::optional<Pose> {

@@ -44,6 +44,7 @@ private:
     bool m_isNamed;
     std::optional<Pose> m_extrinsic;
     std::set<std::string> m_odometryParents;
+    std::set<std::string> m_carried; // fixed to a frame that is no world, whatever their names
     std::list<FrameTree> m_trees;
     std::vector<PoseRoute> m_routes;
 };

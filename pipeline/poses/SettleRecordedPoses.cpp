@@ -2,6 +2,7 @@
 
 #include "core/Interpolation.h"
 #include "io/recordings/RecordedClouds.h"
+#include "pipeline/poses/Agreement.h"
 #include "pipeline/poses/ChooseReading.h"
 #include "pipeline/poses/PoseRoutes.h"
 #include "pipeline/scans/ScanFrame.h"
@@ -93,7 +94,7 @@ ChosenReading chooseRoute(const ScanSource& source, const std::vector<RoutedPose
     std::vector<std::vector<Pose>> poses;
     for (size_t i = 0; i < compared; ++i)
         poses.push_back(routes[i].posesOf(common));
-    if (namesWorldFrame) { // which some publishers do for clouds in the sensor's frame too
+    if (namesWorldFrame) { // some publishers name one for clouds that are still in the sensor's frame
         const ScanSource inWorld = takenInWorld(common, poses[0]);
         if (frameOfScans(poses[0], [&](std::int64_t i) { return inWorld.read(i, Labels::Skip); }) !=
             ScanFrame::Sensor)
@@ -118,6 +119,14 @@ std::string routeNote(const std::vector<RoutedPoses>& routes, const ChosenReadin
                               : !chosen.isConfirmed ? "the scans show none to be better"
                               : chosen.reading > 0  ? "the scans agree best under this"
                                                     : "the scans agree under none better than this");
+}
+
+// As they must, to confirm a guess at the LiDAR's place. A wrong one shows most between scans far apart.
+bool agreeClosely(const ScanSource& scans, const ChosenReading& chosen, const Progress& progress)
+{
+    constexpr double mostErrorM = 0.1;
+    return chosen.isConfirmed && agreementOf(scans, progress).neighbours.errorM < mostErrorM &&
+           QuickCheck(scans, progress).distantErrorM(scans.poses) < mostErrorM;
 }
 
 // With the motion between the frames, unless several sensors share the topic.
@@ -182,7 +191,8 @@ void settleRecordedPoses(ScanSource& source, const Recording& recording, const C
         source = takenInWorld(source, source.poses);
     source.agreement = chosen.agreement;
     source.trajectory = std::make_shared<Trajectory>(trajectoryAlong(*taken.route, source, recorded, frame));
-    if (!taken.route->assumption.empty() && !chosen.isConfirmed && !options.trustPoses && source.size() > 1)
+    if (!taken.route->assumption.empty() && !options.trustPoses && source.size() > 1 &&
+        !agreeClosely(source, chosen, progress))
         source.poseDoubt =
             fmt::format("{}: {}, and the scans do not show that the two are one; give the LiDAR's place with "
                         "ScanOptions::extrinsic",

@@ -43,7 +43,12 @@ PointTimes pointTimesOf(const PointCloud& scan)
 }
 
 // When the sweep began and ended, on the clock of the scan's own time.
-std::pair<double, double> sweepSeconds(const PointTimes& times, double scanTimeS, double scanStepS)
+struct SweepSeconds {
+    double startS, endS;
+    bool isGuessed; // the points' times are on another clock
+};
+
+SweepSeconds sweepSeconds(const PointTimes& times, double scanTimeS, double scanStepS)
 {
     constexpr double longestSweepS = 2, wholeTurn = 0.9;
     const double span = times.last - times.first;
@@ -59,7 +64,7 @@ std::pair<double, double> sweepSeconds(const PointTimes& times, double scanTimeS
         std::abs(firstS - scanTimeS) < std::abs(firstS) && std::abs(firstS - scanTimeS) < 2 * spanS;
     const bool isOffset = std::abs(firstS) < 2 * spanS;
     const double startS = isOnClock ? firstS : isOffset ? scanTimeS + firstS : scanTimeS;
-    return {startS, startS + spanS};
+    return {startS, startS + spanS, !isOnClock && !isOffset};
 }
 
 // For scans that have no times: each sweep is taken to start as the one before it ends, and the numbers in
@@ -98,7 +103,7 @@ PointCloud deskewed(const ScanSource& scans, std::int64_t index, const PointClou
     const std::int64_t next = std::min(index + 1, scans.size() - 1);
     const double scanStepS =
         isTimed && next > 0 ? std::abs(scans.timesS[next] - scans.timesS[next - 1]) : usualSweepS;
-    const auto [startS, endS] = sweepSeconds(times, isTimed ? scans.timesS[index] : 0, scanStepS);
+    const auto [startS, endS, isGuessed] = sweepSeconds(times, isTimed ? scans.timesS[index] : 0, scanStepS);
     const Trajectory untimed = isTimed ? Trajectory() : sweepAfterSweep(scans, index, endS - startS);
     const Trajectory& path = isTimed ? *scans.trajectory : untimed;
 
@@ -108,6 +113,9 @@ PointCloud deskewed(const ScanSource& scans, std::int64_t index, const PointClou
         motions[step] = sensor * scans.poses[index].inverse() *
                         path.extrapolated(startS + (endS - startS) * step / steps) * sensor.inverse();
     PointCloud result = scan;
+    if (isGuessed && isTimed && index == 0)
+        result.notes.emplace_back("its points' times are not on the scans' clock, so each sweep is taken to "
+                                  "start at its scan's time");
     result.axes = PointCloud::withSize(scan.size).axes;
     for (std::int64_t i = 0; i < scan.size; ++i) {
         const double along =

@@ -65,9 +65,6 @@ std::vector<Pose> viewpointsOf(const std::vector<Path>& files, const Progress& p
         try {
             if (const CloudFormat* format = findCloudFormat(files[i]); format && format->readViewpoint)
                 viewpoints[i] = format->readViewpoint(InputFile(files[i])).value_or(Pose());
-            else if (const auto survey =
-                         files.size() > 1 ? openSurveyScans(files[i], progress.quiet()) : std::nullopt)
-                viewpoints[i] = survey->poses[0];
         } catch (const DataError&) { // reported when the scan is read
             return;
         }
@@ -75,6 +72,25 @@ std::vector<Pose> viewpointsOf(const std::vector<Path>& files, const Progress& p
     if (std::all_of(viewpoints.begin(), viewpoints.end(), [](const Pose& pose) { return pose == Pose(); }))
         viewpoints.clear();
     return viewpoints;
+}
+
+// Each is read as one cloud in the world's frame, with its first scanner's pose as the viewpoint.
+bool areSurveys(const ScanSource& source)
+{
+    return std::ranges::all_of(source.files, holdsScans);
+}
+
+std::vector<Pose> firstStationsOf(const std::vector<Path>& files, const Progress& progress)
+{
+    std::vector<Pose> poses(files.size());
+    parallelEach(std::ssize(files), [&](std::int64_t i) {
+        try {
+            poses[i] = openSurveyScans(files[i], progress.quiet()).value().poses[0];
+        } catch (const DataError&) { // reported when the scan is read
+            return;
+        }
+    });
+    return poses;
 }
 
 // Decides what the files' viewpoints mean, and gives the source its reader. Returns the viewpoints, if there
@@ -87,8 +103,7 @@ std::pair<std::vector<Pose>, std::string> settleFrames(ScanSource& source, const
     };
     const std::vector<Pose> viewpoints = viewpointsOf(source.files, progress);
     std::optional<ScanFrame> frame; // where it is unset, each scan is asked
-    const bool areSurveys = std::ranges::all_of(source.files, holdsScans); // whose poses leave no doubt
-    if (areSurveys)
+    if (areSurveys(source))
         frame = ScanFrame::World;
     else if (source.size() > 1 && !viewpoints.empty())
         frame =
@@ -105,8 +120,7 @@ std::pair<std::vector<Pose>, std::string> settleFrames(ScanSource& source, const
                 "be in the sensor's frame; ImageOptions::pose puts the sensor elsewhere");
         return scan;
     };
-    return {viewpoints, areSurveys ? "poses from the files, as their scans were registered"
-                        : !frame
+    return {viewpoints, !frame
                             ? "poses from VIEWPOINT"
                             : fmt::format("poses from VIEWPOINT; the points are taken to be in the {} frame",
                                           frame == ScanFrame::Sensor ? "sensor's" : "world's")};
@@ -156,15 +170,23 @@ ScanSource sourceOfFiles(const std::vector<Path>& paths, const ScanOptions& opti
     source.timesS = keys.timesS();
 
     std::optional<PairedScans> paired;
-    if (!poseFile.empty())
-        paired = pairScans(source, keys, poseFile);
+    try {
+        if (!poseFile.empty())
+            paired = pairScans(source, keys, poseFile);
+    } catch (const FileError& error) { // a survey's tiles often come with the trajectory of the flight
+        const std::string extension = extensionOf(source.files[0]);
+        if (!options.poses.empty() || (extension != ".las" && extension != ".laz"))
+            throw;
+        source.notes.push_back(fmt::format("not taken for their poses: {}", error.what()));
+    }
     const auto [viewpoints, viewpointNote] = settleFrames(source, progress);
     if (paired) {
         settlePoses(source, std::move(*paired), options, progress);
+    } else if (areSurveys(source) && !isOneFile) {
+        takeSurveyPoses(source, firstStationsOf(source.files, progress), options);
     } else if (!viewpoints.empty()) {
         takePosesFromViewpoints(source, viewpoints);
         source.notes.push_back(viewpointNote);
-        source.trustsPoses |= std::ranges::all_of(source.files, holdsScans);
     } else if (isOneFile) {
         source.poses = {source.extrinsic};
     }

@@ -50,6 +50,9 @@ ScanSource sourceOfRecording(const RecordingPtr& recording, const ScanOptions& o
             throw FileError(options.poses,
                             fmt::format("it is neither a file, nor a topic of poses in {}, which has {}",
                                         recording->path().string(), all.empty() ? "none" : namesText(all)));
+        if (isRecording(options.poses))
+            fail<UsageError>("ScanOptions::poses takes a topic or a pose file; to use another recording's "
+                             "poses, open the two as one, by naming both or their folder");
         takePoseFile(source, options, progress);
     } else if (options.findPoses || options.deskew || !options.poses.empty()) {
         if (options.poseFrame != PoseFrame::Auto)
@@ -63,29 +66,32 @@ ScanSource sourceOfRecording(const RecordingPtr& recording, const ScanOptions& o
     return source;
 }
 
-// A survey was registered before it was saved, and its stations are too far apart for the check of a drive.
 ScanSource sourceOfSurvey(const StoredScans& stored, const ScanOptions& options, const Progress& progress)
 {
     ScanSource source = sourceOfStored(stored, options);
-    if (!options.poses.empty()) {
+    if (options.poses.empty())
+        takeSurveyPoses(source, stored.poses, options);
+    else
         takePoseFile(source, options, progress);
-        return source;
-    }
-    if (options.extrinsic || options.poseFrame != PoseFrame::Auto)
-        fail<UsageError>("{} has its scanner's own poses; ScanOptions::extrinsic and ScanOptions::poseFrame "
-                         "go with ScanOptions::poses",
-                         stored.path.string());
-    source.poses = stored.poses;
-    source.trajectory = std::make_shared<Trajectory>(source.poses);
-    source.trustsPoses = true;
-    if (source.size() > 1)
-        source.notes.emplace_back(std::ranges::count(source.poses, Pose()) == source.size()
-                                      ? "its scans have no poses, so they are taken to share one frame"
-                                      : "poses from the file, as its scans were registered");
     return source;
 }
 
 } // namespace
+
+void takeSurveyPoses(ScanSource& source, const std::vector<Pose>& poses, const ScanOptions& options)
+{
+    if (options.extrinsic || options.poseFrame != PoseFrame::Auto)
+        fail<UsageError>("{} has its scanner's own poses; ScanOptions::extrinsic and ScanOptions::poseFrame "
+                         "go with ScanOptions::poses",
+                         source.name);
+    source.poses = poses;
+    source.trajectory = std::make_shared<Trajectory>(poses);
+    source.trustsPoses = true;
+    if (source.size() > 1)
+        source.notes.emplace_back(std::ranges::count(poses, Pose()) == source.size()
+                                      ? "the scans have no poses, so they are taken to share one frame"
+                                      : "poses from the survey, as its scans were registered");
+}
 
 bool isRecording(const Path& path)
 {
@@ -94,7 +100,9 @@ bool isRecording(const Path& path)
     const auto isOfRecording = [](const std::string& name) {
         return isRecordingFile(name) && !name.ends_with(".yaml");
     };
-    return !entriesOf(path, isOfRecording).empty() && findScans(path, {}).files.empty();
+    // A map that was saved beside a recording must not hide it.
+    return !entriesOf(path, isOfRecording).empty() &&
+           (isFile(path / "metadata.yaml") || findScans(path, {}).files.size() < 2);
 }
 
 bool holdsScans(const Path& path)

@@ -6,7 +6,7 @@
 
 namespace rangeloom {
 
-// A recording's file, or a folder that has such files and no scans.
+// A recording's file, rosbag2's folder, or any other that has such files and no sequence of scans.
 bool isRecording(const Path& path);
 
 // Whether openScans() gives the scans within it, however many those are.
@@ -18,6 +18,10 @@ Sequence openRecordedScans(const RecordingPtr& recording, const ScanOptions& opt
 
 // The frame that the options name, or the only one, as a source of one scan.
 ScanSource openRecordedFrame(const RecordingPtr& recording, const ReadOptions& options);
+
+// They are not checked: a survey was registered before it was saved, and its stations are too far apart for
+// the check of a drive.
+void takeSurveyPoses(ScanSource& source, const std::vector<Pose>& poses, const ScanOptions& options);
 
 // Unset for paths that are neither recordings nor one such file. Their poses are settled, but not yet
 // checked.

@@ -30,8 +30,8 @@ bool isNamedAsOther(const Path& file)
     return std::ranges::find_first_of(parts, others) != parts.end() && !namesPoints;
 }
 
-// By the rotations in its first rows. Any three numbers could be angles, so those count only under titles. A
-// normal with its curvature looks like a quaternion, but a series of long files is not one of trajectories.
+// True if its first rows hold rotations. Any three numbers could be angles, so those count only under titles.
+// A normal and its curvature can pass for a quaternion, so those do not count in a long file of a series.
 bool startsAsPoses(const Path& path, bool isOfSeries)
 try {
     const InputFile file(path);
@@ -59,12 +59,29 @@ bool holdsCloud(const Path& path, bool isOfSeries)
     return !isNamedAsOther(path) && startsAsCloud(path) && !startsAsPoses(path, isOfSeries);
 }
 
-// A damaged scan must not hide its series, and is reported when it is read.
-bool holdsClouds(const std::vector<Path>& series)
+using SeriesMap = std::map<std::string, std::vector<Path>>;
+
+// A series is judged by a few of its files: a damaged scan must not hide the rest, and is reported when it is
+// read.
+SeriesMap seriesOfClouds(const std::vector<Path>& files)
 {
-    const std::array asked{series.front(), series[series.size() / 2], series.back()};
-    return isNamedAsCloud(series[0]) ||
-           std::ranges::any_of(asked, [&](const Path& file) { return holdsCloud(file, series.size() > 1); });
+    SeriesMap all;
+    for (const Path& file : files)
+        all[seriesOf(file)].push_back(file);
+    for (auto& entry : all) {
+        std::vector<Path>& series = entry.second;
+        const Path usual = series[series.size() / 2];
+        if (isNamedAsCloud(usual))
+            continue;
+        const auto isCloud = [&](const Path& file) { return holdsCloud(file, series.size() > 1); };
+        if (std::ranges::none_of(std::array{series.front(), usual, series.back()}, isCloud))
+            series.clear();
+        else if (!startsAsPoses(usual, false)) // KITTI's 00.txt falls into the series of 000000.txt
+            std::erase_if(series, [&](const Path& file) {
+                return file.native().size() != usual.native().size() && startsAsPoses(file, false);
+            });
+    }
+    return all;
 }
 
 // The formats in which SLAM systems save their scans, often beside a map or a table in another.
@@ -73,6 +90,54 @@ bool isUsualScan(const Path& file)
     const std::string extension = extensionOf(file);
     return extension == ".pcd" || extension == ".ply" || extension == ".bin";
 }
+
+// The clouds that go with a folder's scans and are none themselves: a map, or each scan's boxes or
+// predictions.
+class SideFiles {
+public:
+    SideFiles(const std::vector<Path>& clouds, const SeriesMap& series) : m_series(series)
+    {
+        for (const Path& file : clouds) {
+            Certainty& best = m_certainties[file.stem()];
+            best = std::max(best, certaintyOf(file));
+        }
+        m_hasCertainScans = std::ranges::count_if(clouds, isNamedAsCloud) > 1;
+        for (const auto& [name, files] : series) {
+            if (files.size() > 1 && numberInName(files[0].stem().string()))
+                m_numberedFormats.insert(extensionOf(files[0]));
+        }
+    }
+
+    bool contains(const Path& file) const
+    {
+        const Certainty certainty = certaintyOf(file);
+        const std::string stem = file.stem();
+        if (certainty == UsualScan)
+            return false;
+        if (m_certainties.at(stem) > certainty || (certainty == MayBeAnything && m_hasCertainScans))
+            return true;
+        if (m_numberedFormats.empty())
+            return false;
+        if (certainty == IsCloud)
+            return !numberInName(stem) && !m_numberedFormats.contains(extensionOf(file));
+        const size_t suffix = stem.find_last_of("_-.");
+        return (suffix != std::string::npos && m_certainties.contains(stem.substr(0, suffix))) ||
+               m_series.at(seriesOf(file)).size() == 1;
+    }
+
+private:
+    enum Certainty { MayBeAnything, IsCloud, UsualScan };
+
+    static Certainty certaintyOf(const Path& file)
+    {
+        return isUsualScan(file) ? UsualScan : isNamedAsCloud(file) ? IsCloud : MayBeAnything;
+    }
+
+    const SeriesMap& m_series;
+    std::map<std::string, Certainty> m_certainties; // the greatest, by stem
+    std::set<std::string> m_numberedFormats;
+    bool m_hasCertainScans;
+};
 
 // In the order in which they are looked into.
 std::vector<Path> placesForScans(const Path& folder)
@@ -92,40 +157,29 @@ FolderScans scansIn(const Path& folder, const Path& namedPoses)
 {
     FolderScans scans{cloudsIn(folder)};
     dropPoseClouds(scans.files, namedPoses);
-    std::map<std::string, std::vector<Path>> series;
-    std::set<Path> usualStems, certainStems;
-    for (const Path& file : scans.files) {
-        series[seriesOf(file)].push_back(file);
-        if (isNamedAsCloud(file))
-            certainStems.insert(file.stem());
-        if (isUsualScan(file))
-            usualStems.insert(file.stem());
-    }
-    std::erase_if(series, [&](const auto& each) { return !holdsClouds(each.second); });
-    const bool hasNumberedScans = std::ranges::any_of(series, [](const auto& each) {
-        return each.second.size() > 1 && numberInName(each.second[0].stem().string());
+    const SeriesMap series = seriesOfClouds(scans.files);
+    std::set<Path> clouds;
+    for (const auto& [name, files] : series)
+        clouds.insert(files.begin(), files.end());
+    std::vector<std::string> passed;
+    const bool mayBeText = std::ranges::none_of(clouds, isNamedAsCloud);
+    std::erase_if(scans.files, [&](const Path& file) {
+        if (mayBeText && isNamedAsOther(file) && startsAsCloud(file) && !startsAsPoses(file, false))
+            passed.push_back(file.filename());
+        return !clouds.contains(file);
     });
 
-    std::vector<std::string> strays;
+    const SideFiles sideFiles(scans.files, series);
     std::erase_if(scans.files, [&](const Path& file) {
-        const auto own = series.find(seriesOf(file));
-        if (own == series.end() || isUsualScan(file))
-            return own == series.end();
-        const bool isCompanion = (isNamedAsCloud(file) ? usualStems : certainStems).contains(file.stem());
-        const bool isStray = hasNumberedScans && (!numberInName(file.stem().string()) ||
-                                                  (own->second.size() == 1 && !isNamedAsCloud(file)));
-        if (isCompanion || isStray)
-            strays.push_back(file.filename());
-        return isCompanion || isStray;
+        if (sideFiles.contains(file))
+            passed.push_back(file.filename());
+        return sideFiles.contains(file);
     });
-    if (!strays.empty())
-        scans.notes.push_back(
-            fmt::format("'{}'{} not taken for {}, for lack of a number of {} own among the others; to read "
-                        "{}, name the files",
-                        printable(strays[0]),
-                        strays.size() > 1 ? fmt::format(" and {} more are", strays.size() - 1) : " is",
-                        strays.size() > 1 ? "scans" : "a scan", strays.size() > 1 ? "their" : "its",
-                        strays.size() > 1 ? "them" : "it"));
+    if (!passed.empty())
+        scans.notes.push_back(fmt::format(
+            "passed over '{}'{}, as what goes with scans and is none; to take such files too, name all the "
+            "files in place of the folder",
+            printable(passed[0]), passed.size() > 1 ? fmt::format(" and {} more", passed.size() - 1) : ""));
     return scans;
 }
 

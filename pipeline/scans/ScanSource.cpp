@@ -170,6 +170,14 @@ ScanSource ScanSource::frames(std::int64_t first, std::int64_t end) const
     return part;
 }
 
+ScanSource ScanSource::numberedFrames(std::int64_t first, std::int64_t end) const
+{
+    const auto placeOf = [&](std::int64_t number) {
+        return std::ranges::lower_bound(numbers, number) - numbers.begin();
+    };
+    return stored ? frames(placeOf(first), placeOf(end)) : frames(first, end);
+}
+
 bool ScanSource::hasFasterPoses() const
 {
     constexpr double fasterBy = 1.5;

@@ -94,6 +94,9 @@ struct ScanSource {
     // From place `first` up to but not including `end`. Throws UsageError if that leaves none.
     ScanSource frames(std::int64_t first, std::int64_t end) const;
 
+    // The same, as a user names them: scans that share a file by their numbers in it, whichever are left out.
+    ScanSource numberedFrames(std::int64_t first, std::int64_t end) const;
+
     bool hasFasterPoses() const; // than scans, in its trajectory
 
     // With other poses, which its trajectory follows. Throws UsageError.

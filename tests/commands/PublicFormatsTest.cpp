@@ -33,12 +33,12 @@ private slots:
             VERIFY_ENDS(outcome, 1, "pdal translate");
             QSKIP("this build has no LASzip");
         }
-        const QJsonObject json = outcome.json();
-        QCOMPARE(json["frames"].toInt(-1), row[2].isEmpty() ? 1 : row[2].toInt());
         if (row[2] == "0") {
             VERIFY_ENDS(outcome, 1, "play it through velodyne_pointcloud");
             return;
         }
+        const QJsonObject json = outcome.json();
+        QCOMPARE(json["frames"].toInt(), row[2].isEmpty() ? 1 : row[2].toInt());
         QCOMPARE(json["points"].toInt(), row[3].toInt());
         QCOMPARE(json["finite"].toInt(), row[4].toInt());
         for (int i = 0; i < 6; ++i)

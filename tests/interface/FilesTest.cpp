@@ -14,11 +14,16 @@ private slots:
         const Cloud scan = streetScan(0);
         for (const FileFormat& format : cloudFormats()) {
             const Path path = folder / ("scan" + format.extension);
-            const bool losesRing = !scan.write(path).empty();
+            if (!format.canWrite) {
+                VERIFY_REFUSED(scan.write(path), "a cloud is written as");
+                continue;
+            }
+            const bool losesRing = !scan.write(path).empty(), isLas = format.extension == ".las";
             const Cloud back = readCloud(path);
-            QVERIFY(back.size() == 16'000 && back.point(77) == scan.point(77) &&
-                    back.field("intensity") == scan.field("intensity"));
-            QCOMPARE(back.fieldNames().size(), losesRing ? 1U : 2U);
+            QCOMPARE(back.size(), 16'000);
+            VERIFY_NEAR(glm::distance(toGlm(back.point(77)), toGlm(scan.point(77))), 0, isLas ? 1e-4 : 0);
+            QVERIFY(back.field(isLas ? "original_intensity" : "intensity") == scan.field("intensity"));
+            QCOMPARE(std::ranges::count(back.fieldNames(), "ring"), losesRing ? 0 : 1);
         }
     }
 

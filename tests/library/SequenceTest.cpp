@@ -230,7 +230,7 @@ private slots:
         merge(Sequence(sequence), folder / "map.pcd");
         const Table map = readTable(folder / "map.pcd");
         VERIFY_NEAR(map.fields[0].at(1), 69999.998, 1e-6);
-        VERIFY_NEAR(findField(map.fields, "ny")->at(1), -1, 1e-6);
+        VERIFY_NEAR(findField(map.fields, "normal_y")->at(1), -1, 1e-6);
         VERIFY_REFUSED(merge(Sequence(sequence), folder / "s/map.pcd"), "taken for one");
     }
 

@@ -101,6 +101,11 @@ def test_the_commands_give_what_they_give_for_the_same_scans_as_files(
         assert stamps == [stamp_of(frame) for frame in range(len(scans))]
     assert run("project", recording, "--frames", "2:6", "-o", images, "--skip-existing")["skipped"] == 3
 
+    run("clean", recording, "--frames", "1:5", "--scans", "-o", tmp_path / "again")
+    np.testing.assert_allclose(rl.Sequence(tmp_path / "again").poses, poses[1:5], atol=1e-6)
+    rl.write(recording.parent / "map.pcd", scans[0])
+    assert len(rl.Sequence(recording.parent)) == len(scans)
+
     assert run("check", recording)["median_error_m"] < 0.05
     run("align", recording, "-o", tmp_path / "aligned.txt")
     np.testing.assert_allclose(rl.Sequence(recording, tmp_path / "aligned.txt").poses, poses, atol=0.05)
@@ -158,6 +163,8 @@ def test_poses_are_interpolated_and_a_seldom_correction_holds(
     expected = [shifted(0, 0, 1 + frame / 10) @ correction @ body_at(frame) @ MOUNT for frame in range(1, 6)]
     np.testing.assert_allclose(sequence.poses, expected, atol=1e-4)
     assert_same_points(sequence[0], scans[1])
+    merged = run("merge", bag.path, "--frames", "2:3", "--trust-poses", "-o", tmp_path / "map.pcd")
+    assert merged["points"] == len(scans[2])
 
 
 def test_a_missing_link_is_confirmed_by_the_scans_or_given(

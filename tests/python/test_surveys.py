@@ -120,7 +120,17 @@ def test_tiles_are_joined_without_poses_unless_their_systems_differ(tmp_path: Pa
         laspy.read(tmp_path / "map.las").xyz, np.vstack([tile.xyz for tile in tiles])
     )
     random_las(1, (geo_keys({1024: 1, 3072: 26911}),)).write(tmp_path / "tiles/2.las")
-    assert "2.las: its coordinate system" in refusal("merge", tmp_path / "tiles", "-o", tmp_path / "map.las")
+    assert "(EPSG:26911, in metre)" in refusal("merge", tmp_path / "tiles", "-o", tmp_path / "map.las")
+
+    same = WktCoordinateSystemVlr('PROJCS["p",UNIT["metre",1],AUTHORITY["EPSG","26910"]]')
+    random_las(6, (same,)).write(tmp_path / "tiles/2.las")
+    random_las(1).write(tmp_path / "tiles/basement.las")
+    np.savetxt(tmp_path / "tiles/checkpoints.csv", POINTS)
+    np.savetxt(tmp_path / "tiles/trajectory.txt", [[time / 100, 1, 2, 3, 0, 0, 0, 1] for time in range(99)])
+    assert run("merge", tmp_path / "tiles", "-o", tmp_path / "map.las")["scans"] == 4
+    random_las(1, (geo_keys({1024: 1, 3072: 2263}),)).write(tmp_path / "feet.las")
+    both = tmp_path / "feet.las", tmp_path / "tiles/basement.las"
+    assert "(none, in metre)" in refusal("merge", *both, "-o", tmp_path / "map.las")
 
 
 def test_a_drive_becomes_las_with_nothing_lost_and_is_cleaned_as_las(tmp_path: Path, drive: Path) -> None:
@@ -254,7 +264,10 @@ POINTS = np.array([[1.5, -2.25, 3], [4000.125, 5, 6.5], [7, 8.75, -9]])
         "//X Y Z\n3\n1.5 -2.25 3\n4000.125 5 6.5\n7 8.75 -9\n",
         "2\n1.5 -2.25 3\n4000.125 5 6.5\n1\n7 8.75 -9\n",
         ",0,1,2\n0,1.5,-2.25,3\n1,4000.125,5,6.5\n2,7,8.75,-9\n",
-        "101,1.5,-2.25,3.0\n102,4000.125,5.0,6.5\n103,7.0,8.75,-9.0\n",
+        "101,1.5,-2.25,3.0\n102,4000.125,5.0,6.5\n17,7.0,8.75,-9.0\n",
+        "7,1.5,-2.25,3.0,EP\nCP1,4000.125,5.0,6.5\n3,7.0,8.75,-9.0,top of kerb, north\n",
+        "1 1 1.5 -2.25 3.0 9 9 9\n1 2 4000.125 5.0 6.5 9 9 9\n2 1 7.0 8.75 -9.0 9 9 9\n",
+        "No N E Height Elevation Code\n1 -2.25 1.5 0 3 12\n2 5 4000.125 0 6.5 EP left\n3 8.75 7 0 -9 14\n",
         "Easting [mm],Northing [mm],Height [cm]\n1500,-2250,300\n4000125,5000,650\n7000,8750,-900\n",
         "intensity,Points:0,Points:1,Points:2\n,1.5,-2.25,3\n1,4000.125,5,6.5\nN/A,7,8.75,-9\n",
     ],
@@ -307,8 +320,10 @@ def test_what_lies_beside_the_scans_is_not_taken_for_one(tmp_path: Path, drive: 
     for path in scans_of(drive)[:3]:
         save = {"txt": np.savetxt, "npy": np.save, "pcd": rl.write}[extension]
         save(tmp_path / f"{path.stem}.{extension}", points_of(path))
-    for name in "poses.txt", "04.csv", "kiss.txt":
+    for name in "poses.txt", "04.csv", "04.txt", "kiss.txt":
         np.savetxt(tmp_path / name, poses[:, :3].reshape(-1, 12))
+    for number in range(3):
+        np.savetxt(tmp_path / f"00000{number}_boxes.txt", np.ones((5, 7)))
     np.savetxt(tmp_path / "times.txt", [0, 0.1, 0.2])
     np.savetxt(tmp_path / "odom.txt", np.ones((3, 6)))
     np.save(tmp_path / "poses.npy", poses)
