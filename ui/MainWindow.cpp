@@ -203,8 +203,7 @@ void MainWindow::connectMessages()
     connect(&m_session, &Session::documentShown, this, [this](const Frame& frame) {
         const Document& document = *frame.request.document;
         setWindowTitle(qt(printable(document.name)).replace("[*]", "[*][*]") + " [*]– Rangeloom");
-        m_status->showMessage(qt(printable(document.sequence ? joined(document.sequence->notes, "; ")
-                                                             : document.map.cloud.format)));
+        m_status->showMessage(qt(printable(document.description())));
     });
 }
 

@@ -138,6 +138,7 @@ Table asPlyTable(const Table& table)
 {
     Table result = table;
     result.fields.clear();
+    std::set<std::string> taken; // a point may have too many values for addUnique()
     for (const Field& stored : withOneWordNames(table.fields)) {
         Field field = stored;
         std::vector<std::string> names(stored.count, stored.name);
@@ -156,7 +157,10 @@ Table asPlyTable(const Table& table)
         }
         for (int i = 0; i < (order.empty() ? field.count : std::ssize(order)); ++i) {
             const int part = order.empty() ? i : order[i];
-            addUnique(result.fields, field.count == 1 ? field : field.component(part, names[part]));
+            Field& property =
+                result.fields.emplace_back(field.count == 1 ? field : field.component(part, names[part]));
+            while (!taken.insert(property.name).second)
+                property.name.insert(0, "field_");
         }
     }
     return result;

@@ -3,6 +3,7 @@
 #include "core/Text.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace rangeloom {
@@ -39,6 +40,14 @@ std::string_view withoutQuotes(std::string_view cell)
     while (!cell.empty() && (isBlank(cell.front()) || cell.front() == '"'))
         cell.remove_prefix(1);
     return cell;
+}
+
+// Such as #N/A, #DIV/0! or #NAME?, which are no comments.
+bool startsWithSpreadsheetError(std::string_view text)
+{
+    return text.starts_with('#') &&
+           std::ranges::any_of(std::array{"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"},
+                               [&](const char* error) { return text.starts_with(error); });
 }
 
 } // namespace
@@ -103,11 +112,35 @@ std::optional<double> TextDialect::number(std::string_view cell) const
         if (const std::optional<double> value = parseNumber<double>(pointed))
             return value;
     }
-    for (const char* missing : {"", "na", "n/a", "#n/a", "null", "none"}) {
+    constexpr std::string_view typographicMinus = "\u2212";
+    if (cell.starts_with(typographicMinus))
+        return number("-" + std::string(cell.substr(typographicMinus.size())));
+    if (startsWithSpreadsheetError(cell))
+        return NAN;
+    for (const char* missing : {"", "na", "n/a", "null", "none"}) {
         if (lowered(cell) == missing)
             return NAN;
     }
     return std::nullopt;
+}
+
+bool isNumberInAnyDialect(std::string_view cell)
+{
+    return TextDialect{' ', false}.number(cell) || TextDialect{' ', true}.number(cell);
+}
+
+bool looksNumeric(std::string_view cell)
+{
+    return cell.find_first_of("0123456789") != std::string_view::npos &&
+           cell.find_first_not_of("0123456789+-.,'eE ") == std::string_view::npos;
+}
+
+bool isText(std::string_view cell)
+{
+    const size_t first = cell.find_first_not_of("(-"), last = cell.find_last_not_of(")-");
+    const std::string_view bare =
+        first > last || first == std::string_view::npos ? cell : cell.substr(first, last + 1 - first);
+    return !isNumberInAnyDialect(cell) && !(looksNumeric(bare) && bare.find('-') == std::string_view::npos);
 }
 
 bool holdsCells(std::string_view line)
@@ -116,7 +149,7 @@ bool holdsCells(std::string_view line)
         return isBlank(c) || c == ',' || c == ';' || c == '|' || c == '"' || c == '\x1A';
     });
     const std::string_view rest(first, line.end());
-    return !rest.empty() && (rest[0] != '#' || rest.starts_with("#N/A")) && !rest.starts_with("//");
+    return !rest.empty() && (rest[0] != '#' || startsWithSpreadsheetError(rest)) && !rest.starts_with("//");
 }
 
 } // namespace rangeloom

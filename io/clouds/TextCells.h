@@ -7,6 +7,8 @@
 
 namespace rangeloom {
 
+using TextCells = std::vector<std::string_view>;
+
 struct TextDialect {
     char separator = ' '; // which stands for any run of spaces and tabs
     bool hasDecimalCommas = false;
@@ -21,6 +23,15 @@ struct TextDialect {
     // NaN for an empty cell, or one such as "N/A". Unset for any other text.
     std::optional<double> number(std::string_view cell) const;
 };
+
+bool isNumberInAnyDialect(std::string_view cell);
+
+// With a digit, and whatever the separators of its decimals and thousands.
+bool looksNumeric(std::string_view cell);
+
+// Not a number in any spelling, such as an accountant's (1.5) or 1.5-. Those are errors, and must not make
+// their column one of text, which would be passed over.
+bool isText(std::string_view cell);
 
 // Whether it has more than separators, and is no comment.
 bool holdsCells(std::string_view line);

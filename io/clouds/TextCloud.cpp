@@ -65,6 +65,12 @@ public:
                              : title;
             if (m_hasSomeText[column])
                 mixed.push_back(excerpt(field.name));
+            const bool isSpacer = !m_head.hasTitles && axis == 3 && column < m_head.axes[2].column &&
+                                  field.storage &&
+                                  std::all_of(field.data<double>(), field.data<double>() + rows,
+                                              [](double value) { return std::isnan(value); });
+            if (isSpacer)
+                continue;
             if (!field.storage)
                 leftOut.push_back(title.empty() ? std::to_string(column + 1) : excerpt(title));
             else if (axis < 3)

@@ -3,26 +3,10 @@
 #include "core/Limits.h"
 #include "core/Text.h"
 #include "io/clouds/Degrees.h"
-
-#include <cmath>
-#include <set>
+#include "io/clouds/LeadingColumns.h"
 
 namespace rangeloom {
 namespace {
-
-using TextCells = std::vector<std::string_view>;
-
-bool isNumberInAnyDialect(std::string_view cell)
-{
-    return TextDialect{' ', false}.number(cell) || TextDialect{' ', true}.number(cell);
-}
-
-// With a digit, and whatever the separators of its decimals and thousands.
-bool looksNumeric(std::string_view cell)
-{
-    return cell.find_first_of("0123456789") != std::string_view::npos &&
-           cell.find_first_not_of("0123456789+-.,'eE ") == std::string_view::npos;
-}
 
 // A damaged first row must not pass for a caption. Below the titles, any number makes a line a row.
 bool isRowOfNumbers(std::string_view line, bool isBelowTitles)
@@ -126,56 +110,12 @@ bool takeTitles(TextHead& head, const std::vector<std::string_view>& lines, cons
     return false;
 }
 
-// Seconds since 1970 are too large for a coordinate. Those of a GPS week look like an easting, but they only
-// grow, and the two numbers after them are no northing and height.
-bool startsWithTimes(const std::vector<TextCells>& rows, const TextDialect& dialect)
+void placeUntitledAxes(TextHead& head, const std::vector<TextCells>& rows, size_t column)
 {
-    constexpr double beyondAnyCoordinate = 1e8, farM = 1e4, beyondAnyHeight = 1e5;
-    double before = farM;
-    return std::ranges::all_of(rows, [&](const TextCells& row) {
-        const auto at = [&](size_t column) {
-            return column < row.size() ? dialect.number(row[column]).value_or(NAN) : NAN;
-        };
-        const bool grows = at(0) >= std::exchange(before, at(0));
-        return at(0) > beyondAnyCoordinate ||
-               (grows && (std::abs(at(1)) < farM / 10 || std::abs(at(2)) > beyondAnyHeight));
-    });
-}
-
-// How many columns stand before x: a point's number or name, as in a surveyor's list; a time;
-// or the row and the column that FARO's scans start with. They are told by how they are written.
-size_t countLeadingColumns(const std::vector<TextCells>& rows, const TextDialect& dialect)
-{
-    constexpr size_t fewestRows = 3, faroColumns = 8;
-    const auto hasFraction = [&](std::string_view cell) {
-        return dialect.number(cell) &&
-               cell.find(dialect.hasDecimalCommas ? ',' : '.') != std::string_view::npos;
-    };
-    const auto hasFractionsFrom = [&](size_t first) {
-        return rows.size() >= fewestRows && std::ranges::any_of(rows, [&](const TextCells& row) {
-                   return row.size() >= first + 3 && std::all_of(&row[first], &row[first] + 3, hasFraction);
-               });
-    };
-    const auto holdsForAll = [&](size_t column, const auto& test) {
-        return std::ranges::all_of(
-            rows, [&](const TextCells& row) { return column < row.size() && test(row[column]); });
-    };
-    const auto isWhole = [](std::string_view cell) { return parseNumber<std::uint32_t>(cell).has_value(); };
-    if (hasFractionsFrom(2) && rows[0].size() == faroColumns &&
-        std::ranges::all_of(std::array{0, 1, 5, 6, 7},
-                            [&](size_t column) { return holdsForAll(column, isWhole); }))
-        return 2;
-    std::set<std::string_view> names;
-    const auto isNewName = [&](std::string_view cell) {
-        return (isWhole(cell) || !dialect.number(cell)) && names.insert(cell).second;
-    };
-    return hasFractionsFrom(1) && (holdsForAll(0, isNewName) || startsWithTimes(rows, dialect));
-}
-
-void placeUntitledAxes(TextHead& head, size_t column)
-{
+    const auto isEmpty = [&](const TextCells& row) { return column >= row.size() || row[column].empty(); };
     for (AxisColumn& axis : head.axes) {
-        while (column < head.columns.size() && !head.columns[column].holdsNumbers)
+        while (column < head.columns.size() &&
+               (!head.columns[column].holdsNumbers || std::ranges::all_of(rows, isEmpty)))
             ++column;
         if (column == head.columns.size())
             fail("its rows do not have three columns of numbers, for x, y and z");
@@ -190,7 +130,7 @@ void findTextColumns(TextHead& head, const std::vector<TextCells>& rows)
         std::int64_t excess = 0;
         for (const TextCells& row : rows) {
             if (column < row.size() && !row[column].empty())
-                excess += isNumberInAnyDialect(row[column]) ? -1 : 1;
+                excess += isText(row[column]) ? 1 : -1;
         }
         head.columns[column].holdsNumbers = excess <= 0;
     }
@@ -269,7 +209,7 @@ TextHead readTextHead(const InputFile& file)
         head.columns.resize(cellsInRow);
     findTextColumns(head, rows);
     if (!head.hasTitles)
-        placeUntitledAxes(head, hasIndexColumn ? 1 : countLeadingColumns(rows, head.dialect));
+        placeUntitledAxes(head, rows, hasIndexColumn ? 1 : countLeadingColumns(rows, head.dialect));
     for (const AxisColumn& axis : head.axes)
         head.columns[axis.column].holdsNumbers = true;
     return head;

@@ -106,6 +106,7 @@ Table takePointCloud2(MessageCursor& cursor)
                  points.data.size());
         if (points.layout.fields.empty())
             points.layout.fields = {{"x"}, {"y"}, {"z"}};
+        points.layout.checkLimits();
         return tableOf(points.layout.allocate(), 0);
     }
     if (points.width > limits::points / points.height)

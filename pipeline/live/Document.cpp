@@ -15,6 +15,16 @@ std::string shortNameOf(const ScanSource& source)
 
 } // namespace
 
+std::string Document::description() const
+{
+    if (!sequence)
+        return map.cloud.format;
+    std::vector<std::string> parts = sequence->notes;
+    if (sequence->isRecorded())
+        parts.insert(parts.begin(), sequence->stored->topic);
+    return joined(parts, "; ");
+}
+
 DocumentPtr sceneDocument(const SceneSpec& scene)
 {
     return std::make_shared<Document>(

@@ -18,6 +18,8 @@ struct Document {
     std::vector<Path> inputs = {};
     double loadMs = 0;
 
+    std::string description() const; // a cloud's format; or a sequence's topic, and how it was read
+
     bool comparesScans() const { return sequence && !sequence->poses.empty(); }
     bool mapIsOfScans() const { return !map.starts.empty(); }
 };

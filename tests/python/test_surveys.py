@@ -268,6 +268,7 @@ POINTS = np.array([[1.5, -2.25, 3], [4000.125, 5, 6.5], [7, 8.75, -9]])
         "7,1.5,-2.25,3.0,EP\nCP1,4000.125,5.0,6.5\n3,7.0,8.75,-9.0,top of kerb, north\n",
         "1 1 1.5 -2.25 3.0 9 9 9\n1 2 4000.125 5.0 6.5 9 9 9\n2 1 7.0 8.75 -9.0 9 9 9\n",
         "No N E Height Elevation Code\n1 -2.25 1.5 0 3 12\n2 5 4000.125 0 6.5 EP left\n3 8.75 7 0 -9 14\n",
+        ",1.5,,\u22122.25,3\n,4000.125,,5,6.5\n,7,,8.75,\u22129\n",
         "Easting [mm],Northing [mm],Height [cm]\n1500,-2250,300\n4000125,5000,650\n7000,8750,-900\n",
         "intensity,Points:0,Points:1,Points:2\n,1.5,-2.25,3\n1,4000.125,5,6.5\nN/A,7,8.75,-9\n",
     ],
@@ -286,6 +287,7 @@ def test_text_as_people_and_spreadsheets_save_it(tmp_path: Path, text: str) -> N
         ("1,500\t2,250\t3,000\n", "decimals or thousands"),
         ("range,azimuth,elevation\n1,2,3\n", "no x, y and z"),
         ("lat,lon,alt\n47.1,8.2,400\n", "in degrees"),
+        ("(1.5),2.5,3.5,0.1\n(4.5),5.5,6.5,0.2\n(7.5),8.5,9.5,0.3\n", "line 1: '(1.5)' is not a number"),
         ("5\n1 2 3\n", "promises 5 points"),
     ],
 )
