@@ -18,7 +18,7 @@ struct NpyPoints {
     std::int64_t gridWidth = 0;
 };
 
-Field fieldOfType(std::string name, std::string type, NpyPoints& points)
+Field fieldOfType(std::string name, const std::string& type, NpyPoints& points)
 {
     if (type.starts_with("|V"))
         return {"_", Scalar::of<std::uint8_t>(), parseNumber<std::uint16_t>(type.substr(2)).value_or(0)};

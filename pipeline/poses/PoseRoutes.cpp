@@ -116,8 +116,8 @@ void PoseRoutes::addStreamRoutes(const FrameTree& tree, const PoseStream& stream
         bodies = {stream.child};
     } else { // the message does not say what it is the pose of, and that is most often base_link
         std::ranges::reverse(bodies);
-        std::ranges::stable_partition(bodies,
-                                      [](const std::string& body) { return body.ends_with("base_link"); });
+        std::stable_partition(bodies.begin(), bodies.end(),
+                              [](const std::string& body) { return body.ends_with("base_link"); });
     }
     const auto motion = std::make_shared<const Trajectory>(stream.poses, stream.timesS);
     for (const std::string& body : bodies)

@@ -53,8 +53,9 @@ std::vector<RoutedPoses> followRoutes(const PoseRoutes& routes, const RecordedPo
             most = std::max(most, double(routed.posed));
     }
     std::erase_if(all, [&](const RoutedPoses& routed) { return double(routed.posed) < enoughShare * most; });
-    std::ranges::stable_partition(
-        all, [&](const RoutedPoses& routed) { return double(routed.posed) >= nearlyAll * most; });
+    std::stable_partition(all.begin(), all.end(), [&](const RoutedPoses& routed) {
+        return double(routed.posed) >= nearlyAll * most;
+    });
     all.resize(std::min(mostCompared, all.size()));
     return all;
 }
