@@ -123,8 +123,8 @@ void checkCompression(const InputFile& file, const LasHeader& header)
     for (size_t i = 0; fits && i < expected.size(); ++i) {
         fits = record.number<std::uint16_t>() == expected[i];
         bytes += record.number<std::uint16_t>();
-        fits &=
-            (record.number<std::uint16_t>() > 2) == format.isExtended || expected[i] == Wave; // its version
+        const int version = record.number<std::uint16_t>(), oldest = format.isExtended ? 3 : 1;
+        fits &= version == oldest || (version == oldest + 1 && expected[i] != Wave);
     }
     if (!fits || bytes != header.recordBytes || !record.atEnd())
         fail("its compression is not one of point format {} with {} bytes", header.pointFormat,

@@ -50,6 +50,12 @@ def test_every_point_format_is_read_and_written_again(
         pytest.skip("this build has no LASzip")
     run("merge", path, "-o", tmp_path / "out.las")
     assert_same_las(laspy.read(tmp_path / "out.las"), laspy.read(path))
+    if extension == "laz":
+        data = bytearray(path.read_bytes())
+        first_item_version = data.index(b"laszip encoded") + 52 + 38
+        data[first_item_version] = 0
+        path.write_bytes(data)
+        assert "its compression is not one of point format" in refusal("info", path)
 
 
 @pytest.mark.parametrize(
