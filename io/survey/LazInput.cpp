@@ -7,6 +7,13 @@ namespace rangeloom {
 
 namespace {
 
+// No encoder starts a code with 32 ones, and LASzip's decoder reads outside its tables after them.
+void checkCodeAt(const InputFile& file, std::int64_t offset)
+{
+    if (file.text(offset, 4) == "\xff\xff\xff\xff")
+        fail("it is damaged at byte {}", offset);
+}
+
 // A chunk of the extended formats is its first point, a count, the size of each of its layers, and those.
 void checkLayers(const InputFile& file, const LasHeader& header, std::int64_t end)
 {
@@ -19,8 +26,12 @@ void checkLayers(const InputFile& file, const LasHeader& header, std::int64_t en
         ByteCursor cursor(sizes, "a chunk");
         points += cursor.number<std::uint32_t>();
         offset += header.recordBytes + std::ssize(sizes);
-        for (std::int64_t layer = 0; layer < layers; ++layer)
-            offset += cursor.number<std::uint32_t>();
+        for (std::int64_t layer = 0; layer < layers && offset <= end; ++layer) {
+            const auto bytes = cursor.number<std::uint32_t>();
+            if (bytes > 0)
+                checkCodeAt(file, offset);
+            offset += bytes;
+        }
         if (offset > end)
             fail("it is damaged: a chunk claims to end at byte {}, and its points end at {}", offset, end);
     }
@@ -129,6 +140,8 @@ void checkCompression(const InputFile& file, const LasHeader& header)
     if (!fits || bytes != header.recordBytes || !record.atEnd())
         fail("its compression is not one of point format {} with {} bytes", header.pointFormat,
              header.recordBytes);
+    if (scheme != Layered) // the first chunk only: where the others start is itself compressed
+        checkCodeAt(file, header.pointsOffset + (scheme == Chunked ? 8 : 0) + header.recordBytes);
     if (scheme == Pointwise)
         return;
 
@@ -144,6 +157,7 @@ void checkCompression(const InputFile& file, const LasHeader& header)
     if (chunks > (table - header.pointsOffset) / header.recordBytes + 1 ||
         chunks * std::min<std::int64_t>(chunkPoints, header.points) < header.points)
         fail("it claims {} for {} points", counted(chunks, "chunk"), countText(header.points));
+    checkCodeAt(file, table + 8);
     if (scheme == Layered)
         checkLayers(file, header, table);
 }
