@@ -138,7 +138,7 @@ void checkCompression(const InputFile& file, const LasHeader& header)
         fits &= version == oldest || (version == oldest + 1 && expected[i] != Wave);
     }
     if (!fits || bytes != header.recordBytes || !record.atEnd())
-        fail("its compression is not one of point format {} with {} bytes", header.pointFormat,
+        fail("LASzip knows no such compression of point format {} with {} bytes", header.pointFormat,
              header.recordBytes);
     if (scheme != Layered) // the first chunk only: where the others start is itself compressed
         checkCodeAt(file, header.pointsOffset + (scheme == Chunked ? 8 : 0) + header.recordBytes);

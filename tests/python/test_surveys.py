@@ -48,6 +48,9 @@ def test_every_point_format_is_read_and_written_again(
     if "without the library LASzip" in (error := start("info", path).communicate()[1]):
         assert "laspy decompress" in error
         pytest.skip("this build has no LASzip")
+    if extension == "laz" and point_format in (4, 5):  # lazrs gives their waveforms a version of its own
+        assert "LASzip knows no such compression" in error
+        return
     run("merge", path, "-o", tmp_path / "out.las")
     assert_same_las(laspy.read(tmp_path / "out.las"), laspy.read(path))
     if extension == "laz":
@@ -55,7 +58,7 @@ def test_every_point_format_is_read_and_written_again(
         first_item_version = data.index(b"laszip encoded") + 52 + 38
         data[first_item_version] = 0
         path.write_bytes(data)
-        assert "its compression is not one of point format" in refusal("info", path)
+        assert "LASzip knows no such compression" in refusal("info", path)
 
 
 @pytest.mark.parametrize(
