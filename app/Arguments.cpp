@@ -1,6 +1,7 @@
 #include "app/Arguments.h"
 
 #include "app/CommandOptions.h"
+#include "app/RenderFlags.h"
 #include "io/clouds/CloudFormats.h"
 #include "io/images/ImageFormats.h"
 #include "pipeline/scans/ScanSource.h"
@@ -35,7 +36,8 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .sequences()
         .map()
         .image()
-        .colours();
+        .colours()
+        .classes();
 
     add("project", "Write the range images of clouds, folders or sequences", runProject)
         .inputs("INPUT", "Clouds (" + clouds + "), folders of them, or a recording (" + recordings + ")", 0,
@@ -53,6 +55,7 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
                   for (const std::string_view word : words(list, ", "))
                       to.gaps.push_back(std::int64_t(parseSetting(settings::gap, word)));
               })
+        .clip("The points beyond it are outside; in the world's frame with a --view other than scan")
         .colours()
         .emptyValue()
         .normalising()
@@ -80,6 +83,27 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .reading()
         .image()
         .sequences();
+    add("evaluate", "Score predicted .label files against the true labels: the IoU of each class",
+        runEvaluate)
+        .inputs("LABELS", "Scans that have labels, or a folder of them; or the .label files alone", 1,
+                limits::scans)
+        .predictedLabels(true)
+        .labelMap("Compare the classes of this YAML, in SemanticKITTI's layout; by default they follow from "
+                  "the labels")
+        .reading()
+        .frames();
+    addRenderFlags(add("render",
+                       "Draw a figure of a cloud, or numbered frames of a sequence, with no display",
+                       runRender)
+                       .inputs("INPUT", "A cloud, a recording, or the folder of a sequence", 0, 1)
+                       .output("A .png; a sequence's frames are numbered after it, or go into a folder"),
+                   to)
+        .classes()
+        .cloudOrDrive()
+        .reading()
+        .sequences()
+        .map()
+        .image();
     add("info", "Say what a file holds", runInfo).inputs("FILE", "A cloud, or a recording", 1, 1).reading();
     add("devices", "List the GPUs, and say which backend runs and why", runDevices);
     add("bench", "Time the stages against the number of points, beside baselines", runBench)
@@ -119,6 +143,7 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .output("The map (" + writtenClouds + ")")
         .number(settings::voxel, to.voxelM)
         .number(settings::poseMargin, to.poseMarginM)
+        .clip("In the world's frame, before --origin")
         .origin()
         .drive()
         .reading()
@@ -135,6 +160,7 @@ void describeCommands(CLI::App& app, Arguments& to, PendingValues& pending)
         .number(settings::margin, to.thresholds.marginM)
         .number(settings::reach, to.thresholds.reachM)
         .number(settings::vote, to.thresholds.votePercent)
+        .clip("In the world's frame; the points beyond it still give evidence, and get the label 0")
         .origin()
         .drive()
         .reading()
@@ -173,9 +199,9 @@ void settleSource(Arguments& arguments, PendingValues& pending)
             pending.driveScans = DriveSpec().scans;
         else if (is(runWindow))
             pending.points = SceneSpec().points;
-        else if (is(runProject, runMerge, runClean, runCheck, runAlign))
+        else if (is(runProject, runRender, runMerge, runClean, runCheck, runAlign))
             fail<UsageError>("name an input, or generate one with {}--drive N",
-                             is(runProject) ? "--random N or " : "");
+                             is(runProject, runRender) ? "--random N or " : "");
     }
     if (pending.points.has_value() + pending.driveScans.has_value() + !arguments.inputs.empty() > 1 ||
         (generates && !arguments.inputs.empty()))
@@ -190,6 +216,8 @@ void settleSource(Arguments& arguments, PendingValues& pending)
         fail<UsageError>(
             "--poses, --poses-in, --extrinsic, --deskew, --labels, --topic and --bin-floats say how "
             "files are read, and there are none");
+    if (pending.points && !arguments.predictions.empty())
+        fail<UsageError>("--predictions are compared with labels, and --random has none");
     const std::uint64_t seed = pending.seed.value_or(SceneSpec().seed);
     if (pending.points)
         arguments.scene = {pending.scene.value_or(Scene::Street), *pending.points, seed};
@@ -237,6 +265,22 @@ bool describesPoses(const ScanOptions& options)
 std::string carrierText(const Arguments& arguments, std::int64_t points)
 {
     return arguments.scans.carrier ? fmt::format(", {} on the carrier", countText(points)) : "";
+}
+
+std::string clippedText(const Arguments& arguments, std::int64_t points)
+{
+    return arguments.clip ? fmt::format(", {} beyond the clip", countText(points)) : "";
+}
+
+Source sourceOf(const Arguments& arguments)
+{
+    return {arguments.drive ? Path() : arguments.inputs[0],
+            arguments.drive,
+            arguments.scans,
+            arguments.frames,
+            arguments.map,
+            arguments.predictions,
+            arguments.labelMapFile};
 }
 
 Sequence sequenceOf(const Arguments& arguments, const Progress& progress)

@@ -35,7 +35,8 @@ void runClean(const Arguments& arguments)
                                arguments.origin,
                                output,
                                arguments.shard,
-                               arguments.format.value_or("")};
+                               arguments.format.value_or(""),
+                               arguments.clip};
     const CleanSummary summary = cleanInto(sequence, arguments.output, options, progress);
     printNotes(summary.notes);
     append(notes, summary.notes);
@@ -45,11 +46,12 @@ void runClean(const Arguments& arguments)
     if (arguments.json) {
         Json json{{"scans", scans},
                   {"points", summary.staticPoints + summary.movingPoints + summary.invalidPoints +
-                                 summary.carrierPoints},
+                                 summary.carrierPoints + summary.clippedPoints},
                   {"static", summary.staticPoints},
                   {"dynamic", summary.movingPoints},
                   {"invalid", summary.invalidPoints},
                   {"carrier", summary.carrierPoints},
+                  {"clipped", summary.clippedPoints},
                   {"left_out", sequence.leftOut()},
                   {"pose_error_m", summary.poseErrorM},
                   {"margin_m", summary.marginM},
@@ -70,9 +72,10 @@ void runClean(const Arguments& arguments)
                      {"output", arguments.output.string()}});
         return printJson(json);
     }
-    printLine(fmt::format("{}: {} static points, {} dynamic, {} invalid{}", counted(scans, "scan"),
-                          countText(summary.staticPoints), countText(summary.movingPoints),
-                          countText(summary.invalidPoints), carrierText(arguments, summary.carrierPoints)));
+    printLine(fmt::format(
+        "{}: {} static points, {} dynamic, {} invalid{}", counted(scans, "scan"),
+        countText(summary.staticPoints), countText(summary.movingPoints), countText(summary.invalidPoints),
+        carrierText(arguments, summary.carrierPoints) + clippedText(arguments, summary.clippedPoints)));
     if (score)
         printLine("against the true labels: " + score->text());
     printLine(fmt::format("wrote {} to {}; {:.2f} s computing on {}",

@@ -116,8 +116,37 @@ public:
              "Drop the points of what carries the sensor: the low and high corners of a box in the scans' "
              "frame",
              [&to = m_to](auto& value) { to.scans.carrier = parseCarrier(value); });
-        text("--frames", "A:B", "Only the scans from place A (the first is 0) up to but not including B",
-             [&to = m_to](auto& value) { to.frames = parseFrames(value); });
+        return frames();
+    }
+
+    Command& frames()
+    {
+        return text("--frames", "A:B",
+                    "Only the scans from place A (the first is 0) up to but not including B",
+                    [&to = m_to](auto& value) { to.frames = parseFrames(value); });
+    }
+
+    Command& clip(const std::string& more)
+    {
+        return text("--clip", "LOW,HIGH|x,y,z,x,y,z",
+                    "Keep the points between two heights, or between the low and high corners of a box; inf "
+                    "leaves a side open. " +
+                        more,
+                    [&to = m_to](auto& value) { to.clip = parseClip(value); });
+    }
+
+    // For the window and `render`.
+    Command& classes()
+    {
+        m_group = "Classes";
+        return predictedLabels(false).labelMap(
+            "The names, colours and classes of this YAML, in SemanticKITTI's layout");
+    }
+
+    Command& predictedLabels(bool isRequired)
+    {
+        path("--predictions", m_to.predictions, "A predicted .label file, or a folder with one for each scan")
+            ->required(isRequired);
         return *this;
     }
 
@@ -174,10 +203,8 @@ public:
              "range,x,y,z",
              [&to](auto& value) { to.channel = value; });
         choice(settings::colormap, to.colormap);
-        return text("--limits", "LOW,HIGH", "The values at the ends of the colour map", [&to](auto& value) {
-            const auto ends = numberList(value, 2, "--limits takes two numbers, LOW,HIGH");
-            to.limits = {ends[0], ends[1]};
-        });
+        return text("--limits", "LOW,HIGH", "The values at the ends of the colour map",
+                    [&to](auto& value) { to.limits = parseLimits(value, "--limits"); });
     }
 
     Command& emptyValue()
@@ -200,8 +227,10 @@ public:
 
     Command& labelMap(const std::string& help)
     {
-        return text("--label-map", "PATH", help,
-                    [&to = m_to](auto& value) { to.exported.labelMap = LabelMap::load(value); });
+        return text("--label-map", "PATH", help, [&to = m_to](auto& value) {
+            to.labelMapFile = value;
+            to.exported.labelMap = LabelMap::load(value);
+        });
     }
 
     Command& predictions()
@@ -248,6 +277,19 @@ public:
                   const std::function<void(const std::string&)>& take)
     {
         m_app.add_option_function<std::string>(name, take, help)->type_name(type)->group(m_group);
+        return *this;
+    }
+
+    // One that may be given several times.
+    Command& repeated(const std::string& name, const std::string& type, const std::string& help,
+                      const std::function<void(const std::string&)>& take)
+    {
+        m_app
+            .add_option_function<std::vector<std::string>>(
+                name, [take](const auto& values) { std::ranges::for_each(values, take); }, help)
+            ->type_name(type)
+            ->allow_extra_args(false)
+            ->group(m_group);
         return *this;
     }
 

@@ -11,7 +11,8 @@ void runMerge(const Arguments& arguments)
     printNotes(notes);
     const MergeSummary summary =
         merge(sequence, arguments.output,
-              {arguments.voxelM, arguments.backend, arguments.poseMarginM, arguments.origin}, progress);
+              {arguments.voxelM, arguments.backend, arguments.poseMarginM, arguments.origin, arguments.clip},
+              progress);
     printNotes(summary.notes);
     append(notes, summary.notes);
     if (arguments.json) {
@@ -19,6 +20,7 @@ void runMerge(const Arguments& arguments)
                           {"points", summary.points},
                           {"invalid", summary.invalid},
                           {"carrier", summary.carrier},
+                          {"clipped", summary.clipped},
                           {"written", summary.written},
                           {"left_out", sequence.leftOut()},
                           {"backend", summary.backend},
@@ -28,7 +30,8 @@ void runMerge(const Arguments& arguments)
     printLine(fmt::format("wrote {} points to {}, from {} of {} points ({} invalid{})",
                           countText(summary.written), arguments.output.string(),
                           counted(sequence.size(), "scan"), countText(summary.points),
-                          countText(summary.invalid), carrierText(arguments, summary.carrier)));
+                          countText(summary.invalid),
+                          carrierText(arguments, summary.carrier) + clippedText(arguments, summary.clipped)));
 }
 
 } // namespace rangeloom

@@ -86,6 +86,57 @@ CarrierBox parseCarrier(const std::string& text)
     return {{v[0], v[1], v[2]}, {v[3], v[4], v[5]}};
 }
 
+ClipBox parseClip(const std::string& text)
+{
+    std::vector<double> v;
+    for (const std::string_view word : words(text, ", \t"))
+        v.push_back(parseNumber<double>(word).value_or(NAN));
+    if ((v.size() != 2 && v.size() != 6) ||
+        std::ranges::any_of(v, [](double value) { return std::isnan(value); }))
+        fail<UsageError>("--clip takes two heights, as 0,2.5, or six numbers: the lowest x,y,z of a box, "
+                         "then its highest; not {}",
+                         excerpt(text));
+    const ClipBox box =
+        v.size() == 6 ? ClipBox{{v[0], v[1], v[2]}, {v[3], v[4], v[5]}}
+                      : ClipBox{{-ClipBox::open, -ClipBox::open, v[0]}, {ClipBox::open, ClipBox::open, v[1]}};
+    box.validate();
+    return box;
+}
+
+ColourLimits parseLimits(const std::string& text, const std::string& flag)
+{
+    const std::vector<double> ends = numberList(text, 2, flag + " takes two numbers, LOW,HIGH");
+    return {ends[0], ends[1]};
+}
+
+OrbitCamera parseCamera(const std::string& text)
+{
+    const std::vector<double> v = numberList(text, 6, "--camera takes six numbers, x,y,z,yaw,pitch,distance");
+    if (std::abs(v[4]) > 90 || !(v[5] > 0 && v[5] <= limits::distanceM))
+        fail<UsageError>("--camera takes a pitch from -90 to 90 and a distance above 0, not {}",
+                         excerpt(text));
+    return {toGlm(placeOf(v, "--camera")), v[3], v[4], v[5]};
+}
+
+std::pair<int, int> parseSize(const std::string& text)
+{
+    const std::vector<std::string_view> sides = words(text, "xX, ");
+    if (sides.size() != 2)
+        fail<UsageError>("--size takes a width and a height, as 1920x1080, not {}", excerpt(text));
+    return {int(parseSetting(settings::figureSide, sides[0])),
+            int(parseSetting(settings::figureSide, sides[1]))};
+}
+
+std::array<double, 4> parsePart(const std::string& text)
+{
+    constexpr double whole = 1 + 1e-5, least = 1e-6; // as the window rounds them
+    const std::string usage = "--image-part takes LEFT,TOP,WIDTH,HEIGHT within 0 to 1, as 0.25,0,0.5,1";
+    const std::vector<double> v = numberList(text, 4, usage);
+    if (v[0] < 0 || v[1] < 0 || v[2] < least || v[3] < least || v[0] + v[2] > whole || v[1] + v[3] > whole)
+        fail<UsageError>("{}, not {}", usage, excerpt(text));
+    return {v[0], v[1], v[2], v[3]};
+}
+
 PoseNoise parsePoseNoise(const std::string& text)
 {
     constexpr double most = 10;

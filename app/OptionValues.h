@@ -21,6 +21,13 @@ Pose parsePose(const std::string& text, const std::string& flag);
 Vector3 parsePlace(const std::string& text, const std::string& flag);
 CarrierBox parseCarrier(const std::string& text);
 
+ClipBox parseClip(const std::string& text);
+ColourLimits parseLimits(const std::string& text, const std::string& flag);
+
+OrbitCamera parseCamera(const std::string& text);
+std::pair<int, int> parseSize(const std::string& text); // "1920x1080"
+std::array<double, 4> parsePart(const std::string& text);
+
 struct PoseNoise {
     double positionM, angleDeg;
 };

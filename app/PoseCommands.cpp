@@ -57,11 +57,11 @@ std::string scoresText(const ScanSource& scans, const PoseScores& scores)
 }
 
 // How far align moved the poses.
-struct Corrections {
+struct PoseChanges {
     double medianM, mostM, medianDeg, mostDeg;
 };
 
-Corrections correctionsOf(const std::vector<Pose>& before, const std::vector<Pose>& after)
+PoseChanges changesOf(const std::vector<Pose>& before, const std::vector<Pose>& after)
 {
     std::vector<double> shifts, turns;
     for (size_t i = 0; i < before.size(); ++i) {
@@ -117,7 +117,7 @@ void runAlign(const Arguments& arguments)
     const ScanSource& scans = sequence.source();
     const AlignedSequence result = alignInto(sequence, arguments.output, {arguments.backend}, job.progress());
     const Json shared = job.finish(result.summary);
-    const Corrections moved = correctionsOf(sequence.poses(), result.scans.poses());
+    const PoseChanges moved = changesOf(sequence.poses(), result.scans.poses());
     if (arguments.json) {
         Json json{{"scans", scans.size()},
                   {"before", Json::parse(scoresJson(scans, result.before))},

@@ -18,10 +18,10 @@ void projectOne(const Arguments& arguments, const Progress& progress)
     ReadOptions reading = arguments.scans.reading;
     if (arguments.frames)
         reading.frame = arguments.frames->first;
-    const ImageReport report =
-        exportImage({arguments.scene ? Input(*arguments.scene) : Input(arguments.inputs[0]), arguments.output,
-                     reading, arguments.image, arguments.exported, arguments.saveSensor, arguments.backend},
-                    progress);
+    const ImageReport report = exportImage(
+        {arguments.scene ? Input(*arguments.scene) : Input(arguments.inputs[0]), arguments.output, reading,
+         arguments.image, arguments.exported, arguments.saveSensor, arguments.backend, arguments.clip},
+        progress);
     const ViewPlan& plan = report.plan;
     for (const std::string& note : plan.notes)
         printNote(report.inputName + ": " + note);
@@ -87,7 +87,8 @@ DatasetOptions datasetOptionsOf(const Arguments& arguments)
                            .skipExisting = arguments.skipExisting,
                            .saveSensor = arguments.saveSensor,
                            .backend = arguments.backend,
-                           .shard = arguments.shard};
+                           .shard = arguments.shard,
+                           .clip = arguments.clip};
     options.format = arguments.format.value_or(arguments.exported.colormap ? "png" : options.format);
     return options;
 }

@@ -1,5 +1,6 @@
 #include "app/Arguments.h"
 #include "app/Console.h"
+#include "app/Flags.h"
 #include "ui/Flight.h"
 #include "ui/MainWindow.h"
 #include "ui/Startup.h"
@@ -49,20 +50,17 @@ void runWindow(const Arguments& arguments)
     first.forceCopy = arguments.noInterop;
     first.imageChannel = arguments.exported.channel;
     first.continuous = arguments.continuous;
-    MainWindow window(first);
+    MainWindow window(first, flagFor);
     if (arguments.exported.colormap)
         window.views().rangeControls()->setColormap(*arguments.exported.colormap);
     if (arguments.exported.limits)
         window.views().rangeControls()->setLimits(*arguments.exported.limits);
     QObject::connect(&window.session(), &Session::failed,
                      [](const QString& message) { printNote(message.toStdString()); });
-    if (arguments.scene) {
+    if (arguments.scene)
         window.session().show(sceneDocument(*arguments.scene), arguments.image);
-    } else {
-        window.opener().open({arguments.drive ? Path() : arguments.inputs[0], arguments.drive,
-                              arguments.scans, arguments.frames, arguments.map},
-                             arguments.image);
-    }
+    else
+        window.opener().open(sourceOf(arguments), arguments.image);
     std::optional<Flight> flight;
     if (arguments.flight)
         flight.emplace(*arguments.flight, window.session(), *window.views().cloud());

@@ -61,8 +61,10 @@ const ColourTable& colourTable(Colormap colormap)
     return tables[size_t(colormap)];
 }
 
-std::uint32_t classColour(int label)
+std::uint32_t classColour(int label, const std::optional<LabelMap>& map)
 {
+    if (map && map->colours.contains(label))
+        return map->colours.at(label);
     static const auto colours = [] {
         std::array<std::uint32_t, 512> all{};
         for (size_t i = 0; i < all.size(); ++i)
@@ -76,13 +78,26 @@ std::uint32_t classColour(int label)
     return colours[unsigned(label) % colours.size()];
 }
 
-std::string className(int label)
+std::string className(int label, const std::optional<LabelMap>& map)
 {
+    if (map && map->names.contains(label))
+        return map->names.at(label);
     for (std::string_view text = asset("classes.txt"); !text.empty();) {
         if (const auto row = words(takeLine(text)); parseNumber<int>(row.at(0)) == label)
             return std::string(row.at(2));
     }
     return fmt::format("class {}", label);
+}
+
+SharedArray<std::uint16_t> labelsIn(const Field& field)
+{
+    SharedArray<std::uint16_t> labels(field.rows);
+    field.type.visit([&](auto zero) {
+        const auto* values = field.data<decltype(zero)>();
+        std::transform(values, values + field.rows, labels.begin(),
+                       [](auto value) { return std::uint16_t(std::int64_t(value)); });
+    });
+    return labels;
 }
 
 bool isClassLabel(const Field& field)
@@ -118,7 +133,7 @@ Field packColour(const Field& colour)
     return Field::wrap(colour.name, ownColours(colour).value());
 }
 
-std::optional<SharedArray<std::uint32_t>> ownColours(const Field& field)
+std::optional<SharedArray<std::uint32_t>> ownColours(const Field& field, const std::optional<LabelMap>& map)
 {
     const bool classes = isClassLabel(field);
     if (!classes && !isColour(field))
@@ -126,16 +141,16 @@ std::optional<SharedArray<std::uint32_t>> ownColours(const Field& field)
     SharedArray<std::uint32_t> colours(field.rows);
     const auto* bytes = field.data<std::uint8_t>();
     for (std::int64_t i = 0; i < field.rows; ++i) {
-        colours[i] = classes ? classColour(int(std::fmod(field.at(i), 65536)))
+        colours[i] = classes ? classColour(int(std::fmod(field.at(i), 65536)), map)
                              : bytes[3 * i] << 16 | bytes[3 * i + 1] << 8 | bytes[3 * i + 2];
     }
     return colours;
 }
 
 Field colourise(const Field& channel, const SharedArray<std::int32_t>& mask, Colormap colormap,
-                std::optional<ColourLimits>& limits)
+                std::optional<ColourLimits>& limits, const std::optional<LabelMap>& map)
 {
-    const auto own = ownColours(channel);
+    const auto own = ownColours(channel, map);
     const bool normals = channel.name == "normal";
     if (!limits)
         limits =

@@ -16,10 +16,13 @@ constexpr std::uint32_t emptyColour = 0x141a26;
 
 const ColourTable& colourTable(Colormap colormap);
 
-// The colour of a SemanticKITTI class.
-std::uint32_t classColour(int label);
-// Its name, such as "fence"; or else "class 7".
-std::string className(int label);
+// The colour of a label: the map's, or else SemanticKITTI's.
+std::uint32_t classColour(int label, const std::optional<LabelMap>& map = {});
+// Its name likewise, such as "fence"; or else "class 7".
+std::string className(int label, const std::optional<LabelMap>& map = {});
+
+// The low 16 bits of each value of a field of whole numbers.
+SharedArray<std::uint16_t> labelsIn(const Field& field);
 
 bool isClassLabel(const Field& field);
 bool isColour(const Field& field);       // three bytes to a row, as the functions below give
@@ -28,10 +31,11 @@ Field unpackColour(const Field& packed);
 Field packColour(const Field& colour);
 
 // The colours of a field that has its own (classes, rgb), or nothing for one that needs a colour map.
-std::optional<SharedArray<std::uint32_t>> ownColours(const Field& field);
+std::optional<SharedArray<std::uint32_t>> ownColours(const Field& field,
+                                                     const std::optional<LabelMap>& map = {});
 
 // An 8-bit picture of a channel, three bytes to a pixel. Unset limits become those of the values.
 Field colourise(const Field& channel, const SharedArray<std::int32_t>& mask, Colormap colormap,
-                std::optional<ColourLimits>& limits);
+                std::optional<ColourLimits>& limits, const std::optional<LabelMap>& map = {});
 
 } // namespace rangeloom

@@ -24,8 +24,8 @@ void Flight::step(const Frame& frame)
         sensor.position.x = middle.x + reachM * std::sin(topSpeedMps / reachM * seconds);
         m_session.moveSensor(sensor);
         camera = m_path == FlightPath::Above
-                     ? Camera{{middle.x, middle.y, sensor.position.z}, camera.yawDeg, 60, 90}
-                     : Camera{positionOf(sensor), camera.yawDeg, 5, 2};
+                     ? Camera{{{middle.x, middle.y, sensor.position.z}, camera.yawDeg, 60, 90}}
+                     : Camera{{positionOf(sensor), camera.yawDeg, 5, 2}};
     }
     m_view.setCamera(camera);
 }

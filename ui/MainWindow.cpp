@@ -1,9 +1,10 @@
 #include "ui/MainWindow.h"
 
 #include "ui/Menus.h"
-#include "ui/dialogs/PoseDialogs.h"
+#include "ui/Shortcuts.h"
 #include "ui/dialogs/TopicDialog.h"
 #include "ui/panels/AlignPanel.h"
+#include "ui/panels/ClassPanel.h"
 #include "ui/panels/CleanPanel.h"
 #include "ui/panels/DevicePanel.h"
 #include "ui/panels/ImagePanel.h"
@@ -12,6 +13,7 @@
 #include "ui/panels/SourcePanel.h"
 #include "ui/panels/Timeline.h"
 #include "ui/panels/TimingsPanel.h"
+#include "ui/tools/ToolDock.h"
 #include "ui/view/Views.h"
 
 #include <QDockWidget>
@@ -41,10 +43,12 @@ QWidget* column(std::initializer_list<QWidget*> widgets, QWidget* stretched)
 
 } // namespace
 
-MainWindow::MainWindow(const LiveRequest& first)
+MainWindow::MainWindow(const LiveRequest& first, const FlagFor& flagFor)
     : m_session(first),
       m_opener(m_session, [this](const auto& topics) { return askForCloudTopic(this, topics); }),
-      m_views(new Views(m_session)), m_banner(new Banner), m_status(new StatusBar), m_timeline(new Timeline)
+      m_views(new Views(m_session)),
+      m_exports({*this, m_session, m_editor, m_opener, m_saver, m_poses, *m_views, flagFor}),
+      m_banner(new Banner), m_status(new StatusBar), m_timeline(new Timeline)
 {
     setWindowTitle("[*]Rangeloom");
     setAcceptDrops(true);
@@ -54,7 +58,11 @@ MainWindow::MainWindow(const LiveRequest& first)
     addInstruments();
     addCleaning();
     addAlignment();
-    m_menus = new Menus({*this, m_session, m_opener, m_saver, m_poses, *m_views, *m_timeline}, m_docks);
+    addClasses();
+    addTools();
+    m_menus = new Menus(
+        {*this, m_session, m_opener, m_editor, m_tools, m_exports, m_poses, *m_views, *m_timeline}, m_docks);
+    new ShortcutsFirst(*this);
     connectMessages();
     connectTimeline();
     restoreLayout();
@@ -64,6 +72,7 @@ MainWindow::MainWindow(const LiveRequest& first)
 
 MainWindow::~MainWindow()
 {
+    delete m_toolDock;      // its panels refer to the tools
     delete centralWidget(); // the views refer to the session, and draw from its buffers
 }
 
@@ -77,13 +86,14 @@ QDockWidget* MainWindow::addDock(const QString& title, QWidget* content, Qt::Doc
     return dock;
 }
 
-void MainWindow::addSequenceDock(const QString& title, QWidget* panel, bool (Document::*applies)() const)
+void MainWindow::addDocumentDock(const QString& title, QWidget* panel,
+                                 const std::function<bool(const Document&)>& applies)
 {
-    QDockWidget* dock = addDock(title, scrolling(panel), Qt::RightDockWidgetArea);
+    QDockWidget* dock = addDock(title, panel, Qt::RightDockWidgetArea);
     tabifyDockWidget(m_deviceDock, dock);
-    m_sequenceDocks << dock;
+    m_documentDocks << dock;
     connect(&m_session, &Session::documentShown, dock, [=](const Frame& frame) {
-        dock->toggleViewAction()->setEnabled(std::invoke(applies, *frame.request.document));
+        dock->toggleViewAction()->setEnabled(applies(*frame.request.document));
         dock->setVisible(dock->toggleViewAction()->isEnabled());
         dock->raise();
     });
@@ -96,7 +106,6 @@ void MainWindow::addControls()
     auto* pose = new PosePanel;
     addDock(tr("Controls"), scrolling(column({source, image, pose}, nullptr)), Qt::LeftDockWidgetArea);
     connect(source, &SourcePanel::sceneChosen, &m_session, &Session::generate);
-    connect(source, &SourcePanel::openChosen, this, [this] { m_menus->openCloud(); });
     connect(source, &SourcePanel::continuousChosen, this,
             [this](bool on) { m_session.set(&LiveRequest::continuous, on); });
     connect(source, &SourcePanel::backendChosen, this, [this](BackendChoice backend, bool forceCopy) {
@@ -116,7 +125,7 @@ void MainWindow::addControls()
         asked.pose = frame.request.options.pose; // which is not that panel's
         if (frame.request.options == asked)
             image->show(frame);
-        if (frame.request.poseEdits == m_session.request().poseEdits)
+        if (frame.request.edits.poses == m_session.request().edits.poses)
             pose->show(m_session.request().options.pose.value_or(frame.plan.pose), m_poses.isSensorMoved());
     });
 }
@@ -125,7 +134,7 @@ void MainWindow::addInstruments()
 {
     auto* device = new DevicePanel;
     m_timings = new TimingsPanel;
-    addDock(tr("Timings"), m_timings, Qt::RightDockWidgetArea);
+    m_timingsDock = addDock(tr("Timings"), m_timings, Qt::RightDockWidgetArea);
     m_deviceDock = addDock(tr("Device"), scrolling(device), Qt::RightDockWidgetArea);
     connect(&m_session, &Session::frameShown, m_timings, &TimingsPanel::addFrame);
     connect(m_views->cloud(), &PictureWidget::drawTimed, m_timings,
@@ -141,41 +150,51 @@ void MainWindow::addInstruments()
 void MainWindow::addCleaning()
 {
     auto* clean = new CleanPanel;
-    addSequenceDock(tr("Cleaning"), clean, &Document::mapIsOfScans);
+    addDocumentDock(tr("Cleaning"), scrolling(clean), &Document::mapIsOfScans);
     connect(clean, &CleanPanel::runChosen, &m_saver, &Saver::clean);
     connect(clean, &CleanPanel::hideChosen, this,
             [this](bool hide) { m_session.set(&LiveRequest::hideRemoved, hide); });
-    connect(clean, &CleanPanel::saveChosen, this,
-            [this](CleanOutput output) { m_menus->saveCleaning(output); });
+    connect(clean, &CleanPanel::outputChosen, &m_exports, &Exports::setCleanOutput);
+    connect(clean, &CleanPanel::saveChosen, this, [this] { m_exports.saveCleaning(); });
     connect(&m_session, &Session::frameShown, clean, [=, this] { clean->show(m_session.request()); });
 }
 
 void MainWindow::addAlignment()
 {
     auto* align = new AlignPanel(m_poses);
-    addSequenceDock(tr("Poses"), align, &Document::comparesScans);
-    connect(align, &AlignPanel::saveChosen, this, [this] { m_menus->savePoses(); });
+    addDocumentDock(tr("Poses"), scrolling(align), &Document::comparesScans);
+    connect(align, &AlignPanel::saveChosen, this, [this] { m_exports.savePoses(); });
     connect(&m_session, &Session::readoutsDue, align, [=, this] { align->show(m_session.request()); });
     connect(&m_poses, &PoseEditor::changed, align, [=, this] {
         const auto& sequence = m_session.request().document->sequence;
         align->show(m_session.request());
         m_timeline->scores().show(m_poses.scores(),
                                   sequence ? sequence->scanNames : std::vector<std::string>());
-        setWindowModified(m_poses.hasUnsavedPoses());
     });
     connect(&m_poses, &PoseEditor::scanWanted, m_timeline, &Timeline::goTo);
     connect(&m_poses, &PoseEditor::told, &m_session, &Session::told);
-    m_session.askBeforeReplacing([this](const auto& goOn) { afterUnsavedPoses(goOn); });
 }
 
-void MainWindow::afterUnsavedPoses(const std::function<void()>& goOn)
+void MainWindow::addClasses()
 {
-    const UnsavedPoses answer =
-        m_poses.hasUnsavedPoses() ? askAboutUnsavedPoses(this) : UnsavedPoses::Discard;
-    if (answer == UnsavedPoses::Save)
-        m_menus->savePoses(goOn);
-    else if (answer == UnsavedPoses::Discard)
-        goOn();
+    auto* classes = new ClassPanel(m_session, m_editor);
+    addDocumentDock(tr("Classes"), classes,
+                    [](const Document& document) { return document.classes != nullptr; });
+    connect(classes, &ClassPanel::predictionsChosen, this, [this] { m_menus->openPredictions(); });
+    connect(&m_session, &Session::documentShown, this, [this](const Frame& frame) {
+        const Document& document = *frame.request.document;
+        if (document.comparesScans() && document.classes && !document.classes->hasPredictions())
+            findChild<QDockWidget*>(tr("Poses"))->raise(); // a drive's labels are seldom why it was opened
+    });
+}
+
+void MainWindow::addTools()
+{
+    m_toolDock = new ToolDock({m_session, m_editor, m_tools, m_exports}, *this, *m_timingsDock);
+    connect(&m_tools, &Tools::outlineStarted, m_timeline, &Timeline::pause);
+    connect(&m_editor, &Editor::scanWanted, m_timeline, &Timeline::goTo);
+    connect(&m_editor, &Editor::changed, this, [this] { setWindowModified(m_editor.hasUnsavedWork()); });
+    m_session.askBeforeReplacing([this](const auto& goOn) { m_exports.afterUnsavedWork(goOn); });
 }
 
 void MainWindow::connectMessages()
@@ -187,6 +206,8 @@ void MainWindow::connectMessages()
     for (const auto* view : m_views->findChildren<PictureWidget*>())
         connect(view, &PictureWidget::failed, m_banner, &Banner::showError);
     connect(&m_saver, &Saver::done, m_banner, &Banner::showNote);
+    connect(&m_exports, &Exports::told, m_banner, &Banner::showNote);
+    connect(&m_tools, &Tools::told, &m_session, &Session::told);
     connect(&m_opener, &Opener::started, m_banner, &QWidget::hide);
     connect(m_status, &StatusBar::cancelChosen, &m_session, &Session::cancel);
     connect(&m_session.tasks(), &Tasks::progressed, m_status, &StatusBar::showProgress);
@@ -196,7 +217,7 @@ void MainWindow::connectMessages()
             m_status->showProgress(tr("Generating"), fraction);
     });
     connect(&m_session, &Session::readoutsDue, this, [this](const Frame& frame) {
-        m_status->showCounts(frame.counts);
+        m_status->showCounts(frame.counts, frame.pointsNotShown);
         if (m_session.tasks().isIdle())
             m_status->hideProgress();
     });
@@ -233,30 +254,32 @@ void MainWindow::connectTimeline()
 void MainWindow::restoreLayout()
 {
     resize(QSize(1600, 940).boundedTo(screen()->availableSize()));
-    resizeDocks({m_docks[0], m_docks[1]}, {270, 250}, Qt::Horizontal);
-    resizeDocks({m_docks[1], m_deviceDock}, {100, 110}, Qt::Vertical);
-    for (QDockWidget* dock : m_sequenceDocks)
+    resizeDocks({m_docks[0], m_timingsDock}, {270, 250}, Qt::Horizontal);
+    resizeDocks({m_timingsDock, m_deviceDock}, {100, 110}, Qt::Vertical);
+    for (QDockWidget* dock : m_documentDocks)
         dock->hide();
     connect(m_menus, &Menus::layoutResetChosen, this, [this, usual = saveState(layoutVersion)] {
         restoreState(usual, layoutVersion);
-        for (QDockWidget* dock : m_sequenceDocks)
+        for (QDockWidget* dock : m_documentDocks)
             dock->setVisible(dock->toggleViewAction()->isEnabled());
+        m_toolDock->showChosen();
     });
     const QSettings settings;
     restoreGeometry(settings.value("layout/geometry").toByteArray());
     restoreState(settings.value("layout/docks").toByteArray(), layoutVersion);
     m_views->restoreState(settings.value("layout/views").toByteArray());
-    for (QDockWidget* dock : m_sequenceDocks) {
+    for (QDockWidget* dock : m_documentDocks) {
         dock->hide();
         dock->toggleViewAction()->setEnabled(false);
     }
+    m_toolDock->showChosen();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (m_poses.hasUnsavedPoses() && !m_mayClose) {
+    if (m_editor.hasUnsavedWork() && !m_mayClose) {
         event->ignore();
-        return afterUnsavedPoses([this] {
+        return m_exports.afterUnsavedWork([this] {
             m_mayClose = true;
             QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
         });

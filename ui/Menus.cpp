@@ -2,8 +2,6 @@
 
 #include "io/calibration/Calibration.h"
 #include "io/clouds/CloudFormats.h"
-#include "io/images/ImageFormats.h"
-#include "ui/dialogs/BatchDialog.h"
 #include "ui/dialogs/BenchDialog.h"
 #include "ui/dialogs/Choosers.h"
 #include "ui/panels/Timeline.h"
@@ -14,6 +12,8 @@
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QToolBar>
+#include <QToolButton>
 
 namespace rangeloom {
 namespace {
@@ -21,14 +21,6 @@ namespace {
 QString cloudFilter()
 {
     return nameFilter(Menus::tr("Point clouds"), cloudFormats());
-}
-
-QStringList mapFilters()
-{
-    QStringList filters;
-    for (const FileFormat& format : losslessCloudFormats())
-        filters << nameFilter(qt(format.description), {format});
-    return filters;
 }
 
 constexpr const char* mouseHelp = R"(<table cellspacing="5">
@@ -42,6 +34,9 @@ constexpr const char* mouseHelp = R"(<table cellspacing="5">
 <tr><th align="left" colspan="2">Range image</th></tr>
 <tr><td>Wheel, drag</td><td>Zoom, pan</td></tr>
 <tr><td>Double click</td><td>Show all of it</td></tr>
+<tr><th align="left" colspan="2">Either</th></tr>
+<tr><td>Click</td><td>Pin a point's read-out, or use the tool</td></tr>
+<tr><td>Drag, with the tool Select</td><td>Select (Shift: add, Ctrl: take away)</td></tr>
 </table>)";
 
 bool always(const Document&)
@@ -69,9 +64,12 @@ bool isSimulated(const Document& document)
 Menus::Menus(const Parts& parts, const QList<QDockWidget*>& docks) : QObject(&parts.window), m_parts(parts)
 {
     addFileMenu();
+    addEditMenu();
     addViewMenu(docks);
     addSequenceMenu();
-    addToolsAndHelp();
+    addToolsMenu();
+    addHelpMenu();
+    addToolBar();
 }
 
 QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& keys,
@@ -83,20 +81,38 @@ QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& keys,
     return item;
 }
 
-void Menus::addWhen(const Applies& applies, QMenu* menu, const QString& text, const QKeySequence& keys,
-                    const std::function<void()>& action)
+QAction* Menus::addWhen(const Applies& applies, QMenu* menu, const QString& text, const QKeySequence& keys,
+                        const std::function<void()>& action)
 {
     QAction* item = add(menu, text, keys, action);
     item->setEnabled(false);
     connect(&m_parts.session, &Session::documentShown, item,
             [=](const Frame& frame) { item->setEnabled(applies(*frame.request.document)); });
+    return item;
+}
+
+void Menus::whenEdited(const std::function<void()>& show)
+{
+    connect(&m_parts.editor, &Editor::changed, this, show);
+    connect(&m_parts.tools, &Tools::changed, this, show);
+    connect(&m_parts.session, &Session::readoutsDue, this, show);
+    show();
+}
+
+QAction* Menus::addWhile(const std::function<bool()>& applies, QMenu* menu, const QString& text,
+                         const QKeySequence& keys, const std::function<void()>& action)
+{
+    QAction* item = add(menu, text, keys, action);
+    whenEdited([=] { item->setEnabled(applies()); });
+    return item;
 }
 
 void Menus::addFileMenu()
 {
     QWidget* window = &m_parts.window;
+    Exports* exports = &m_parts.exports;
     QMenu* menu = m_parts.window.menuBar()->addMenu(tr("&File"));
-    add(menu, tr("&Open a cloud or a recording…"), QKeySequence::Open, [this] { openCloud(); });
+    m_open = add(menu, tr("&Open a cloud or a recording…"), QKeySequence::Open, [this] { openCloud(); });
     QMenu* recent = menu->addMenu(tr("Open &recent"));
     connect(menu, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
@@ -107,21 +123,16 @@ void Menus::addFileMenu()
     });
     addReadingMenu(menu);
     menu->addSeparator();
-    addWhen(always, menu, tr("&Export the range image…"), tr("Ctrl+E"), [this] { exportImage(); });
-    addWhen(always, menu, tr("Export a &folder of scans…"), tr("Ctrl+Shift+E"), [this] { exportFolder(); });
-    addWhen(always, menu, tr("Save a &screenshot…"), tr("Ctrl+P"), [=, this] {
-        const QImage image = window->grab().toImage();
-        if (const auto choice =
-                chooseSave(window, tr("Save a screenshot"), {tr("Picture (*.png)")}, "screenshot"))
-            m_parts.saver.saveScreenshot(choice->path, image);
-    });
+    m_exports << addWhen(always, menu, tr("Export a fi&gure…"), tr("Ctrl+G"),
+                         [=] { exports->exportFigure(); })
+              << addWhen(always, menu, tr("&Export the range image…"), tr("Ctrl+E"),
+                         [=] { exports->exportImage(); })
+              << addWhen(always, menu, tr("Export an image of e&very scan…"), tr("Ctrl+Shift+E"),
+                         [=] { exports->exportFolder(); });
+    addWhen(always, menu, tr("Save a &screenshot…"), tr("Ctrl+P"), [=] { exports->saveScreenshot(); });
     menu->addSeparator();
     add(menu, tr("&Load a sensor model…"), {}, [this] { openSensor(); });
-    addWhen(always, menu, tr("Save the sensor &model…"), {}, [=, this] {
-        if (const auto choice =
-                chooseSave(window, tr("Save the sensor model"), {tr("Sensor model (*.json)")}, "sensor"))
-            m_parts.saver.saveSensor(choice->path);
-    });
+    addWhen(always, menu, tr("Save the sensor &model…"), {}, [=] { exports->saveSensor(); });
     menu->addSeparator();
     add(menu, tr("&Quit"), tr("Ctrl+Q"), [=] { window->close(); });
 }
@@ -134,6 +145,8 @@ void Menus::addViewMenu(const QList<QDockWidget*>& docks)
     add(menu, tr("&Top view"), Qt::Key_T, [=] { views->cloud()->lookDown(); });
     add(menu, tr("Back to the &sensor"), Qt::Key_S, [=] { views->cloud()->lookAtSensor(); });
     add(menu, tr("The &whole range image"), Qt::Key_W, [=] { views->range()->showAll(); });
+    addWhen(always, menu, tr("&Copy the view as options"), tr("Ctrl+Shift+C"),
+            [this] { m_parts.exports.copyView(); });
     menu->addSeparator();
     for (QDockWidget* dock : docks)
         menu->addAction(dock->toggleViewAction());
@@ -144,7 +157,7 @@ void Menus::addSequenceMenu()
 {
     QWidget* window = &m_parts.window;
     Opener* opener = &m_parts.opener;
-    Saver* saver = &m_parts.saver;
+    Exports* exports = &m_parts.exports;
     Timeline* timeline = &m_parts.timeline;
     QMenu* menu = m_parts.window.menuBar()->addMenu(tr("&Sequence"));
     add(menu, tr("&Open a sequence…"), tr("Ctrl+Shift+O"), [=] {
@@ -163,38 +176,89 @@ void Menus::addSequenceMenu()
     menu->addSeparator();
     PoseEditor* poses = &m_parts.poses;
     addWhen(&Document::comparesScans, menu, tr("&Snap to the map"), Qt::Key_M, [=] { poses->snap(); });
-    addWhen(&Document::comparesScans, menu, tr("&Undo the last pose"), QKeySequence::Undo,
-            [=] { poses->undo(); });
-    addWhen(&Document::comparesScans, menu, tr("&Redo it"), tr("Ctrl+Shift+Z"), [=] { poses->redo(); });
     addWhen(&Document::comparesScans, menu, tr("Save the pos&es…"), QKeySequence::Save,
-            [this] { savePoses(); });
+            [=] { exports->savePoses(); });
     menu->addSeparator();
-    addWhen(&Document::mapIsOfScans, menu, tr("Save the &map…"), {}, [=] {
-        if (const auto choice = chooseSave(window, tr("Save the map"), mapFilters(), "map"))
-            saver->saveMap(choice->path);
-    });
-    addWhen(isSimulated, menu, tr("Save the drive in the &KITTI layout…"), {}, [=] {
-        if (const Path folder = chooseFolder(window, tr("Choose an empty folder")); !folder.empty())
-            saver->saveDrive(folder);
-    });
+    addWhen(&Document::mapIsOfScans, menu, tr("Save the &map…"), {}, [=] { exports->saveMap(); });
+    addWhen(isSimulated, menu, tr("Save the drive in the &KITTI layout…"), {}, [=] { exports->saveDrive(); });
 }
 
-void Menus::addToolsAndHelp()
+void Menus::addToolsMenu()
 {
     QWidget* window = &m_parts.window;
     Session* session = &m_parts.session;
-    QMenu* tools = m_parts.window.menuBar()->addMenu(tr("&Tools"));
-    add(tools, tr("Run &continuously, or stop"), tr("Ctrl+R"),
+    Tools* tools = &m_parts.tools;
+    QMenu* menu = m_parts.window.menuBar()->addMenu(tr("&Tools"));
+    const auto addTool = [&](Tool tool, const QString& text, Qt::Key key, const QString& tip) {
+        QAction* item = addWhen(always, menu, text, key,
+                                [=] { tools->choose(tools->chosen() == tool ? Tool::None : tool); });
+        item->setCheckable(true);
+        item->setToolTip(QString("%1 (%2)").arg(tip, QKeySequence(key).toString()));
+        whenEdited([=] { item->setChecked(tools->chosen() == tool); });
+        m_tools << item;
+        return item;
+    };
+    addTool(Tool::Measure, tr("&Measure"), Qt::Key_D, tr("The distance between two points"));
+    addTool(Tool::Select, tr("&Select"), Qt::Key_L,
+            tr("Points in a rectangle or a lasso, to hide, keep or save"));
+    QAction* clip = addTool(Tool::Clip, tr("C&lip"), Qt::Key_C, tr("Show only a slab or a box"));
+    QAction* correct = addTool(Tool::Correct, tr("C&orrect"), Qt::Key_K,
+                               tr("Put objects back that the cleaning removed, or remove more"));
+    whenEdited([=] {
+        clip->setIconText(session->request().edits.clip ? tr("Clip: on") : tr("Clip"));
+        correct->setVisible(session->request().cleaned != nullptr);
+    });
+    menu->addSeparator();
+    add(menu, tr("Run &continuously, or stop"), tr("Ctrl+R"),
         [=] { session->set(&LiveRequest::continuous, !session->request().continuous); });
-    addWhen(always, tools, tr("&Benchmark…"), tr("Ctrl+B"), [=] {
+    addWhen(always, menu, tr("&Benchmark…"), tr("Ctrl+B"), [=] {
         session->set(&LiveRequest::continuous, false);
         const Document& document = *session->request().document;
         const bool isScan = !document.sequence && document.map.cloud.size > 0 &&
                             document.map.cloud.size <= limits::sweepPoints;
         (new BenchDialog(window, isScan ? std::optional(document.map.cloud) : std::nullopt))->show();
     });
-    add(tools, tr("C&ancel the work in the background"), Qt::Key_Escape, [=] { session->cancel(); });
+    add(menu, tr("C&ancel the work in the background, or the tool"), Qt::Key_Escape, [=, this] {
+        const bool isBusy = !session->tasks().isIdle() || !m_parts.editor.isOn(session->request().document);
+        isBusy ? session->cancel() : tools->stepBack();
+    });
+}
 
+void Menus::addToolBar()
+{
+    QToolBar* bar = m_parts.window.addToolBar(tr("Tool bar"));
+    bar->setObjectName("Tool bar");
+    bar->setMovable(false);
+    bar->toggleViewAction()->setVisible(false);
+    m_open->setIconText(tr("Open…"));
+    m_open->setToolTip(
+        tr("Open a cloud or a recording (Ctrl+O), or drop a file or a sequence's folder on the window"));
+    bar->addAction(m_open);
+    auto* exportButton = new QToolButton;
+    exportButton->setText(tr("Export ▾"));
+    exportButton->setPopupMode(QToolButton::InstantPopup);
+    exportButton->setMenu(new QMenu(exportButton));
+    exportButton->menu()->addActions(m_exports);
+    bar->addWidget(exportButton);
+    bar->addSeparator();
+    bar->addActions(m_tools);
+    const QList<QAction*> ofHistory{bar->addSeparator(),
+                                    bar->addAction(tr("Undo"), m_undo, &QAction::trigger),
+                                    bar->addAction(tr("Redo"), m_redo, &QAction::trigger)};
+    whenEdited([=, this] {
+        for (QAction* each : ofHistory)
+            each->setVisible(m_parts.editor.history().count() > 0);
+        for (const auto& [onBar, inMenu] :
+             {std::pair(ofHistory[1], m_undo), std::pair(ofHistory[2], m_redo)}) {
+            onBar->setEnabled(inMenu->isEnabled());
+            onBar->setToolTip(inMenu->toolTip());
+        }
+    });
+}
+
+void Menus::addHelpMenu()
+{
+    QWidget* window = &m_parts.window;
     QMenu* help = m_parts.window.menuBar()->addMenu(tr("&Help"));
     add(help, tr("The &mouse"), QKeySequence::HelpContents,
         [=] { QMessageBox::about(window, tr("The mouse"), mouseHelp); });
@@ -224,71 +288,15 @@ void Menus::openSensor()
         m_parts.opener.openSensor(path);
 }
 
-void Menus::saveCleaning(CleanOutput output)
+void Menus::openPredictions()
 {
-    if (const Path folder = chooseFolder(&m_parts.window, tr("Save the cleaned map in")); !folder.empty())
-        m_parts.saver.saveCleaning(folder, output);
-}
-
-void Menus::savePoses(const std::function<void()>& then)
-{
-    if (const auto choice = chooseSave(&m_parts.window, tr("Save the poses"),
-                                       {tr("Poses (*.txt)"), tr("Poses (*.csv)")}, "aligned"))
-        m_parts.poses.save(choice->path, then);
-}
-
-QString Menus::suggestedName() const
-{
-    const LiveRequest& request = m_parts.session.request();
-    const Document& document = *request.document;
-    const QString name = document.sequence ? qt(document.sequence->scanNames[request.scan])
-                                           : qtPath(Path(document.name).stem());
-    return QString(name).replace('.', '_').replace(' ', '_') + "_range";
-}
-
-void Menus::exportImage()
-{
-    // A format that can hold a picture is offered twice.
-    QList<bool> isPicture;
-    QStringList filters;
-    for (const ImageFormat& format : imageFormatTable()) {
-        isPicture << false;
-        filters << nameFilter(format.description, {{format.extension}});
-        if (format.holds == ImageFormat::RangeOrPicture) {
-            isPicture << true;
-            filters << nameFilter(tr("Picture in the colours shown"), {{format.extension}});
-        }
-    }
-    const auto choice = chooseSave(&m_parts.window, tr("Export the range image"), filters, suggestedName());
-    if (!choice)
-        return;
-    ExportOptions options{.channel = m_parts.session.frame()->imageLegend.channel};
-    const ImageFormat* format = findImageFormat(extensionOf(choice->path));
-    if (format && format->holds == ImageFormat::RangeOrPicture) {
-        const ColourControls& controls = *m_parts.views.rangeControls();
-        if (!isPicture.value(choice->filter)) {
-            options.channel = "range";
-        } else {
-            options.colormap = controls.colouring().colormap;
-            options.limits =
-                controls.limitsAreAutomatic() ? std::nullopt : std::optional(controls.colouring().limits);
-        }
-    }
-    m_parts.saver.exportImage(choice->path, options);
-}
-
-void Menus::exportFolder()
-{
-    const Frame frame = *m_parts.session.frame();
-    const std::vector<Path>& inputs = frame.request.document->inputs;
-    ImageOptions shown = frame.request.options;
-    if (frame.request.document->sequence) // there the pose is a place in the map, not in each scan
-        shown.pose.reset();
-    if (const auto choice = askForBatch(
-            &m_parts.window, inputs.empty() ? Path() : std::filesystem::absolute(inputs[0]).parent_path(),
-            shown, frame.channels))
-        m_parts.saver.exportFolder(choice->input, choice->output, choice->options,
-                                   {m_parts.opener.last().options.reading.binFloats});
+    const DocumentPtr& document = m_parts.session.request().document;
+    const Path path =
+        document && document->sequence
+            ? chooseFolder(&m_parts.window, tr("The folder with a predicted .label for each scan"))
+            : chooseFile(&m_parts.window, tr("Predictions"), tr("SemanticKITTI labels (*.label)"));
+    if (!path.empty())
+        m_parts.opener.reopen([&](Source& source) { source.predictions = path; });
 }
 
 } // namespace rangeloom

@@ -1,9 +1,8 @@
-// The menu bar, its shortcuts, and the dialogs that its actions open.
+// The menu bar and the tool bar, with their shortcuts.
 #pragma once
 
-#include "ui/Opener.h"
-#include "ui/PoseEditor.h"
-#include "ui/Saver.h"
+#include "ui/Exports.h"
+#include "ui/tools/Tools.h"
 
 class QAction;
 class QDockWidget;
@@ -22,7 +21,9 @@ public:
         QMainWindow& window;
         Session& session;
         Opener& opener;
-        Saver& saver;
+        Editor& editor;
+        Tools& tools;
+        Exports& exports;
         PoseEditor& poses;
         Views& views;
         Timeline& timeline;
@@ -30,10 +31,8 @@ public:
 
     Menus(const Parts& parts, const QList<QDockWidget*>& docks);
 
-    void openCloud();
     void openSensor();
-    void saveCleaning(CleanOutput output);
-    void savePoses(const std::function<void()>& then = {});
+    void openPredictions();
 
 signals:
     void layoutResetChosen();
@@ -44,18 +43,27 @@ private:
     QAction* add(QMenu* menu, const QString& text, const QKeySequence& keys,
                  const std::function<void()>& action);
     // An item that is enabled only while a document is shown to which it applies.
-    void addWhen(const Applies& applies, QMenu* menu, const QString& text, const QKeySequence& keys,
-                 const std::function<void()>& action);
+    QAction* addWhen(const Applies& applies, QMenu* menu, const QString& text, const QKeySequence& keys,
+                     const std::function<void()>& action);
+    // One that is enabled while `applies` holds, which is asked after every edit and frame.
+    QAction* addWhile(const std::function<bool()>& applies, QMenu* menu, const QString& text,
+                      const QKeySequence& keys, const std::function<void()>& action);
+    void whenEdited(const std::function<void()>& show);
     void addFileMenu();
     void addReadingMenu(QMenu* parent);
     void addViewMenu(const QList<QDockWidget*>& docks);
     void addSequenceMenu();
-    void addToolsAndHelp();
-    void exportImage();
-    void exportFolder();
-    QString suggestedName() const;
+    void addEditMenu();
+    void addToolsMenu();
+    void addHelpMenu();
+    void addToolBar();
+    void openCloud();
 
     Parts m_parts;
+
+    // For the tool bar.
+    QAction *m_open = nullptr, *m_undo = nullptr, *m_redo = nullptr;
+    QList<QAction*> m_exports, m_tools;
 };
 
 } // namespace rangeloom

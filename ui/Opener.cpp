@@ -11,43 +11,6 @@
 namespace rangeloom {
 namespace {
 
-bool needsSequence(const Source& source)
-{
-    return source.drive || !source.map.empty() || source.options.carrier;
-}
-
-// `recording` is null for any other source.
-DocumentPtr load(const Source& source, const RecordingPtr& recording, const Progress& progress)
-{
-    const bool mayBeSequence =
-        std::filesystem::is_directory(source.path) || (holdsScans(source.path) && !source.joinsScans);
-    if (!recording && !needsSequence(source) && !mayBeSequence)
-        return cloudDocument(openScan(source.path, source.options.reading), progress);
-    Sequence scans = source.drive ? Sequence(simulateDrive(*source.drive))
-                     : recording  ? openRecordedScans(recording, source.options, progress)
-                                  : openScans(source.path, source.options, progress);
-    if (scans.source().stored && scans.source().stored->count == 1 && !needsSequence(source))
-        return cloudDocument(recording ? scans.source() : openScan(source.path, source.options.reading),
-                             progress);
-    if (source.drive && source.options.carrier)
-        scans = scans.withoutCarrier(*source.options.carrier);
-    if (source.frames)
-        scans = Sequence(scans.source().numberedFrames(source.frames->first, source.frames->second));
-    return sequenceDocument(scans.source(), source.map, progress);
-}
-
-// A recording's poses and its map take reading all of it, so its first frame is shown meanwhile. Null if
-// there is only the one, or it is damaged.
-DocumentPtr firstFrameOf(const Source& source, const RecordingPtr& recording, const Progress& progress)
-try {
-    ReadOptions reading = source.options.reading;
-    reading.frame = source.frames ? source.frames->first : 0;
-    const ScanSource frame = openRecordedFrame(recording, reading);
-    return frame.whole().size() > 1 ? cloudDocument(frame, progress) : nullptr;
-} catch (const FileError&) {
-    return nullptr;
-}
-
 // A .csv may also be a sensor's calibration, which has angles where a cloud has its x, y and z.
 bool isTableOfPoints(const Path& path)
 {
@@ -58,6 +21,22 @@ bool isTableOfPoints(const Path& path)
     } catch (const Error&) {
         return startsAsCloud(path);
     }
+}
+
+// A .yaml may also be a sensor's calibration.
+bool isLabelMapFile(const Path& path)
+try {
+    return (extensionOf(path) == ".yaml" || extensionOf(path) == ".yml") &&
+           !LabelMap::load(path).classOfLabel.empty();
+} catch (const Error&) {
+    return false;
+}
+
+bool namesLabels(const Path& path)
+try {
+    return holdsOnlyLabels(path);
+} catch (const FileError&) { // opening it then says what is wrong
+    return false;
 }
 
 void remember(const Path& path)
@@ -78,7 +57,7 @@ void Opener::open(const Source& source, const std::optional<ImageOptions>& image
     emit started();
     m_session.tasks().start("load", [this, source, image](const Progress& progress) -> Tasks::Then {
         if (source.drive || !isRecording(source.path))
-            return showing(source, load(source, nullptr, progress), image);
+            return showing(source, openDocument(source, nullptr, progress), image);
         return [this, source, image,
                 recording = std::make_shared<const Recording>(std::vector{source.path}, progress)] {
             openRecording(source, recording, image);
@@ -116,7 +95,7 @@ void Opener::openRecording(Source source, const RecordingPtr& recording,
     }
     m_last = source;
     const auto loadAll = [=, this](const Progress& progress) {
-        return showing(source, load(source, recording, progress), image);
+        return showing(source, openDocument(source, recording, progress), image);
     };
     m_session.tasks().start("load", [=, this](const Progress& progress) {
         const DocumentPtr first = firstFrameOf(source, recording, progress);
@@ -125,19 +104,17 @@ void Opener::openRecording(Source source, const RecordingPtr& recording,
     });
 }
 
-std::vector<RecordedTopic> Source::topicsWith(bool RecordedTopic::*holds) const
-{
-    std::vector<RecordedTopic> found = topics;
-    std::erase_if(found, [&](const RecordedTopic& topic) { return !(topic.*holds) || topic.messages == 0; });
-    return found;
-}
-
 void Opener::openPath(const Path& path)
 {
-    if (isSensorFile(path) && !isRecording(path) && !isTableOfPoints(path))
+    const DocumentPtr& document = m_session.request().document;
+    const bool hasLabels = document && !document->scene && document->classes;
+    if (canReopen() && isLabelMapFile(path))
+        reopen([&](Source& source) { source.labelMap = path; });
+    else if (isSensorFile(path) && !isRecording(path) && !isTableOfPoints(path))
         openSensor(path);
-    else if (extensionOf(path) == ".label" && canReopen())
-        reopen([&](Source& source) { source.options.reading.labels = path; });
+    else if (canReopen() && namesLabels(path))
+        reopen(
+            [&](Source& source) { (hasLabels ? source.predictions : source.options.reading.labels) = path; });
     else
         open({path});
 }
@@ -157,6 +134,10 @@ void Opener::reopen(const std::function<void(Source&)>& change)
     if (!m_last)
         return;
     Source source = *m_last;
+    if (m_shown && m_shown->path == source.path) { // predictions or a YAML that were refused do not stay
+        source.predictions = m_shown->predictions;
+        source.labelMap = m_shown->labelMap;
+    }
     change(source);
     open(source);
 }
@@ -165,6 +146,11 @@ const Source& Opener::last() const
 {
     static const Source none;
     return m_last ? *m_last : none;
+}
+
+const Source& Opener::shown() const
+{
+    return m_shown ? *m_shown : last();
 }
 
 QStringList Opener::recentPaths()

@@ -1,24 +1,10 @@
 // Opens clouds and sequences in the background. Until one has loaded, the window keeps what it shows.
 #pragma once
 
-#include "io/recordings/Recording.h"
-#include "pipeline/scans/SimulatedDrive.h"
+#include "pipeline/live/OpenDocument.h"
 #include "ui/Session.h"
 
 namespace rangeloom {
-
-// A file, a folder, or a simulated drive, and how to read it.
-struct Source {
-    Path path = {};
-    std::optional<DriveSpec> drive = {};
-    ScanOptions options = {};
-    std::optional<std::pair<std::int64_t, std::int64_t>> frames = {};
-    Path map = {};
-    bool joinsScans = false;                // those of an E57 or a PTX, into one cloud
-    std::vector<RecordedTopic> topics = {}; // of a recording, once it has been opened
-
-    std::vector<RecordedTopic> topicsWith(bool RecordedTopic::*holds) const;
-};
 
 class Opener : public QObject {
     Q_OBJECT
@@ -29,13 +15,15 @@ public:
     Opener(Session& session, AskForTopic ask) : m_session(session), m_askForTopic(std::move(ask)) {}
 
     void open(const Source& source, const std::optional<ImageOptions>& image = {});
+    // Of whatever kind it is. Labels for a cloud that has some already are taken as predictions.
     void openPath(const Path& path);
     void openSensor(const Path& path);
 
     // Opens what was last tried again, read in another way.
     void reopen(const std::function<void(Source&)>& change);
     bool canReopen() const { return m_last.has_value(); }
-    const Source& last() const; // that was tried
+    const Source& last() const;  // that was tried
+    const Source& shown() const; // the last that loaded
 
     static QStringList recentPaths();
 

@@ -7,7 +7,7 @@
 
 namespace rangeloom {
 
-PoseEditor::PoseEditor(Session& session) : m_session(session)
+PoseEditor::PoseEditor(Session& session, Editor& editor) : m_session(session), m_editor(editor)
 {
     constexpr int restMs = 600;
     m_nudging.setSingleShot(true);
@@ -16,19 +16,25 @@ PoseEditor::PoseEditor(Session& session) : m_session(session)
         QGuiApplication::mouseButtons() == Qt::NoButton ? score() : m_nudging.start(); // a drag may pause
     });
     connect(&session, &Session::documentShown, this, &PoseEditor::startOver);
+    connect(&editor, &Editor::changed, this, [this] {
+        if (!hasPoses())
+            return;
+        if (!m_nudging.isActive() && m_editor.edits().poses != m_scored)
+            score();
+        emit changed();
+    });
 }
 
 bool PoseEditor::hasPoses() const
 {
     const DocumentPtr& document = m_session.request().document;
-    return document && document->comparesScans() && m_session.frame() &&
-           m_session.frame()->request.document == document;
+    return m_editor.isOn(document) && document->comparesScans();
 }
 
 void PoseEditor::startOver()
 {
-    m_saved = m_scored = nullptr;
-    m_undone.clear();
+    m_scored = nullptr;
+    m_session.tasks().cancel("poses");
     m_scores = {};
     m_nudging.stop();
     score();
@@ -40,34 +46,25 @@ void PoseEditor::score()
     const LiveRequest& request = m_session.request();
     if (!hasPoses() || request.document->sequence->size() < 2 || m_session.tasks().isRunning("poses"))
         return;
-    m_session.tasks().start("poses", [this, request, known = m_scores,
-                                      knownFor = m_scored](const Progress& progress) {
-        return [this, edits = request.poseEdits, scores = currentScores(request, known, knownFor, progress)] {
-            m_scores = scores;
-            m_scored = edits;
-            if (m_session.request().poseEdits != edits)
-                score();
-            emit changed();
-        };
-    });
+    m_session.tasks().start("poses",
+                            [this, request, known = m_scores, knownFor = m_scored](const Progress& progress) {
+                                return [this, edits = request.edits.poses,
+                                        scores = currentScores(request, known, knownFor, progress)] {
+                                    m_scores = scores;
+                                    m_scored = edits;
+                                    if (m_session.request().edits.poses != edits)
+                                        score();
+                                    emit changed();
+                                };
+                            });
 }
 
-void PoseEditor::show(const PoseEdits& edits)
+void PoseEditor::edit(const QString& name, const PoseEdit& edit, Editor::Step step)
 {
-    m_session.tasks().cancel("clean");
+    m_session.tasks().cancel("clean"); // it is of other poses
     emit told({});
-    m_session.change([&](LiveRequest& request) {
-        request.poseEdits = edits;
-        request.options.pose.reset();
-        request.cleaned = nullptr; // it was of other poses
-    });
-    emit changed();
-}
-
-void PoseEditor::edit(const PoseEdits& before, std::int64_t scan, const Pose& pose)
-{
-    m_undone.clear();
-    show(std::make_shared<const PoseEdit>(PoseEdit{before, scan, pose}));
+    m_editor.edit(
+        name, [&](Edits& edits) { edits.poses = std::make_shared<const PoseEdit>(edit); }, step);
 }
 
 void PoseEditor::moveSensor(const std::optional<Pose>& sensor)
@@ -76,20 +73,21 @@ void PoseEditor::moveSensor(const std::optional<Pose>& sensor)
         return m_session.moveSensor(sensor);
     emit scanWanted(m_session.frame()->request.scan); // the one whose sensor is shown, and no more playing
     const LiveRequest& request = m_session.request();
-    const PoseEdits last = request.poseEdits;
-    const bool goesOn =
-        sensor && m_nudging.isActive() && last && last->scan == request.scan && last != m_saved;
-    edit(goesOn ? last->before : last, request.scan,
-         sensor ? *sensor * m_session.frame()->sensorOnScan.inverse()
-                : request.document->sequence->poses[request.scan]);
+    const PoseEdits last = request.edits.poses;
+    const bool goesOn = sensor && m_nudging.isActive() && last && last->scan == request.scan &&
+                        hasUnsavedPoses() && !m_editor.history().canRedo();
+    const Pose pose = sensor ? *sensor * m_session.frame()->sensorOnScan.inverse()
+                             : request.document->sequence->poses[request.scan];
     m_nudging.start();
+    edit(tr("moving a pose"), {goesOn ? last->before : last, request.scan, pose},
+         goesOn ? Editor::Step::Continued : Editor::Step::New);
 }
 
 bool PoseEditor::isSensorMoved() const
 {
     const LiveRequest& request = m_session.request();
     return request.options.pose ||
-           (hasPoses() && editedPose(*request.document->sequence, request.poseEdits, request.scan) !=
+           (hasPoses() && editedPose(*request.document->sequence, request.edits.poses, request.scan) !=
                               request.document->sequence->poses[request.scan]);
 }
 
@@ -100,44 +98,21 @@ void PoseEditor::snap()
     m_session.tasks().start("snap", [this, request = m_session.request()](const Progress& progress) {
         return [this, request, pose = snappedPose(request, progress)] {
             const LiveRequest& now = m_session.request();
-            if (now.document != request.document || now.poseEdits != request.poseEdits)
+            if (now.document != request.document || now.edits.poses != request.edits.poses)
                 return;
             if (!pose) {
                 emit told(tr("No pose nearby fits the map better. If this one is far off, first nudge it to "
                              "within a metre or two."));
                 return;
             }
-            const Pose before = editedPose(*request.document->sequence, request.poseEdits, request.scan);
+            const Pose before = editedPose(*request.document->sequence, request.edits.poses, request.scan);
             m_nudging.stop();
-            edit(request.poseEdits, request.scan, *pose);
-            score();
+            edit(tr("snapping a pose"), {request.edits.poses, request.scan, *pose}, Editor::Step::New);
             emit told(qtFormat("Snapped the scan {} by {:.3f} m and {:.2f}°",
                                printable(request.document->sequence->scanNames[request.scan]),
                                distanceBetween(before, *pose), degreesBetween(before, *pose)));
         };
     });
-}
-
-void PoseEditor::undo()
-{
-    if (const PoseEdits last = m_session.request().poseEdits; canUndo()) {
-        m_nudging.stop();
-        m_undone.push_back(last);
-        show(last->before);
-        emit scanWanted(last->scan);
-        score();
-    }
-}
-
-void PoseEditor::redo()
-{
-    if (!canRedo())
-        return;
-    const PoseEdits next = m_undone.back();
-    m_undone.pop_back();
-    show(next);
-    emit scanWanted(next->scan);
-    score();
 }
 
 void PoseEditor::save(const Path& path, const std::function<void()>& then)
@@ -146,10 +121,9 @@ void PoseEditor::save(const Path& path, const std::function<void()>& then)
         std::vector<std::string> lines = Sequence(request.editedSequence()).writePoses(path);
         lines.insert(lines.begin(), "Wrote " + path.string());
         return [this, then, request, lines] {
-            if (m_session.request().document == request.document)
-                m_saved = request.poseEdits;
+            m_editor.noteSaved(request,
+                               [](Edits& saved, const Edits& written) { saved.poses = written.poses; });
             emit told(qtMessage(joined(lines, "\n")));
-            emit changed();
             if (then)
                 then();
         };

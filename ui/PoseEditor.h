@@ -1,15 +1,15 @@
-// The poses of the sequence that is shown: their scores, and nudging, snapping, undoing and saving them.
+// The poses of the sequence that is shown: their scores, and nudging, snapping and saving them.
 #pragma once
 
 #include "rangeloom/Alignment.h"
-#include "ui/Session.h"
+#include "ui/Editor.h"
 
 namespace rangeloom {
 
 class PoseEditor : public QObject {
     Q_OBJECT
 public:
-    explicit PoseEditor(Session& session);
+    PoseEditor(Session& session, Editor& editor);
 
     // Beside a map, this changes the current scan's pose for good; with no pose, back to the sequence's own.
     // Elsewhere it only moves the view.
@@ -17,13 +17,9 @@ public:
     bool isSensorMoved() const;
 
     void snap();
-    void undo();
-    void redo();
     void save(const Path& path, const std::function<void()>& then = {});
 
-    bool canUndo() const { return hasPoses() && m_session.request().poseEdits; }
-    bool canRedo() const { return hasPoses() && !m_undone.empty(); }
-    bool hasUnsavedPoses() const { return hasPoses() && m_session.request().poseEdits != m_saved; }
+    bool hasUnsavedPoses() const { return hasPoses() && m_editor.hasUnsavedPoses(); }
 
     // Empty until they have been measured. They follow each edit after a moment.
     const PoseScores& scores() const { return m_scores; }
@@ -36,14 +32,13 @@ signals:
 
 private:
     bool hasPoses() const;
-    void edit(const PoseEdits& before, std::int64_t scan, const Pose& pose);
-    void show(const PoseEdits& edits);
+    void edit(const QString& name, const PoseEdit& edit, Editor::Step step);
     void startOver();
     void score();
 
     Session& m_session;
-    PoseEdits m_saved, m_scored;
-    std::vector<PoseEdits> m_undone;
+    Editor& m_editor;
+    PoseEdits m_scored;
     PoseScores m_scores;
     QTimer m_nudging; // runs until the sensor has rested; nudges within that time are one edit
 };

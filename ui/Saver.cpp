@@ -3,11 +3,12 @@
 #include "core/NoteList.h"
 #include "io/images/ImageFile.h"
 #include "pipeline/cleaning/CleanFolder.h"
+#include "pipeline/dataset/DatasetOptions.h"
 #include "pipeline/image/ExportImage.h"
-#include "pipeline/live/FrameRenderer.h"
+#include "pipeline/live/Corrections.h"
 #include "pipeline/scans/SimulatedDrive.h"
 #include "ui/Text.h"
-#include "ui/dialogs/Choosers.h"
+#include "ui/figure/Figure.h"
 
 namespace rangeloom {
 namespace {
@@ -18,38 +19,101 @@ std::string wrote(const Path& path, std::vector<std::string> notes = {})
     return joined(notes, "\n");
 }
 
+InputGuard inputsOf(const LiveRequest& request)
+{
+    return InputGuard(withSensorFile(request.document->inputs, request.options));
+}
+
+// Another document may have taken its place meanwhile, and nothing of that is to be written.
+void withRendererOf(FrameWorker& worker, const LiveRequest& request,
+                    const std::function<void(FrameRenderer&)>& job)
+{
+    worker.withRenderer([&](FrameRenderer& renderer) {
+        if (renderer.document() != request.document)
+            fail("nothing was written, as another cloud was opened meanwhile");
+        job(renderer);
+    });
+}
+
 } // namespace
 
-void Saver::start(const std::function<std::string(const LiveFrame&, const Progress&)>& work)
+void Saver::start(const std::function<std::string(const LiveFrame&, const Progress&)>& work, const Then& then)
 {
     if (!m_session.frame())
         return;
-    m_session.tasks().start({},
-                            [this, work, frame = LiveFrame(*m_session.frame())](const Progress& progress) {
-                                return [this, text = qtMessage(work(frame, progress))] { emit done(text); };
-                            });
+    LiveFrame frame = *m_session.frame();
+    if (m_editor.isOn(frame.request.document))
+        frame.request = m_session.request();
+    m_session.tasks().start({}, [this, work, then, frame](const Progress& progress) {
+        return [this, then, text = qtMessage(work(frame, progress))] {
+            emit done(text);
+            if (then)
+                then();
+        };
+    });
 }
 
-void Saver::exportImage(const Path& path, const ExportOptions& options)
+void Saver::exportImage(const Path& path, const ExportOptions& given, SequenceView view)
 {
-    start([this, path, options](const LiveFrame& frame, const Progress& progress) {
-        const ImageParts parts = partsToExport(imageFormatOf(path), options);
-        checkImageOutput(path,
-                         InputGuard(withSensorFile(frame.request.document->inputs, frame.request.options)));
+    start([this, path, given, view](const LiveFrame& frame, const Progress& progress) {
+        const ImageFormat& format = imageFormatOf(path);
+        ExportOptions options = given;
+        if (isComparison(view))
+            options = checked({.output = given, .format = format.name(), .view = view},
+                              frame.request.editedSequence())
+                          .output;
+        const ImageParts parts = partsToExport(format, options);
+        checkImageOutput(path, inputsOf(frame.request));
         HostImage image;
-        m_session.worker().withRenderer([&](FrameRenderer& renderer) { image = renderer.image(parts); });
+        withRendererOf(m_session.worker(), frame.request,
+                       [&](FrameRenderer& renderer) { image = renderer.image(view, parts); });
         progress.check();
         return wrote(path, writeImage(path, image, options));
+    });
+}
+
+void Saver::exportPicture(const Path& path, const FigureOptions& look, SequenceView view)
+{
+    if (view == SequenceView::Residual) { // which the screen does not show
+        constexpr ColourLimits usualResiduals{0, 0.5};
+        return exportImage(path, {.colormap = look.imageColours.colormap, .limits = usualResiduals}, view);
+    }
+    start([this, path, look, view](const LiveFrame& frame, const Progress& progress) {
+        checkPictureOutput(path, inputsOf(frame.request));
+        std::optional<Stills> stills;
+        withRendererOf(m_session.worker(), frame.request,
+                       [&](FrameRenderer& renderer) { stills = renderer.stills(renderer.frame().request); });
+        progress.check();
+        const Band band = view == SequenceView::Scan  ? ScanBand
+                          : view == SequenceView::Map ? MapBand
+                                                      : DifferenceBand;
+        savePng(path, pictureOfImage(stills.value(), band, look));
+        return wrote(path);
+    });
+}
+
+void Saver::exportFigure(const Path& path, const FigureOptions& options)
+{
+    start([this, path, options](const LiveFrame& frame, const Progress& progress) {
+        checkPictureOutput(path, inputsOf(frame.request));
+        QImage figure;
+        withRendererOf(m_session.worker(), frame.request,
+                       [&](FrameRenderer& renderer) { figure = figureOfLastFrame(renderer, options); });
+        progress.check();
+        savePng(path, figure);
+        return wrote(path);
     });
 }
 
 void Saver::exportFolder(const Path& input, const Path& output, const DatasetOptions& options,
                          const ReadOptions& reading)
 {
-    start([=](const LiveFrame&, const Progress& progress) {
+    start([=](const LiveFrame& frame, const Progress& progress) {
         constexpr size_t mostNamed = 5;
-        const DatasetSummary summary = exportDataset(
-            openScans(input, {.reading = reading, .findPoses = false}, progress), output, options, progress);
+        const Sequence scans = input.empty()
+                                   ? Sequence(frame.request.editedSequence())
+                                   : openScans(input, {.reading = reading, .findPoses = false}, progress);
+        const DatasetSummary summary = exportDataset(scans, output, options, progress);
         std::vector<std::string> lines{fmt::format("Wrote {} to {}; {} there already, {} failed",
                                                    counted(summary.written, "image"), output.string(),
                                                    summary.skipped, summary.failures.size()),
@@ -94,32 +158,60 @@ void Saver::saveDrive(const Path& folder)
     });
 }
 
+void Saver::savePoints(const Path& path, ChosenPoints chosen, std::int64_t scan, const Then& then)
+{
+    LiveRequest request = m_session.request();
+    request.scan = scan;
+    start(
+        [=](const LiveFrame&, const Progress& progress) {
+            SavedPoints saved = rangeloom::savePoints(request, chosen, path, progress);
+            saved.notes.insert(saved.notes.begin(),
+                               fmt::format("Wrote {} to {}", counted(saved.count, "point"), path.string()));
+            return joined(saved.notes, "\n");
+        },
+        [=, this] {
+            if (chosen != ChosenPoints::Selected)
+                m_editor.noteSaved(request, [&](Edits& saved, const Edits& written) {
+                    saved.hidden.set(request.part(), written.hidden.of(request.part()));
+                });
+            if (then)
+                then();
+        });
+}
+
 void Saver::clean(const CleanThresholds& thresholds)
 {
     const LiveRequest& request = m_session.request();
     if (!request.document || !request.document->mapIsOfScans())
         return;
-    m_session.tasks().start("clean", [this, thresholds, document = request.document,
-                                      scans = request.editedSequence(),
-                                      backend = request.backend](const Progress& progress) {
-        return [this, document, cleaned = cleanDocument(*document, scans, thresholds, backend, progress)] {
-            if (m_session.request().document == document)
-                m_session.set(&LiveRequest::cleaned, cleaned);
+    m_thresholds = thresholds;
+    m_session.tasks().start("clean", [this, thresholds, request](const Progress& progress) {
+        return [this, document = request.document, cleaned = cleanDocument(request, thresholds, progress)] {
+            if (m_editor.isOn(document))
+                m_editor.takeCleaning(cleaned);
         };
     });
 }
 
-void Saver::saveCleaning(const Path& folder, CleanOutput output)
+void Saver::saveCleaning(const Path& folder, CleanOutput output, const Then& then)
 {
-    start([folder, output](const LiveFrame& frame, const Progress& progress) {
-        if (!frame.request.cleaned)
-            fail("nothing has been cleaned yet");
-        CleanFolder(frame.request.editedSequence(), folder, {.output = output})
-            .save(frame.request.cleaned->result, progress);
-        return fmt::format("Wrote {} to {}",
-                           CleanFolder::contents(frame.request.editedSequence(), {.output = output}),
-                           folder.string());
-    });
+    const LiveRequest request = m_session.request();
+    start(
+        [=, thresholds = m_thresholds](const LiveFrame&, const Progress& progress) {
+            const ScanSource scans = request.editedSequence();
+            const CleanFolder results(scans, folder, {.output = output});
+            const auto cleaned =
+                request.cleaned ? request.cleaned : cleanDocument(request, thresholds, progress);
+            results.save(correctedResult(request, *cleaned, progress), progress);
+            return fmt::format("Wrote {} to {}", CleanFolder::contents(scans, {.output = output}),
+                               folder.string());
+        },
+        [=, this] {
+            m_editor.noteSaved(
+                request, [](Edits& saved, const Edits& written) { saved.corrections = written.corrections; });
+            if (then)
+                then();
+        });
 }
 
 } // namespace rangeloom

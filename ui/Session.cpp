@@ -63,14 +63,22 @@ void Session::show(const DocumentPtr& document, const std::optional<ImageOptions
 
 void Session::replaceDocument(const DocumentPtr& document, const std::optional<ImageOptions>& options)
 {
-    for (const char* lane : {"load", "clean", "poses", "snap"})
+    for (const char* lane : {"load", "clean", "poses", "snap", "select"})
         m_tasks.cancel(lane);
     change([&](LiveRequest& request) {
+        // A channel that the user chose stays, unless the document has colours or errors to show first.
+        const std::string usual = usualViewChannel(*document);
+        const bool wasUsual = request.document && request.viewChannel == usualViewChannel(*request.document);
+        if (usual != heightChannel || wasUsual || request.viewChannel == errorsChannel)
+            request.viewChannel = usual;
+        if (usual == errorsChannel && request.imageChannel == "range")
+            request.imageChannel = errorsChannel;
         request.document = document;
         request.options = options.value_or(ImageOptions{.sensor = request.options.sensor});
         request.scan = 0;
         request.cleaned = nullptr;
-        request.poseEdits = nullptr;
+        request.edits = {};
+        request.examinedClass.reset();
     });
 }
 

@@ -81,6 +81,26 @@ std::unique_ptr<QApplication> startApplication()
     return application;
 }
 
+std::unique_ptr<QGuiApplication> startWithoutDisplay()
+{
+    static char name[] = "rangeloom", option[] = "-platform", platform[] = "offscreen";
+    static char* argv[] = {name, option, platform, nullptr};
+    static int argc = 3;
+    for (const char* ofDesktop : {"DISPLAY", "QT_QPA_PLATFORMTHEME"}) // the plugin would reach for them
+        qunsetenv(ofDesktop);
+    const QtMessageHandler usual =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString&) {
+            if (type == QtFatalMsg) {
+                fmt::print(stderr,
+                           "rangeloom: drawing text needs Qt's plugin \"offscreen\", from qt6-qpa-plugins\n");
+                std::_Exit(1);
+            }
+        });
+    auto application = std::make_unique<QGuiApplication>(argc, argv);
+    qInstallMessageHandler(usual);
+    return application;
+}
+
 QString glRenderer()
 {
     return qApp->property(rendererProperty).toString();

@@ -13,13 +13,14 @@ Tasks::~Tasks()
         task.thread.join();
 }
 
-void Tasks::start(const QString& lane, Work work)
+void Tasks::start(const QString& lane, Work work, Length length)
 {
     if (!lane.isEmpty())
         cancel(lane);
     Task& task = m_tasks.emplace_back();
     task.lane = lane;
-    emit progressed(tr("Working"), 0);
+    if (length == Long)
+        emit progressed(tr("Working"), 0);
     task.thread = std::thread([this, &task, work = std::move(work)] {
         const auto report = [&](std::string_view what, double fraction) {
             constexpr qint64 periodMs = 40;

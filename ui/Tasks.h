@@ -19,8 +19,11 @@ public:
 
     ~Tasks() override;
 
+    // A brief task shows no progress bar, unless it reports some progress.
+    enum Length { Long, Brief };
+
     // Cancels an earlier task of the same lane, unless that is empty.
-    void start(const QString& lane, Work work);
+    void start(const QString& lane, Work work, Length length = Long);
     void cancel(const QString& lane);
     void cancelAll();
     bool isRunning(const QString& lane) const; // and not cancelled

@@ -11,6 +11,8 @@ QString qtMessage(std::string_view message)
     static constexpr Term terms[] = {
         {"ReadOptions::binFloats", "File > Open again with > Floats a point"},
         {"ReadOptions::topic", "File > Open again with > Another topic"},
+        {"ReadOptions::labels", "File > Open again with > A label file"},
+        {"ExportOptions::labelMap", "File > Open again with > The classes of a YAML"},
         {"ReadOptions::frame", "rangeloom project"},
         {"rangeloom::openScans", "File > Open"},
         {"rangeloom::unproject", "rangeloom unproject"},

@@ -29,10 +29,16 @@ void apply(QApplication& application)
     application.setStyleSheet(
         QString("QDockWidget::title { background: %1; padding: 4px 8px; }"
                 "QMainWindow::separator, QSplitter::handle { background: %2; width: 3px; height: 3px; }"
+                "QToolBar { border: none; border-bottom: 1px solid %2; padding: 0 4px; spacing: 2px; }"
+                "QToolBar QToolButton { border: none; border-radius: 3px; padding: 3px 8px; }"
+                "QToolBar QToolButton:hover { background: %1; }"
+                "QToolBar QToolButton:checked { background: %5; color: white; }"
+                "QToolBar QToolButton::menu-indicator { image: none; }"
                 "QStatusBar::item { border: none; }"
                 "QCheckBox::indicator:unchecked { border: 1px solid %4; border-radius: 2px; background: %2; }"
                 "QToolTip { background: %1; color: %3; border: 1px solid %2; padding: 3px; }")
-            .arg(raised.name(), base.name(), text.name(), dimText.darker(150).name()));
+            .arg(raised.name(), base.name(), text.name(), dimText.darker(150).name(),
+                 accent.darker(125).name()));
 }
 
 } // namespace rangeloom::theme

@@ -48,12 +48,29 @@ QLabel* wrappedLabel()
     return label;
 }
 
-QPushButton* button(const QString& text, const QString& tip)
+QPushButton* button(const QString& text, const QString& tip, const std::function<void()>& pressed)
 {
     auto* result = new QPushButton(text);
     result->setObjectName(text);
     result->setToolTip(tip);
+    if (pressed)
+        QObject::connect(result, &QPushButton::clicked, pressed);
     return result;
+}
+
+QWidget* sideBySide(std::initializer_list<QWidget*> widgets)
+{
+    auto* row = new QWidget;
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    for (QWidget* widget : widgets) {
+        if (qobject_cast<QPushButton*>(widget)) // the style would make each 80 pixels wide
+            widget->setMinimumWidth(
+                widget->fontMetrics().horizontalAdvance(widget->property("text").toString()) + 12);
+        layout->addWidget(widget, 1);
+    }
+    return row;
 }
 
 bool ask(QDialog& dialog, const QString& title, const QString& question, QWidget* answer)

@@ -20,7 +20,10 @@ QLabel* plainLabel(const QString& text = {});
 QLabel* dimLabel(const QString& text = {});
 QLabel* wrappedLabel();
 
-QPushButton* button(const QString& text, const QString& tip);
+QPushButton* button(const QString& text, const QString& tip, const std::function<void()>& pressed = {});
+
+// In one row, each as wide as the others.
+QWidget* sideBySide(std::initializer_list<QWidget*> widgets);
 
 // True if the user accepts. The dialog takes over `answer`.
 bool ask(QDialog& dialog, const QString& title, const QString& question, QWidget* answer);

@@ -196,17 +196,21 @@ RL_HOST_DEVICE Place placeWithPhases(const Projection& projection, Vec3 point, i
                              : placeOf<Kind>(projection, point, ringRow);
 }
 
+RL_HOST_DEVICE Place placeOfAnyKind(const Projection& projection, Vec3 point, std::int64_t index)
+{
+    if (projection.kind == ProjectionKind::Beams)
+        return placeWithPhases<ProjectionKind::Beams>(projection, point);
+    if (projection.kind != ProjectionKind::Even)
+        return placeWithPhases<ProjectionKind::Rings>(projection, point, projection.rings[index]);
+    if (projection.rings) // it is on a scanner's grid, so no edge leaves it out
+        return placeOf<ProjectionKind::Rings, ColumnRule::UsualTurn>(projection, point,
+                                                                     projection.rings[index]);
+    return placeOf<ProjectionKind::Even>(projection, point, 0);
+}
+
 RL_HOST_DEVICE Place placeAny(const Projection& projection, Vec3 point, std::int64_t index)
 {
-    const bool isOnGrid =
-        projection.kind == ProjectionKind::Even && projection.rings; // no edge leaves it out
-    Place place = isOnGrid ? placeOf<ProjectionKind::Rings, ColumnRule::UsualTurn>(projection, point,
-                                                                                   projection.rings[index])
-                  : projection.kind == ProjectionKind::Even
-                      ? placeOf<ProjectionKind::Even>(projection, point, 0)
-                  : projection.kind == ProjectionKind::Beams
-                      ? placeWithPhases<ProjectionKind::Beams>(projection, point)
-                      : placeWithPhases<ProjectionKind::Rings>(projection, point, projection.rings[index]);
+    Place place = placeOfAnyKind(projection, point, index);
     if (projection.givenColumns)
         place.column = float(projection.givenColumns[index]);
     return place;

@@ -10,14 +10,15 @@ struct PickedPoint {
     int pixel; // in the range image
     PointStatus status;
     Vec3 point;
+    float depthM; // from the picture's camera or sensor
+    int withinPx; // how far from the pixel it had to be looked for
 };
 
 // The point of a picture that lies closest to one of its pixels.
 struct PickPoint {
-    const Key* keys;
-    int width, height, row, column;
+    HeldImage picture, sensor;
+    int row, column;
     int pointPx, radiusPx;
-    HeldImage sensor;
     PickedPoint* result;
 };
 
@@ -25,17 +26,27 @@ template <class System>
 void execute(System& system, const PickPoint& stage)
 {
     system.forEach(1, [stage] RL_DEVICE(std::int64_t) {
-        Key key = leastAround(stage.keys, stage.sensor.points.order, stage.width, stage.height, stage.row,
-                              stage.column, stage.pointPx);
-        for (int radius = 1; key == emptyKey && radius <= stage.radiusPx; radius *= 2)
-            key = leastAround(stage.keys, stage.sensor.points.order, stage.width, stage.height, stage.row,
-                              stage.column, stage.pointPx + 2 * radius);
-        PickedPoint picked{stage.sensor.points.indexAt(indexOf(key)), outsidePixel, PointStatus::Invalid, {}};
+        const HeldImage& picture = stage.picture;
+        const auto within = [&](int radius) {
+            return leastAround(picture.keys, picture.points.order, picture.projection.width,
+                               picture.projection.height, stage.row, stage.column,
+                               stage.pointPx + 2 * radius);
+        };
+        int radius = 0;
+        Key key = within(radius);
+        while (key == emptyKey && radius < stage.radiusPx)
+            key = within(++radius);
+        PickedPoint picked{picture.points.indexAt(indexOf(key)),
+                           outsidePixel,
+                           PointStatus::Invalid,
+                           {},
+                           rangeOf(key),
+                           radius};
         if (picked.index >= 0) {
-            picked.point = stage.sensor.points[indexOf(key)];
+            picked.point = picture.points[indexOf(key)];
             const Hit hit = locateAny(stage.sensor.projection, picked.point, picked.index);
             picked.pixel = hit.pixel;
-            picked.status = statusOf(stage.sensor, hit, indexOf(key));
+            picked.status = statusOf(stage.sensor, hit, picked.index);
         }
         *stage.result = picked;
     });

@@ -1,4 +1,4 @@
-// The values of evenly spaced points, from which the 3D view's colour limits are set.
+// The values of evenly spaced points, or of a range image's pixels, to which a colour scale is fitted.
 #pragma once
 
 #include "gpu/render/ColourSource.h"
@@ -6,8 +6,11 @@
 namespace rangeloom {
 
 struct SampleColours {
+    enum Of { Points, Pixels };
+
     ColourSource colours;
-    int count;
+    Of of;
+    int count; // no more than there are
     std::uint32_t* values;
 };
 
@@ -15,10 +18,14 @@ template <class System>
 void execute(System& system, const SampleColours& stage)
 {
     system.forEach(stage.count, [stage] RL_DEVICE(std::int64_t i) {
-        const PointArrays& points = stage.colours.sensor.points;
-        const std::int64_t place = jitteredSample(i, stage.count, points.count);
-        stage.values[i] =
-            points.x[place] == points.x[place] ? stage.colours.valueOf(int(place), 0) : literalColour;
+        const HeldPoints& points = stage.colours.points;
+        const HeldImage& image = stage.colours.sensor;
+        const int place =
+            stage.of == SampleColours::Points
+                ? int(jitteredSample(i, stage.count, points.count))
+                : indexOf(image.keys[jitteredSample(i, stage.count, image.projection.pixels())]);
+        const bool isThere = place >= 0 && points.x[place] == points.x[place];
+        stage.values[i] = isThere ? stage.colours.valueOf(place, 0) : literalColour;
     });
 }
 

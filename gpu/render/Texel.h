@@ -17,6 +17,9 @@ constexpr std::uint32_t literalColour = 0xFF000000;
 enum class PointStatus { Kept, Hidden, Outside, Invalid };
 
 constexpr std::uint32_t keptColour = 0x4cd08a, hiddenColour = 0xf5b83d, outsideColour = 0xb06cf0;
-constexpr std::uint32_t scanColour = 0xffffff, removedColour = 0xff3b30, unknownColour = 0x59616e;
+constexpr std::uint32_t unknownColour = 0x59616e;
+
+// No colour map has this magenta. A selection stands out because all else is then dimmed.
+constexpr std::uint32_t removedColour = 0xff2bd6, selectedColour = 0xfff35c;
 
 } // namespace rangeloom

@@ -20,11 +20,18 @@ struct ResolveTexels {
     Counters* counters;
 };
 
-// The 3D view, each point a square of `pointPx`, with a second cloud drawn in white where given.
+// The scan beside a map wins over the surface that it lies on.
+RL_HOST_DEVICE bool scanIsInFront(float scanM, float mapM)
+{
+    constexpr float inFront = 0.98f;
+    return scanM >= 0 && (mapM < 0 || scanM * inFront < mapM);
+}
+
+// The 3D view, each point a square of `pointPx`, with a scan over the cloud where its keys are given.
 struct ResolveView {
     const Key *keys, *scanKeys;
     int width, height, pointPx;
-    ColourSource colours;
+    ColourSource colours, scanColours;
     Texel* texels;
 };
 
@@ -38,7 +45,8 @@ template <class System>
 void execute(System& system, const ResolveTexels& stage)
 {
     const int pixels = stage.colours.sensor.projection.pixels();
-    if (stage.colours.kind == ColourSource::Range && !stage.colours.removed) { // no point has to be fetched
+    const bool isMarked = stage.colours.selected.words || stage.colours.removed.words;
+    if (stage.colours.kind == ColourSource::Range && !isMarked) { // no point has to be fetched
         system.forEachCounting(pixels, stage.counters,
                                [stage] RL_DEVICE(std::int64_t i, Counters & counters) {
                                    const float range = rangeOf(stage.colours.sensor.keys[i]);
@@ -76,15 +84,14 @@ void execute(System& system, const ResolveView& stage)
         const int row = int(i) / stage.width, column = int(i) % stage.width;
         constexpr int aheadPx = 48;
         stage.colours.prefetch(indexOf(stage.keys[i + lesser(int(aheadPx), stage.width - 1 - column)]));
-        const Key key = leastAround(stage.keys, stage.colours.sensor.points.order, stage.width, stage.height,
-                                    row, column, stage.pointPx);
+        const Key key = leastAround(stage.keys, stage.colours.points.order, stage.width, stage.height, row,
+                                    column, stage.pointPx);
         Texel texel{rangeOf(key), key == emptyKey ? 0 : stage.colours.valueOf(indexOf(key), 0)};
         if (stage.scanKeys) {
-            constexpr float inFront = 0.98f; // the scan wins over the surface that it lies on
-            const float range = rangeOf(
-                leastAround(stage.scanKeys, {}, stage.width, stage.height, row, column, stage.pointPx));
-            if (range >= 0 && (key == emptyKey || range * inFront < texel.range))
-                texel = {range, literalColour | scanColour};
+            const Key ofScan =
+                leastAround(stage.scanKeys, {}, stage.width, stage.height, row, column, stage.pointPx);
+            if (scanIsInFront(rangeOf(ofScan), texel.range))
+                texel = {rangeOf(ofScan), stage.scanColours.valueOf(indexOf(ofScan), 0)};
         }
         stage.texels[i] = texel;
     });

@@ -33,6 +33,9 @@ struct CleanOptions {
     // Of the two clouds: "pcd", "ply" or "las". By default "las" for scans in LAS or LAZ, and otherwise
     // "pcd".
     std::string format = {};
+
+    // In the world's frame. The points beyond it give evidence like any others, and are then Invalid.
+    std::optional<ClipBox> clip = {};
 };
 
 // The carrier's points are Invalid, like those with no return.
@@ -74,6 +77,7 @@ struct CleanSummary {
     std::string backend;           // "cpu" or "cuda"
     std::int64_t workingBytes = 0; // of the backend's memory
     double startMs = 0, readMs = 0, computeMs = 0, writeMs = 0;
+    std::int64_t clippedPoints = 0; // beyond CleanOptions::clip, and in no other count
 };
 
 struct CleanResult;

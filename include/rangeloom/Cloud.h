@@ -5,6 +5,7 @@
 #include "rangeloom/Progress.h"
 #include "rangeloom/Views.h"
 
+#include <limits>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -73,6 +74,19 @@ private:
                     std::int64_t strideBytes) const;
 
     std::shared_ptr<const PointCloud> m_data;
+};
+
+// Keeps the points from `low` to `high`, the faces included. It is open on every side that is not set, so
+// `box.high.z = 2.5` alone takes off a ceiling.
+struct RANGELOOM_API ClipBox {
+    static constexpr double open = std::numeric_limits<double>::infinity();
+
+    Vector3 low{-open, -open, -open}, high{open, open, open};
+
+    void validate() const; // throws UsageError if it is empty
+
+    bool operator==(const ClipBox& other) const { return low == other.low && high == other.high; }
+    bool operator!=(const ClipBox& other) const { return !(*this == other); }
 };
 
 struct ReadOptions {

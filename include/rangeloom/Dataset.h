@@ -25,6 +25,10 @@ struct DatasetOptions {
     Path saveSensor = {};      // where to write another copy of the sensor model
     BackendChoice backend = BackendChoice::Auto;
     Shard shard = {}; // writes only its part of the images that the whole export would
+
+    // The points beyond it are `outside`. It is in each scan's own coordinates for SequenceView::Scan, and
+    // otherwise in the world's.
+    std::optional<ClipBox> clip = {};
 };
 
 struct ScanFailure {

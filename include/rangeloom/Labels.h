@@ -4,8 +4,10 @@
 
 #include "rangeloom/Error.h"
 
+#include <cstdint>
 #include <map>
 #include <set>
+#include <string>
 
 namespace rangeloom {
 
@@ -15,8 +17,13 @@ struct RANGELOOM_API LabelMap {
     std::map<int, int> labelOfClass = {}; // learning_map_inv; a class that it lacks takes its least label
     std::set<int> ignoredClasses = {};    // learning_ignore; they have no say in a vote
 
-    static LabelMap load(const Path& path); // throws FileError
-    void validate() const;                  // throws UsageError
+    // Of each label, where they are not SemanticKITTI's. Two maps are equal whatever these are.
+    std::map<int, std::string> names = {};     // labels
+    std::map<int, std::uint32_t> colours = {}; // color_map, as 0xRRGGBB
+
+    // A file that has only names or colours makes each of its labels a class. Throws FileError.
+    static LabelMap load(const Path& path);
+    void validate() const; // throws UsageError
 
     // The class of an empty pixel: that of the label 0, "unlabeled", or else -1.
     int emptyClass() const;

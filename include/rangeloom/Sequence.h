@@ -129,6 +129,7 @@ struct MergeOptions {
     BackendChoice backend = BackendChoice::Auto;
     double marginM = 0.2; // poses under which the scans disagree by more are refused
     Vector3 origin = {};  // is subtracted from every point, so that float32 can hold a map that lies far away
+    std::optional<ClipBox> clip = {}; // in the world's frame, before the origin is subtracted
 };
 
 struct MergeSummary {
@@ -136,6 +137,7 @@ struct MergeSummary {
     std::string backend; // "cpu" or "cuda"
     std::vector<std::string> notes;
     std::int64_t carrier = 0; // points dropped within ScanOptions::carrier, which `invalid` does not count
+    std::int64_t clipped = 0; // points beyond MergeOptions::clip
 };
 
 // Writes the scans as one cloud in the world's frame, scan by scan. Throws DataError for poses that do not

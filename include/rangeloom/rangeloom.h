@@ -5,4 +5,5 @@
 #include "rangeloom/Alignment.h"
 #include "rangeloom/Cleaning.h"
 #include "rangeloom/Dataset.h"
+#include "rangeloom/Evaluation.h"
 #include "rangeloom/Projector.h"

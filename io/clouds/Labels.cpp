@@ -57,6 +57,25 @@ std::vector<std::string> addLabels(std::vector<Field>& fields, std::int64_t poin
     return {};
 }
 
+SharedArray<std::uint16_t> readClasses(const Path& path)
+{
+    const std::int64_t bytes = InputFile(path).size();
+    if (bytes % 4 != 0 || bytes / 4 > limits::points)
+        throw FileError(path, fmt::format("a .label file has 4 bytes a point, and this has {} bytes", bytes));
+    const Field classes = readLabels(path, bytes / 4, {})[0];
+    return {classes.storage, classes.rows};
+}
+
+void addPredictions(std::vector<Field>& fields, std::int64_t points, const Path& path)
+{
+    std::vector<Field> all{readLabels(path, points, {})[0]};
+    all[0].name = predictionField;
+    for (const Field& field : fields)
+        addUnique(all, field);
+    std::rotate(all.begin(), all.begin() + 1, all.end());
+    fields = std::move(all);
+}
+
 void writeLabels(const Path& path, const SharedArray<std::uint32_t>& labels)
 {
     OutputFile file(path);

@@ -20,6 +20,13 @@ std::vector<std::string> addLabels(std::vector<Field>& fields, std::int64_t poin
                                    const Path& named,
                                    const std::optional<SharedArray<std::int32_t>>& rows = {});
 
+// The class of each point, from a file for any number of them.
+SharedArray<std::uint16_t> readClasses(const Path& path);
+
+// Adds the field "prediction". Throws FileError if the file does not fit.
+constexpr const char* predictionField = "prediction";
+void addPredictions(std::vector<Field>& fields, std::int64_t points, const Path& path);
+
 void writeLabels(const Path& path, const SharedArray<std::uint32_t>& labels);
 
 } // namespace rangeloom

@@ -172,7 +172,7 @@ ImageMetadata writePngImage(OutputFile& file, const HostImage& image, const Expo
     ImageMetadata metadata = metadataOf(image, values);
     if (options.colormap) {
         std::optional<ColourLimits> limits = options.limits;
-        values = colourise(values, image.occupancy(), *options.colormap, limits);
+        values = colourise(values, image.occupancy(), *options.colormap, limits, options.labelMap);
         metadata.colormap = options.colormap;
         metadata.limits = limits.value();
     } else {

@@ -1,4 +1,4 @@
-// SemanticKITTI's YAML, of which only the three maps between labels and classes are read.
+// SemanticKITTI's YAML, of which the maps between labels and classes, the names and the colours are read.
 #include "core/Limits.h"
 #include "core/Text.h"
 #include "io/files/InputFile.h"
@@ -41,12 +41,68 @@ std::map<int, int> pairsOf(const YAML::Node& file, const char* section)
     return pairs;
 }
 
+// Other data sets fill these two sections in their own ways, so an entry of another shape is passed over.
+template <class Take>
+void forEachLabel(const YAML::Node& file, const char* section, const Take& take)
+{
+    const YAML::Node entries = file[section];
+    if (!entries || !entries.IsMap())
+        return;
+    for (const auto& entry : entries) {
+        if (const std::optional<int> label = parseNumber<int>(entry.first.Scalar()); label && *label >= 0)
+            take(*label, entry.second);
+    }
+}
+
+// [blue, green, red]
+std::optional<std::uint32_t> colourOfNode(const YAML::Node& node)
+{
+    if (!node.IsSequence() || node.size() < 3)
+        return std::nullopt;
+    std::uint32_t colour = 0;
+    for (int i = 0; i < 3; ++i) {
+        const std::optional<std::uint8_t> level = parseNumber<std::uint8_t>(node[i].Scalar());
+        if (!level)
+            return std::nullopt;
+        colour |= std::uint32_t(*level) << 8 * i;
+    }
+    return colour;
+}
+
+void readNamesAndColours(const YAML::Node& file, LabelMap& map)
+{
+    forEachLabel(file, "labels", [&](int label, const YAML::Node& node) {
+        if (node.IsScalar())
+            map.names[label] = checkedName(node.Scalar());
+    });
+    forEachLabel(file, "color_map", [&](int label, const YAML::Node& node) {
+        if (const std::optional<std::uint32_t> colour = colourOfNode(node))
+            map.colours[label] = *colour;
+    });
+}
+
+void makeEachLabelAClass(LabelMap& map)
+{
+    for (const auto& [label, name] : map.names)
+        map.classOfLabel[label] = label;
+    for (const auto& [label, colour] : map.colours)
+        map.classOfLabel[label] = label;
+}
+
 LabelMap parseLabelMap(const std::string& text)
 try {
     const YAML::Node file = YAML::Load(text);
-    if (!file.IsMap() || !file["learning_map"])
-        fail("it has no learning_map, from labels to classes, as SemanticKITTI's YAML has");
+    constexpr const char* lacksAll =
+        "it has no learning_map, labels or color_map, as SemanticKITTI's YAML has";
+    if (!file.IsMap())
+        fail(lacksAll);
     LabelMap map{pairsOf(file, "learning_map"), pairsOf(file, "learning_map_inv")};
+    readNamesAndColours(file, map);
+    if (!file["learning_map"]) {
+        makeEachLabelAClass(map);
+        if (map.classOfLabel.empty())
+            fail(lacksAll);
+    }
     forEachEntry(file, "learning_ignore", [&](int ofClass, const YAML::Node& node) {
         if (node.Scalar() == "1" || (node.Scalar() != "0" && node.as<bool>()))
             map.ignoredClasses.insert(ofClass);

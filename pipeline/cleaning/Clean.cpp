@@ -1,5 +1,6 @@
 #include "pipeline/cleaning/Clean.h"
 
+#include "core/Clipping.h"
 #include "core/Median.h"
 #include "core/NoteList.h"
 #include "core/Parallel.h"
@@ -34,6 +35,7 @@ void checkCleanOptions(const CleanOptions& options)
                          "neither ImageOptions::lossless nor ImageOptions::layers");
     Pose{.position = options.origin}.validate();
     options.shard.validate();
+    options.clip.value_or(ClipBox()).validate();
 }
 
 // Takes the scans through the classifier and the tracker, and gathers the result.
@@ -129,13 +131,21 @@ private:
             m_last = {found, m_scans.poses[index] * scan.setting.level, scan.setting.scale};
         });
         if (m_evidenceStride > 0)
-            m_result.evidence.push_back(m_classifier.evidence(m_evidenceStride));
+            keepEvidence(m_last.value().found.objectOfPoint);
         if (isOwn(index)) {
             m_notes.add(scan.cloud.notes, m_scans.pathOf(index));
             m_marginsM.push_back(scan.setting.tolerance.marginM);
         }
         m_unrecorded.push_back(scan.cloud);
         recordDecided();
+    }
+
+    void keepEvidence(const SharedArray<int>& objectOfPoint)
+    {
+        m_result.evidence.push_back(m_classifier.evidence(m_evidenceStride));
+        const SharedArray<int>& objects = m_result.objects.emplace_back(m_result.evidence.back().size());
+        for (std::int64_t i = 0; i < objects.size(); ++i)
+            objects[i] = objectOfPoint[i * m_evidenceStride];
     }
 
     // Gives the tracker the scan that was classified last, and takes what it has then decided.
@@ -164,9 +174,20 @@ private:
                            [](std::uint8_t label, float x) {
                                return std::isnan(x) ? std::uint8_t(PointLabel::Invalid) : label;
                            });
+            if (m_result.options.clip)
+                dropClipped(index, scan, labels);
             m_result.partition.add(m_scans, index, scan, labels);
             m_result.summary.carrierPoints += scan.carrierPoints;
             addToScore(m_result.summary.score, scan, labels);
+        }
+    }
+
+    void dropClipped(std::int64_t index, const PointCloud& scan, const SharedArray<std::uint8_t>& labels)
+    {
+        const PointCloud within = clipped(scan, m_result.options.clip.value(), m_scans.toWorld(index, scan));
+        for (std::int64_t i = 0; i < scan.size; ++i) {
+            m_result.summary.clippedPoints += scan.isValid(i) && !within.isValid(i);
+            labels[i] = within.isValid(i) ? labels[i] : std::uint8_t(PointLabel::Invalid);
         }
     }
 
@@ -236,7 +257,8 @@ CleanResult cleanScans(const ScanSource& given, const CleanOptions& options, std
 
     summary.staticPoints = result.partition.count(std::uint8_t(PointLabel::Static));
     summary.movingPoints = result.partition.count(std::uint8_t(PointLabel::Moving));
-    summary.invalidPoints = result.partition.count(std::uint8_t(PointLabel::Invalid)) - summary.carrierPoints;
+    summary.invalidPoints = result.partition.count(std::uint8_t(PointLabel::Invalid)) -
+                            summary.carrierPoints - summary.clippedPoints;
     append(summary.notes, result.partition.notes(cloudName("static", scans, options)));
     summary.workingBytes = backend.allocatedBytes();
     summary.readMs = watch.ms() - summary.computeMs;

@@ -12,6 +12,7 @@ namespace rangeloom {
 struct CleanResult {
     Partition partition;                         // its parts are the values of PointLabel
     std::vector<SharedArray<Evidence>> evidence; // for each scan, if asked for
+    std::vector<SharedArray<int>> objects;       // with it: the same points' objects in their scan, or -1
     CleanSummary summary;
     CleanOptions options = {}; // with a shard, the scans here count from its first
 

@@ -12,9 +12,10 @@ namespace {
 std::string jobOf(const ScanSource& scans, const CleanOptions& options)
 {
     // Binding every member makes a new option a compile error here. The backend changes no result.
-    const auto& [thresholds, image, backend, origin, output, shard, format] = options;
-    // These name the scans, their poses and the image's options.
-    const std::string settings = exportSettingsOf(scans, {.image = image, .view = SequenceView::Map}).text();
+    const auto& [thresholds, image, backend, origin, output, shard, format, clip] = options;
+    // These name the scans, their poses, the image's options and the box.
+    const std::string settings =
+        exportSettingsOf(scans, {.image = image, .view = SequenceView::Map, .clip = clip}).text();
     const std::string all =
         fmt::format("{} {} {} {} {} {} {} {} {} {}", settings,
                     scans.stored          ? scans.identity

@@ -1,5 +1,6 @@
 #include "pipeline/dataset/DatasetInputs.h"
 
+#include "core/Clipping.h"
 #include "io/files/Folder.h"
 #include "io/files/InputFile.h"
 #include "io/metadata/Metadata.h"
@@ -123,6 +124,8 @@ ExportSettings describe(const ScanSource& scans, const DatasetOptions& options)
     if (const auto& box = scans.carrier)
         text.add("carrier", fmt::format("{},{},{},{},{},{}", box->low.x, box->low.y, box->low.z, box->high.x,
                                         box->high.y, box->high.z));
+    if (options.clip)
+        text.add("clip", clipText(*options.clip));
     if (lossless)
         text.add("lossless");
     if (fill)
@@ -133,6 +136,9 @@ ExportSettings describe(const ScanSource& scans, const DatasetOptions& options)
         text.add("std", fmt::format("{}", fmt::join(deviations, ",")));
     if (labelMap)
         text.add("label-map", fmt::format("{:08x}", std::uint32_t(checksumOf(*labelMap))));
+    if (labelMap && colormap && !labelMap->colours.empty())
+        text.add("colours",
+                 fmt::format("{:08x}", std::uint32_t(checksumOfText(fmt::format("{}", labelMap->colours)))));
     if (outside)
         text.add("outside", settings::outside.nameOf(*outside));
     if (colormap)

@@ -72,6 +72,7 @@ DatasetOptions checked(DatasetOptions options, const ScanSource& scans)
     if (options.gaps != DatasetOptions().gaps && options.view != SequenceView::Residual)
         fail<UsageError>("DatasetOptions::gaps goes with SequenceView::Residual");
     options.shard.validate();
+    options.clip.value_or(ClipBox()).validate();
     if (!options.map.empty() && !needsMap(options.view))
         fail<UsageError>("DatasetOptions::map goes with SequenceView::Map or SequenceView::Difference");
     if (scans.hasOnlyPoses && (options.view != SequenceView::Map || options.map.empty()))

@@ -63,6 +63,7 @@ void ScanImager::loadMap()
 {
     Backend& backend = m_compared.backend();
     m_other.load(m_job.map.cloud);
+    m_other.setFilter({.clip = m_job.options.clip});
     if (!m_job.mayIndexMap() || !indexPays(backend, m_job.map.cloud.size, m_job.sensor.model.pixels()))
         return;
     try {
@@ -97,6 +98,9 @@ void ScanImager::viewScan(std::int64_t index)
     if (showsFields)
         withFile(path, [&] { requireExportedChannel(scan.fields, ownOutput(options)); });
     m_scan.load(scan);
+    m_scan.setFilter(
+        {.clip = options.clip,
+         .toBox = options.view == SequenceView::Scan ? Pose() : m_job.scans.toWorld(index, scan)});
     if (m_job.sensor.panorama && options.view == SequenceView::Scan)
         m_scan.setView(options.image);
     else
@@ -114,6 +118,8 @@ void ScanImager::viewEarlierScan(std::int64_t index, std::int64_t gap, const Pos
     const std::int64_t earlier = m_job.scans.firstInWhole + index - gap;
     const PointCloud scan = earlier < 0 ? PointCloud::withSize(0) : whole.read(earlier, Labels::Skip);
     m_other.load(scan);
+    m_other.setFilter(
+        {.clip = m_job.options.clip, .toBox = earlier < 0 ? Pose() : whole.toWorld(earlier, scan)});
     if (earlier < 0 ||
         whole.poses[earlier] == m_job.scans.poses[index]) // from where it was taken, it keeps its rings too
         m_other.setView(m_job.sensor, m_job.options.image);

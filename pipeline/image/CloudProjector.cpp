@@ -5,8 +5,8 @@
 namespace rangeloom {
 
 CloudProjector::CloudProjector(Backend& backend)
-    : m_cloud(backend), m_planner(std::in_place, m_cloud), m_tables(backend), m_depth(backend),
-      m_range(backend), m_index(backend)
+    : m_cloud(backend), m_filtered(backend), m_planner(std::in_place, m_cloud), m_tables(backend),
+      m_depth(backend), m_range(backend), m_index(backend)
 {
 }
 
@@ -40,8 +40,21 @@ BoundedCloud& CloudProjector::changePoints()
     return m_cloud.device();
 }
 
+void CloudProjector::buildIndex(const Progress& progress)
+{
+    BoundedCloud& whole = changePoints();
+    (m_filter.passesAll() ? whole : m_filtered.copyOf(whole, m_filter)).buildIndex(progress);
+}
+
+void CloudProjector::setFilter(const PointFilter& filter)
+{
+    m_isResolved &= filter == m_filter;
+    m_filter = filter;
+}
+
 void CloudProjector::forgetView()
 {
+    m_filtered.forget();
     m_planner.emplace(m_cloud);
     m_projection.reset();
     m_isResolved = false;
@@ -69,8 +82,39 @@ HostImage CloudProjector::image(const ImageParts& parts)
 
 void CloudProjector::accumulate()
 {
-    m_cloud.project(m_depth, projection());
     m_isResolved = false;
+    m_dropped = 0;
+    if (m_filter.passesAll()) {
+        m_filtered.forget();
+        m_cloud.project(m_depth, projection());
+    } else if (m_cloud.isStreamed()) {
+        m_depth.project([this](const PieceVisitor& visit) { forEachPassingPiece(visit); }, m_cloud.size(),
+                        projection());
+    } else {
+        m_depth.project(passingPoints(), projection());
+        m_dropped = m_filtered.dropped();
+    }
+}
+
+void CloudProjector::forEachPassingPiece(const PieceVisitor& visit)
+{
+    if (m_filter.passesAll())
+        return m_cloud.forEachPiece(visit);
+    DeviceCloud passing(m_cloud.backend());
+    m_dropped = 0;
+    m_cloud.forEachPiece([&](const PointArrays& piece, std::int64_t first) {
+        m_dropped += m_filtered.copyPassing({piece, {}, {}}, m_cloud.origin(),
+                                            m_filter.ofPart({first, piece.count}), passing);
+        visit(passing.points(), first);
+    });
+}
+
+DepthBuffer::Totals CloudProjector::totals() const
+{
+    DepthBuffer::Totals totals = m_depth.totals();
+    totals.counts.invalid -= m_dropped; // they have no return in the filtered copy
+    totals.counts.outside += m_dropped;
+    return totals;
 }
 
 void CloudProjector::project()
@@ -89,15 +133,14 @@ void CloudProjector::resolve()
 Counts CloudProjector::counts()
 {
     resolve();
-    return m_depth.totals().counts;
+    return totals().counts;
 }
 
 HostImage CloudProjector::download(const ImageParts& parts)
 {
     if (!m_isResolved)
         project();
-    HostImage image{m_plan.model, m_plan.pose, m_depth.totals().counts, m_range.download(),
-                    m_index.download()};
+    HostImage image{m_plan.model, m_plan.pose, totals().counts, m_range.download(), m_index.download()};
     if (parts.points)
         image.points = m_cloud.winners(m_depth, image.index);
     image.points.las = m_cloud.host().las;
@@ -134,7 +177,7 @@ void CloudProjector::addStreamedParts(HostImage& image, const ImageParts& parts)
         return;
     image.pixels = SharedArray<std::int32_t>(2 * m_cloud.size());
     DeviceArray<std::int32_t> pixels(backend);
-    m_cloud.forEachPiece([&](const PointArrays& piece, std::int64_t first) {
+    forEachPassingPiece([&](const PointArrays& piece, std::int64_t first) {
         backend.run(LocatePoints<ResidentSource>{{{{piece, {}, {}}, {}, projection().frame}},
                                                  1,
                                                  piece.count,

@@ -6,6 +6,7 @@
 #include "core/HostImage.h"
 #include "gpu/projection/DepthBuffer.h"
 #include "gpu/projection/ProjectionTables.h"
+#include "gpu/spatial/FilteredCloud.h"
 #include "pipeline/image/ViewPlanner.h"
 
 namespace rangeloom {
@@ -24,8 +25,15 @@ public:
 
     // As BoundedCloud's. The view stays, and has to be projected again.
     void leaveOut(PointRange points) { changePoints().leaveOut(points); }
-    void buildIndex(const Progress& progress = {}) { changePoints().buildIndex(progress); }
+    void buildIndex(const Progress& progress = {});
     void adopt(std::shared_ptr<const SpatialIndex> index) { changePoints().adopt(std::move(index)); }
+
+    // The points that it drops count as outside. A view is still fitted to all of them. It lasts through the
+    // clouds that are loaded later.
+    void setFilter(const PointFilter& filter);
+    const PointFilter& filter() const { return m_filter; }
+    const BoundedCloud& passingPoints() { return m_filtered.of(m_cloud.device(), m_filter); }
+    std::int64_t droppedPoints() const { return m_dropped; } // by the filter, in the last projection
 
     void setView(ViewPlan plan);
     // These plan the view first, with a model fitted to this cloud, or with one that many clouds share.
@@ -48,6 +56,9 @@ public:
     // Of all the layers, once accumulate() has run. It waits for the backend.
     Counts counts();
 
+    // Of the image as last resolved, by whatever stage. It waits for the backend.
+    DepthBuffer::Totals totals() const;
+
     const LoadedCloud& cloud() const { return m_cloud; }
     ViewPlanner& planner() { return m_planner.value(); }
     const ViewPlan& plan() const { return m_plan; }
@@ -58,9 +69,13 @@ private:
     void forgetView();
     BoundedCloud& changePoints();
     void resolve();
+    void forEachPassingPiece(const PieceVisitor& visit);
     void addStreamedParts(HostImage& image, const ImageParts& parts);
 
     LoadedCloud m_cloud;
+    PointFilter m_filter;
+    FilteredCloud m_filtered;
+    std::int64_t m_dropped = 0;
     std::optional<ViewPlanner> m_planner;
     ViewPlan m_plan;
     ProjectionTables m_tables;

@@ -61,6 +61,7 @@ ImageReport exportImage(const ImageJob& job, const Progress& progress)
     const ImageFormat& format = imageFormatOf(job.output);
     checkExport(format, job.exported);
     checkOptions(job.image);
+    job.clip.value_or(ClipBox()).validate();
     const SceneSpec* scene = std::get_if<SceneSpec>(&job.input);
     const ScanSource source =
         scene ? ScanSource{.name = "the generated cloud"} : openScan(std::get<Path>(job.input), job.reading);
@@ -70,6 +71,7 @@ ImageReport exportImage(const ImageJob& job, const Progress& progress)
     const ChosenBackend chosen = chooseBackend(job.backend, scene ? coreSecondsFor(*scene) : 0);
     Backend& backend = *chosen.backend;
     CloudProjector projector(backend);
+    projector.setFilter({.clip = job.clip});
     ImageReport report{.inputName = source.name, .backend = backend.name(), .backendReason = chosen.reason};
     StepTimer timer(projector.cloud());
     if (scene) {

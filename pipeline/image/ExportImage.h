@@ -15,6 +15,7 @@ struct ImageJob {
     ExportOptions exported = {};
     Path saveSensor = {};
     BackendChoice backend = BackendChoice::Auto;
+    std::optional<ClipBox> clip = {};
 };
 
 struct ImageReport {

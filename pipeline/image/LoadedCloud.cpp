@@ -166,15 +166,21 @@ PointCloud LoadedCloud::winners(const DepthBuffer& depth, const SharedArray<std:
 {
     if (m_file)
         return sample(indices);
-    return m_host.size == size() ? m_host.gathered(indices) : download(depth.places());
+    return m_host.size == size() ? m_host.gathered(indices)
+                                 : download(depth.heldImage().points, depth.places());
 }
 
 PointCloud LoadedCloud::download(const SharedArray<std::int32_t>& places) const
 {
+    return download(m_device.points(), places);
+}
+
+PointCloud LoadedCloud::download(const HeldPoints& points, const SharedArray<std::int32_t>& places) const
+{
     const DeviceArray<float> intensity = m_scene && m_scene->hasIntensity()
                                              ? generateIntensity(*m_scene, backend())
                                              : DeviceArray<float>(backend());
-    return gatherToHost(backend(), m_device.points(), origin(), {intensity.data(), sizeof(float)}, places);
+    return gatherToHost(backend(), points, origin(), {intensity.data(), sizeof(float)}, places);
 }
 
 } // namespace rangeloom

@@ -59,6 +59,7 @@ public:
     const FileTimes& fileTimes() const { return m_fileTimes; }
 
 private:
+    PointCloud download(const HeldPoints& points, const SharedArray<std::int32_t>& places) const;
     void readPieces(const std::function<void(const PointCloud&, std::int64_t)>& use) const;
     void timeUpload(const std::function<void()>& upload) const;
 

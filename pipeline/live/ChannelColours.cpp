@@ -1,6 +1,5 @@
 #include "pipeline/live/ChannelColours.h"
 
-#include "core/Colours.h"
 #include "core/HostImage.h"
 #include "gpu/render/SampleStage.h"
 
@@ -8,7 +7,17 @@
 
 namespace rangeloom {
 
-void ChannelColours::choose(const LoadedCloud& cloud, const std::string& channel)
+Colouring Legend::colouring(const ColourChoice& choice) const
+{
+    if (choice.limits)
+        return {choice.colormap, ColourScale::even(*choice.limits)};
+    const ColourScale fitted = scale.shifted(bias);
+    return {choice.colormap,
+            choice.colormap == Colormap::Diverging ? ColourScale::even(symmetric(fitted.limits())) : fitted};
+}
+
+bool ChannelColours::choose(const LoadedCloud& cloud, const std::string& channel,
+                            std::optional<int> examinedClass)
 {
     static const std::map<std::string, ColourSource::Kind> builtIn{{"range", ColourSource::Range},
                                                                    {"x", ColourSource::X},
@@ -18,68 +27,102 @@ void ChannelColours::choose(const LoadedCloud& cloud, const std::string& channel
                                                                    {"normal", ColourSource::Normal},
                                                                    {heightChannel, ColourSource::Height},
                                                                    {statusChannel, ColourSource::Status}};
-    if (channel == m_legend.channel)
-        return;
+    const std::pair wanted(channel, channel == errorsChannel ? examinedClass : std::nullopt);
+    if (m_chosen == wanted)
+        return false;
+    m_chosen.reset();
     m_values = DeviceArray<std::uint32_t>(cloud.backend());
     m_generated = DeviceArray<float>(cloud.backend());
-    m_source = {ColourSource::Range, {}, float(cloud.origin().z), nullptr, nullptr};
+    m_source = {ColourSource::Range, float(cloud.origin().z)};
     m_legend = {};
-    m_sampled = false;
+    const std::vector<Field>& fields = cloud.host().fields;
     if (const auto found = builtIn.find(channel); found != builtIn.end()) {
         m_source.kind = found->second;
         m_legend.ownColours = m_source.kind == ColourSource::Normal || m_source.kind == ColourSource::Status;
-    } else if (const auto field = fieldChannel(cloud.host().fields, channel)) {
-        if (cloud.scene()) {
-            m_generated = generateIntensity(*cloud.scene(), cloud.backend());
-            m_source.values = reinterpret_cast<const std::uint32_t*>(m_generated.data());
-        } else {
-            chooseField(*field);
-        }
-        m_source.kind = ColourSource::Values;
+        if (m_source.kind == ColourSource::Status)
+            m_legend.key = {{"kept", keptColour}, {"hidden", hiddenColour}, {"outside", outsideColour}};
+    } else if (const auto colours =
+                   m_classes ? classColoursOf(*m_classes, fields, channel, examinedClass) : std::nullopt) {
+        chooseColours(colours->ofPoints);
+        m_legend.showsClasses = true;
+        m_legend.key = colours->key;
+    } else if (const auto field = fieldChannel(fields, channel)) {
+        chooseField(cloud, *field);
     }
     m_legend.channel = m_source.kind == ColourSource::Range ? "range" : channel;
+    m_chosen = wanted;
+    return true;
 }
 
-void ChannelColours::chooseField(const Field& field)
+void ChannelColours::chooseColours(const SharedArray<std::uint32_t>& colours)
 {
-    const std::optional<SharedArray<std::uint32_t>> colours = ownColours(field);
-    const SharedArray<std::uint32_t> values = colours ? *colours : SharedArray<std::uint32_t>(field.rows);
-    m_legend.ownColours = colours.has_value();
+    for (std::uint32_t& colour : colours)
+        colour |= literalColour;
+    m_source.kind = ColourSource::Values;
+    m_source.values = m_values.share(colours);
+    m_legend.ownColours = true;
+}
+
+void ChannelColours::chooseField(const LoadedCloud& cloud, const Field& field)
+{
+    m_source.kind = ColourSource::Values;
+    if (cloud.scene()) {
+        m_generated = generateIntensity(*cloud.scene(), cloud.backend());
+        m_source.values = reinterpret_cast<const std::uint32_t*>(m_generated.data());
+        return;
+    }
+    if (const std::optional<SharedArray<std::uint32_t>> colours = ownColours(field))
+        return chooseColours(*colours);
     // A float32 would flatten a sweep's timestamps to one value, so large values are kept relative to the
     // first.
-    if (!colours && field.rows > 0 && field.type != Scalar::of<float>() && std::abs(field.at(0)) > 1e6 &&
+    if (field.rows > 0 && field.type != Scalar::of<float>() && std::abs(field.at(0)) > 1e6 &&
         std::isfinite(field.at(0)))
         m_legend.bias = field.at(0);
+    const SharedArray<std::uint32_t> values(field.rows);
     for (std::int64_t i = 0; i < field.rows; ++i) {
-        const float value = colours ? 0 : float(field.at(i) - m_legend.bias);
-        values[i] = colours                   ? values[i] | literalColour
-                    : std::abs(value) < 1e38f ? bitCast<std::uint32_t>(value)
-                                              : literalColour | unknownColour;
+        const auto value = float(field.at(i) - m_legend.bias);
+        values[i] = std::abs(value) < 1e38f ? bitCast<std::uint32_t>(value) : literalColour | unknownColour;
     }
     m_source.values = m_values.share(values);
 }
 
-void ChannelColours::sampleLimits(const HeldImage& sensor)
+void ChannelColours::fitScaleToPoints(const HeldPoints& points, const HeldImage& sensor)
 {
-    if (std::exchange(m_sampled, true))
+    fitScale(points, sensor, 0, {});
+}
+
+void ChannelColours::fitScaleToImage(const HeldImage& image, const ValueRange& values)
+{
+    fitScale(image.points, image, image.projection.pixels(), values);
+}
+
+// Samples the pixels, or with none the points.
+void ChannelColours::fitScale(const HeldPoints& points, const HeldImage& sensor, std::int64_t pixels,
+                              ValueRange values)
+{
+    if (m_legend.ownColours)
         return;
     ColourSource sampled = m_source;
     sampled.sensor = sensor;
-    constexpr std::int64_t sampledPoints = 4096; // enough to place the outer percents
+    sampled.points = points;
+    constexpr std::int64_t sampledPoints = 4096, sampledPixels = 1024; // pixels are sampled in every frame
     const int count =
-        int(std::min(sampledPoints, m_legend.ownColours ? std::int64_t(0) : sensor.points.count));
-    m_sample.backend().run(SampleColours{sampled, count, m_sample.resize(count)});
-    std::vector<float> values;
+        int(pixels > 0 ? std::min(sampledPixels, pixels) : std::min(sampledPoints, points.count));
+    m_sample.backend().run(SampleColours{sampled, pixels > 0 ? SampleColours::Pixels : SampleColours::Points,
+                                         count, m_sample.resize(count)});
+    std::vector<float> sample;
     for (const std::uint32_t bits : m_sample.download()) {
         if (bits < literalColour)
-            values.push_back(bitCast<float>(bits));
+            values.include(sample.emplace_back(bitCast<float>(bits)));
     }
-    std::sort(values.begin(), values.end());
-    const size_t outer = values.size() / 100;
-    if (!values.empty()) {
-        const bool flat = values[outer] == values[values.size() - 1 - outer];
-        m_legend.limits = {values[flat ? 0 : outer], values[values.size() - 1 - (flat ? 0 : outer)]};
-    }
+    std::ranges::sort(sample);
+    ColourLimits limits = values.empty() ? ColourLimits() : ColourLimits{values.low(), values.high()};
+    // A few outliers must not take most of the colours, so an even scale leaves out the outer percents.
+    if (const size_t outer = sample.size() / 100;
+        m_source.kind != ColourSource::Range && outer > 0 && sample[outer] < sample.rbegin()[long(outer)])
+        limits = {sample[outer], sample.rbegin()[long(outer)]};
+    m_legend.scale = m_source.kind == ColourSource::Range ? ColourScale::spread(sample, limits)
+                                                          : ColourScale::even(limits);
 }
 
 } // namespace rangeloom

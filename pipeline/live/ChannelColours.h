@@ -4,6 +4,8 @@
 
 #include "gpu/render/ColourSource.h"
 #include "pipeline/image/LoadedCloud.h"
+#include "pipeline/live/ClassColours.h"
+#include "pipeline/live/Colouring.h"
 
 namespace rangeloom {
 
@@ -14,37 +16,50 @@ constexpr const char* statusChannel = "kept, hidden, outside";
 // How to read a picture's values.
 struct Legend {
     std::string channel;
-    ColourLimits limits = {}; // of the texels' values
-    double bias = 0;          // added to a texel's value to give the field's
-    bool ownColours = false;  // no colour map applies
+    ColourScale scale = ColourScale::even({}); // fitted to the texels' values
+    double bias = 0;                           // added to a texel's value to give the field's
+    bool ownColours = false;                   // no colour map applies
+    bool showsClasses = false;                 // in those colours
+    std::vector<KeyEntry> key = {};            // of a few such colours
+
+    // Its scale is in the field's values.
+    Colouring colouring(const ColourChoice& choice) const;
 };
 
 class ChannelColours {
 public:
-    explicit ChannelColours(Backend& backend) : m_values(backend), m_generated(backend), m_sample(backend) {}
+    // `classes` may be null, and must outlast this.
+    ChannelColours(Backend& backend, const Classes* classes)
+        : m_classes(classes), m_values(backend), m_generated(backend), m_sample(backend)
+    {
+    }
 
     // The cloud's points have changed.
-    void forget() { m_legend = {}; }
+    void forget() { m_chosen.reset(); }
 
-    // A channel that the cloud lacks gives way to the range.
-    void choose(const LoadedCloud& cloud, const std::string& channel);
+    // A channel that the cloud lacks gives way to the range. True if the colours have changed.
+    bool choose(const LoadedCloud& cloud, const std::string& channel, std::optional<int> examinedClass);
 
-    // Sets the limits to span all but the outer percent of the whole cloud, so that they hold still as the
-    // view moves.
-    void sampleLimits(const HeldImage& sensor);
+    // To the whole of these points, so that it holds still as the view moves.
+    void fitScaleToPoints(const HeldPoints& points, const HeldImage& sensor);
+    // `values` spans those of the image's texels. Both wait for the backend.
+    void fitScaleToImage(const HeldImage& image, const ValueRange& values);
 
     const ColourSource& source() const { return m_source; }
     const Legend& legend() const { return m_legend; }
 
 private:
-    void chooseField(const Field& field);
+    void chooseField(const LoadedCloud& cloud, const Field& field);
+    void chooseColours(const SharedArray<std::uint32_t>& colours);
+    void fitScale(const HeldPoints& points, const HeldImage& sensor, std::int64_t pixels, ValueRange values);
 
+    const Classes* m_classes;
     DeviceArray<std::uint32_t> m_values;
     DeviceArray<float> m_generated;
     DeviceArray<std::uint32_t> m_sample;
     ColourSource m_source{};
     Legend m_legend;
-    bool m_sampled = false;
+    std::optional<std::pair<std::string, std::optional<int>>> m_chosen;
 };
 
 } // namespace rangeloom

@@ -1,5 +1,7 @@
 #include "pipeline/live/Document.h"
 
+#include "core/Colours.h"
+#include "core/HostImage.h"
 #include "core/NoteList.h"
 #include "core/Stopwatch.h"
 #include "pipeline/poses/PoseVerdict.h"
@@ -11,6 +13,34 @@ std::string shortNameOf(const ScanSource& source)
 {
     const Path path = Path(source.name).lexically_normal();
     return (path.has_filename() ? path : path.parent_path()).filename();
+}
+
+// Formats such as LAS have a place for colours even where none were measured, and then all are the same.
+bool showsColours(const PointCloud& cloud)
+{
+    constexpr std::int64_t sampled = 4096;
+    const std::optional<Field> colours =
+        fieldChannel(cloud.gathered(everyNth(cloud.size / sampled + 1, cloud.size)).fields, "rgb");
+    if (!colours || !isColour(*colours))
+        return false;
+    const SharedArray<std::uint32_t> values = ownColours(*colours).value();
+    return std::ranges::adjacent_find(values, std::not_equal_to()) != values.end();
+}
+
+// `shown` has the fields of the scans, and all their points unless they are a sequence's.
+void describeFields(Document& document, const ScanSource& scans, const PointCloud& shown,
+                    const std::optional<LabelMap>& labelMap, const Progress& progress)
+{
+    document.hasColours = shown.size > 0 && showsColours(shown);
+    const Field* labels = classLabelsOf(shown.fields);
+    if (!scans.predictions.empty()) {
+        document.classes =
+            std::make_shared<Classes>(Classes::compared(confusionOf(scans, progress), labelMap));
+    } else if (labels) {
+        const bool hasAll = !document.sequence || (document.mapIsOfScans() && document.map.stride == 1);
+        document.classes = std::make_shared<Classes>(
+            Classes::ofLabels(hasAll ? confusionOf(*labels) : confusionOf(scans, progress), labelMap));
+    }
 }
 
 } // namespace
@@ -31,18 +61,21 @@ DocumentPtr sceneDocument(const SceneSpec& scene)
         Document{fmt::format("generated {}", settings::scene.nameOf(scene.scene)), scene});
 }
 
-DocumentPtr cloudDocument(const ScanSource& file, const Progress& progress)
+DocumentPtr cloudDocument(const ScanSource& file, const std::optional<LabelMap>& labelMap,
+                          const Progress& progress)
 {
     const Stopwatch watch;
     Document document{shortNameOf(file), {}, {file.read(0, Labels::Read, progress)}};
     document.notes = document.map.cloud.notes;
     append(document.notes, file.notes);
     document.inputs = file.inputs;
+    describeFields(document, file, document.map.cloud, labelMap, progress);
     document.loadMs = watch.ms();
     return std::make_shared<Document>(std::move(document));
 }
 
-DocumentPtr sequenceDocument(const ScanSource& sequence, const Path& mapFile, const Progress& progress)
+DocumentPtr sequenceDocument(const ScanSource& sequence, const Path& mapFile,
+                             const std::optional<LabelMap>& labelMap, const Progress& progress)
 {
     constexpr std::int64_t mostMapPoints = 100'000'000;
     constexpr std::int64_t bytesPerMapPoint =
@@ -60,6 +93,7 @@ DocumentPtr sequenceDocument(const ScanSource& sequence, const Path& mapFile, co
         document.map.cloud = readCloud(mapFile, {}, progress).data();
         document.name += " against " + mapFile.filename().string();
         document.inputs.push_back(mapFile);
+        document.mapFile = mapFile;
     } else if (sequence.poses.empty()) {
         document.notes.push_back("no poses were found, so the scans play one by one" +
                                  (sequence.whyNoPoses.empty() ? "" : ": " + sequence.whyNoPoses));
@@ -74,26 +108,10 @@ DocumentPtr sequenceDocument(const ScanSource& sequence, const Path& mapFile, co
                             document.map.stride));
     }
     document.sequence = std::make_shared<ScanSource>(sequence);
+    describeFields(document, sequence, document.mapIsOfScans() ? document.map.cloud : sequence.read(0),
+                   labelMap, progress);
     document.loadMs = watch.ms();
     return std::make_shared<Document>(std::move(document));
-}
-
-std::shared_ptr<const CleanedMap> cleanDocument(const Document& document, const ScanSource& scans,
-                                                const CleanThresholds& thresholds, BackendChoice backend,
-                                                const Progress& progress)
-{
-    const MergedMap& map = document.map;
-    CleanedMap cleaned{cleanScans(scans, {thresholds, {}, backend}, map.stride, progress),
-                       SharedArray<std::uint8_t>(map.cloud.size, 0)};
-    for (std::int64_t scan = 0; scan < std::ssize(map.starts); ++scan) {
-        const std::int64_t count = map.pointsOf(scan).count;
-        if (cleaned.result.evidence[scan].size() != count)
-            fail("the scan {} has changed since it was opened", document.sequence->scanNames[scan]);
-        for (std::int64_t i = 0; i < count; ++i)
-            cleaned.removed[map.starts[scan] + i] =
-                cleaned.result.label(scan, i * map.stride) == PointLabel::Moving;
-    }
-    return std::make_shared<CleanedMap>(std::move(cleaned));
 }
 
 } // namespace rangeloom

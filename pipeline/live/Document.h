@@ -1,8 +1,8 @@
 // What the window shows: a generated scene, a cloud, or a sequence with its map.
 #pragma once
 
-#include "pipeline/cleaning/Clean.h"
 #include "pipeline/image/SequenceFitter.h"
+#include "pipeline/labels/Classes.h"
 #include "pipeline/map/MergedMap.h"
 #include "sim/Scene.h"
 
@@ -17,30 +17,30 @@ struct Document {
     std::vector<std::string> notes = {};
     std::vector<Path> inputs = {};
     double loadMs = 0;
+    Path mapFile = {};                           // that a sequence is compared with, in place of its own map
+    std::shared_ptr<const Classes> classes = {}; // null if it has no labels
+    bool hasColours = false;                     // of its own, as the channel "rgb"
 
     std::string description() const; // a cloud's format; or a sequence's topic, and how it was read
 
     bool comparesScans() const { return sequence && !sequence->poses.empty(); }
     bool mapIsOfScans() const { return !map.starts.empty(); }
+    bool playsScansAlone() const { return sequence && sequence->poses.empty(); }
+
+    // The tools work on the cloud or the map. Scans that play with no map are each a part of their own.
+    std::int64_t partOf(std::int64_t scan) const { return playsScansAlone() ? scan : 0; }
 };
 
 using DocumentPtr = std::shared_ptr<const Document>;
 
 DocumentPtr sceneDocument(const SceneSpec& scene);
-DocumentPtr cloudDocument(const ScanSource& file, const Progress& progress); // of a source of one scan
+
+// Of a source of one scan.
+DocumentPtr cloudDocument(const ScanSource& file, const std::optional<LabelMap>& labelMap,
+                          const Progress& progress);
 
 // With an empty `mapFile`, the map is that of the scans.
-DocumentPtr sequenceDocument(const ScanSource& sequence, const Path& mapFile, const Progress& progress);
-
-// A cleaning, as the window draws it.
-struct CleanedMap {
-    CleanResult result;
-    SharedArray<std::uint8_t> removed; // for each point of the map
-};
-
-// `scans` are the document's, perhaps with other poses.
-std::shared_ptr<const CleanedMap> cleanDocument(const Document& document, const ScanSource& scans,
-                                                const CleanThresholds& thresholds, BackendChoice backend,
-                                                const Progress& progress);
+DocumentPtr sequenceDocument(const ScanSource& sequence, const Path& mapFile,
+                             const std::optional<LabelMap>& labelMap, const Progress& progress);
 
 } // namespace rangeloom

@@ -5,19 +5,18 @@
 namespace rangeloom {
 namespace {
 
-void resolveImage(CloudProjector& projector, int layer, ColourSource colours, Texel* texels)
+void resolveImage(ShownCloud& cloud, int layer, Texel* texels)
 {
-    colours.sensor = projector.depth().heldImage(layer);
-    projector.cloud().backend().run(ResolveTexels{colours, texels, projector.depth().takeResolveCounters()});
+    cloud.cloud().backend().run(
+        ResolveTexels{cloud.imageSource(layer), texels, cloud.projector().depth().takeResolveCounters()});
 }
 
 } // namespace
 
 FrameRenderer::FrameRenderer(std::shared_ptr<Backend> backend, DocumentPtr document, const Progress& progress)
     : m_backend(std::move(backend)), m_document(std::move(document)), m_progress(progress.quiet()),
-      m_main(*m_backend), m_scan(*m_backend), m_leftOut(*m_backend), m_view(*m_backend),
-      m_scanView(*m_backend), m_viewColours(*m_backend), m_imageColours(*m_backend),
-      m_scanColours(*m_backend), m_removed(*m_backend), m_picked(*m_backend)
+      m_main(*m_backend, m_document->classes.get()), m_scan(*m_backend, m_document->classes.get()),
+      m_leftOut(*m_backend), m_picked(*m_backend)
 {
     if (m_document->scene) {
         m_loadTimes.load = m_backend->timeMs([&] { m_main.load(*m_document->scene, progress); });
@@ -45,10 +44,10 @@ void FrameRenderer::forgetIndex()
 {
     m_indexing.reset();
     // A smaller cloud may be a sweep, whose rings need the file's order. Scans that play are each seen once.
-    const bool stays = !m_document->sequence || m_document->comparesScans();
     constexpr std::int64_t usualPixels = 700'000; // of the 3D view, and of a map's range image
     const std::int64_t points = m_main.cloud().size();
-    const bool pays = stays && points > limits::sweepPoints && indexPays(*m_backend, points, usualPixels);
+    const bool pays = !m_document->playsScansAlone() && points > limits::sweepPoints &&
+                      indexPays(*m_backend, points, usualPixels);
     m_frame.index = pays ? IndexState::Building : IndexState::None;
 }
 
@@ -71,124 +70,105 @@ bool FrameRenderer::takeIndex()
         return false;
     m_frame.times.index = built->ms;
     m_frame.index = built->index->hasLeavesOnHost() ? IndexState::ReadyOnHost : IndexState::Ready;
-    m_main.adopt(built->index);
+    m_main.projector().adopt(built->index);
     return true;
 }
 
 void FrameRenderer::loadPoints(const LiveRequest& request, const std::optional<LiveRequest>& before)
 {
     m_pointsChanged = !before;
-    loadMap(request, before);
+    moveMap(request, before);
     if (m_document->sequence && (!before || request.scan != before->scan)) {
         const Stopwatch watch;
         const PointCloud scan = m_document->sequence->read(request.scan);
         m_frame.times.load = watch.ms();
         const bool beside = m_document->comparesScans();
         m_frame.times.upload = m_backend->timeMs([&] { (beside ? m_scan : m_main).load(scan); });
-        m_scanColours.forget();
-        if (!beside) {
-            m_viewColours.forget();
-            m_imageColours.forget();
-        }
         m_pointsChanged = true;
     }
     if (m_pointsChanged) {
         m_frame.bounds = m_main.cloud().device().bounds();
-        m_frame.channels = channelNames(m_main.cloud().host().fields);
+        m_frame.channels = imageChannelsOf(*m_document, m_main.cloud().host().fields);
     }
 }
 
 void FrameRenderer::setView(const LiveRequest& request)
 {
+    CloudProjector &main = m_main.projector(), &scan = m_scan.projector();
     ImageOptions options = request.options;
     if (!m_document->sequence) {
-        m_main.setView(options);
+        main.setView(options);
     } else if (!m_document->comparesScans()) {
         const FittedSensor sensor = m_document->fitter->fit(options, m_progress);
-        sensor.panorama ? m_main.setView(options) : m_main.setView(sensor, options);
+        sensor.panorama ? main.setView(options) : main.setView(sensor, options);
     } else {
         // Here a pose moves the sensor in the map. The scan is always seen from where it was taken.
         const std::optional<Pose> given = std::exchange(options.pose, std::nullopt);
         FittedSensor sensor = m_document->fitter->fit(options, m_progress);
         if (sensor.panorama) { // a survey's scan has its own, if three of those fit
-            m_scan.setView(options);
-            if (const ViewPlan& own = m_scan.plan();
-                m_frame.bands * own.model.pixels() <= limits::imagePixels)
+            scan.setView(options);
+            if (const ViewPlan& own = scan.plan(); m_frame.bands * own.model.pixels() <= limits::imagePixels)
                 sensor = {own.model, own.rowsReason, own.notes};
         }
         checkComparable(sensor.model);
         if (m_frame.bands * sensor.model.pixels() > limits::imagePixels)
             fail("three images of this size are past the limit of {} pixels", countText(limits::imagePixels));
-        m_scan.setView(sensor, options);
-        const Pose ofScan = editedPose(*m_document->sequence, request.poseEdits, request.scan);
-        const Pose pose = given.value_or(sensorInWorld(m_scan.plan(), m_scan.cloud().host(), ofScan));
-        m_frame.sensorOnScan = sensorInWorld(m_scan.plan(), m_scan.cloud().host(), {});
-        m_main.setView(ViewPlan{sensor.model, pose, {}, sensor.rowsReason, sensor.notes});
+        scan.setView(sensor, options);
+        const Pose ofScan = editedPose(*m_document->sequence, request.edits.poses, request.scan);
+        const Pose pose = given.value_or(sensorInWorld(scan.plan(), scan.cloud().host(), ofScan));
+        m_frame.sensorOnScan = sensorInWorld(scan.plan(), scan.cloud().host(), {});
+        main.setView(ViewPlan{sensor.model, pose, {}, sensor.rowsReason, sensor.notes});
     }
-    m_frame.plan = m_main.plan();
+    m_frame.plan = main.plan();
 }
 
-Pose FrameRenderer::scanToWorld() const
-{
-    return m_main.plan().pose * m_scan.plan().pose.inverse();
-}
-
-void FrameRenderer::projectView(const LiveRequest& request)
-{
-    const Viewport& port = request.viewport;
-    const auto draw = [&](DepthBuffer& view, const LoadedCloud& cloud, const Pose& camera) {
-        view.project(cloud.device(),
-                     pinholeProjection(camera, cloud.origin(), port.width, port.height, port.focalPx));
-    };
-    draw(m_view, m_main.cloud(), port.camera);
-    if (m_document->comparesScans())
-        draw(m_scanView, m_scan.cloud(), scanToWorld().inverse() * port.camera);
-}
-
-const LiveFrame& FrameRenderer::project(const LiveRequest& request)
+const LiveFrame& FrameRenderer::project(const LiveRequest& request, Pictures wanted)
 {
     const std::optional<LiveRequest> before = std::exchange(m_done, std::nullopt);
     const auto changed = [&](auto member) { return !before || request.*member != *before.*member; };
+    const bool compares = m_document->comparesScans();
     m_frame.times = std::exchange(m_loadTimes, {});
     m_frame.request = request;
-    m_onlyScanChanged =
-        m_document->sequence && !changed(&LiveRequest::options) && !changed(&LiveRequest::imageChannel);
+    m_keepsImageScale = m_document->sequence && before && !changed(&LiveRequest::options) &&
+                        !changed(&LiveRequest::imageChannel) && request.edits.clip == before->edits.clip;
     m_imageSpans.clear();
     m_viewSpans.clear();
     loadPoints(request, before);
-    const bool reordered = takeIndex();
+    const bool redoesAll = takeIndex() || m_pointsChanged || request.continuous;
 
-    const bool planChanged =
-        m_pointsChanged || changed(&LiveRequest::options) || changed(&LiveRequest::poseEdits);
+    const bool planChanged = !before || m_pointsChanged || changed(&LiveRequest::options) ||
+                             request.edits.poses != before->edits.poses;
     if (planChanged)
         setView(request);
     m_frame.layer = std::clamp(request.layer, 0, m_frame.plan.model.layers - 1);
-    m_projectsImage = planChanged || reordered || request.continuous;
+    const ShownCloud::Outdated outdated = showClouds(request);
+    m_projectsImage = redoesAll || planChanged || outdated.imagePoints;
     if (m_projectsImage) {
         timed(m_imageSpans, [&] {
-            m_main.accumulate();
-            if (m_document->comparesScans())
-                m_scan.accumulate();
+            m_main.projector().accumulate();
+            if (compares)
+                m_scan.projector().accumulate();
         });
     }
     const bool visible = request.viewport.width > 0 && request.viewport.height > 0;
-    const bool reproject = m_pointsChanged || reordered || changed(&LiveRequest::viewport) ||
-                           request.continuous || (planChanged && m_document->comparesScans());
-    m_projectsView = visible && reproject;
-    if (m_projectsView)
-        timed(m_viewSpans, [&] { projectView(request); });
+    m_projectsView = visible && (redoesAll || outdated.viewPoints || changed(&LiveRequest::viewport) ||
+                                 (planChanged && compares));
+    if (m_projectsView) {
+        timed(m_viewSpans, [&] {
+            m_main.projectView(request.viewport);
+            if (compares)
+                m_scan.projectView(request.viewport);
+        });
+    }
+    m_main.fitViewScale();
+    m_frame.shownBounds = m_main.viewPoints().bounds();
 
-    m_imageColours.choose(m_main.cloud(), request.imageChannel);
-    m_viewColours.choose(m_main.cloud(), request.viewChannel);
-    m_viewColours.sampleLimits(m_main.depth().heldImage());
-    if (m_document->comparesScans())
-        m_scanColours.choose(m_scan.cloud(), m_imageColours.legend().channel);
-    const bool recolour = changed(&LiveRequest::cleaned) || changed(&LiveRequest::forceCopy);
-    const bool followsSensor = m_viewColours.source().kind == ColourSource::Range ||
-                               m_viewColours.source().kind == ColourSource::Status;
+    const bool recolours = wanted == Pictures::All || changed(&LiveRequest::forceCopy);
+    const bool followsSensor =
+        m_main.viewLegend().channel == "range" || m_main.viewLegend().channel == statusChannel;
     m_frame.imageIsNew =
-        m_projectsImage || recolour || changed(&LiveRequest::imageChannel) || changed(&LiveRequest::layer);
-    m_frame.viewIsNew = visible && (reproject || recolour || changed(&LiveRequest::viewChannel) ||
+        m_projectsImage || recolours || outdated.imageColours || changed(&LiveRequest::layer);
+    m_frame.viewIsNew = visible && (m_projectsView || recolours || outdated.viewColours ||
                                     changed(&LiveRequest::pointPx) || (planChanged && followsSensor));
     return m_frame;
 }
@@ -196,30 +176,47 @@ const LiveFrame& FrameRenderer::project(const LiveRequest& request)
 void FrameRenderer::resolve(Texel* image, Texel* view)
 {
     const LiveRequest& request = m_frame.request;
-    const auto withRemoved = [&](ColourSource colours) {
-        colours.sensor = m_main.depth().heldImage();
-        colours.removed = request.cleaned ? m_removed.data() : nullptr;
-        return colours;
-    };
     const bool compares = m_document->comparesScans();
     if (m_frame.imageIsNew) {
         timed(m_imageSpans, [&] {
             const std::int64_t pixels = m_frame.plan.model.pixels();
-            resolveImage(m_main, m_frame.layer, withRemoved(m_imageColours.source()),
-                         image + (compares ? MapBand * pixels : 0));
+            resolveImage(m_main, m_frame.layer, image + (compares ? MapBand * pixels : 0));
             if (compares) {
-                resolveImage(m_scan, m_frame.layer, m_scanColours.source(), image + ScanBand * pixels);
-                m_backend->run(DifferenceTexels{m_scan.depth().image(), m_main.depth().image(),
+                resolveImage(m_scan, m_frame.layer, image + ScanBand * pixels);
+                m_backend->run(DifferenceTexels{m_scan.projector().depth().image(),
+                                                m_main.projector().depth().image(),
                                                 image + DifferenceBand * pixels});
             }
         });
     }
     if (m_frame.viewIsNew) {
+        ColourSource ofScan = m_scan.viewSource();
+        if (!m_scan.viewLegend().showsClasses) {
+            ofScan.kind = ColourSource::Plain;
+            ofScan.plainColour = request.scanColour;
+        }
         timed(m_viewSpans, [&] {
-            m_backend->run(ResolveView{m_view.image().keys, compares ? m_scanView.image().keys : nullptr,
+            m_backend->run(ResolveView{m_main.view().image().keys,
+                                       compares ? m_scan.view().image().keys : nullptr,
                                        request.viewport.width, request.viewport.height, request.pointPx,
-                                       withRemoved(m_viewColours.source()), view});
+                                       m_main.viewSource(), ofScan, view});
         });
+    }
+}
+
+void FrameRenderer::fitImageScale()
+{
+    // A map reaches much further than the scan that it is compared with.
+    const bool showsRange = m_main.imageLegend().channel == "range";
+    ShownCloud& fitted = m_document->comparesScans() && showsRange ? m_scan : m_main;
+    fitted.fitImageScale(m_frame.layer);
+    const ColourScale before = std::exchange(m_frame.imageLegend, fitted.imageLegend()).scale;
+    // From scan to scan the scale only widens at its ends, so that the colours do not flicker.
+    if (ColourScale& scale = m_frame.imageLegend.scale;
+        m_keepsImageScale && showsRange && before != Legend().scale) {
+        const ColourLimits limits = std::exchange(scale, before).limits();
+        scale.values.front() = std::min(scale.values.front(), limits.low > 0 ? limits.low : INFINITY);
+        scale.values.back() = std::max(scale.values.back(), limits.high);
     }
 }
 
@@ -234,26 +231,13 @@ LiveFrame FrameRenderer::finish()
     m_frame.times.project =
         m_projectsImage ? total(m_imageSpans) : std::nullopt; // recolouring alone is not projecting
     m_frame.times.view = total(m_viewSpans);
-    m_frame.viewLegend = m_viewColours.legend();
+    m_frame.viewLegend = m_main.viewLegend();
     if (m_projectsView)
-        m_frame.viewShareRead = m_main.cloud().device().index() ? m_view.totals().shareRead : 1;
+        m_frame.viewShareRead = m_main.viewPoints().index() ? m_main.view().totals().shareRead : 1;
     if (m_frame.imageIsNew) {
-        const DepthBuffer::Totals totals = m_main.depth().totals();
-        m_frame.imageShareRead = totals.shareRead;
-        m_frame.counts =
-            m_frame.plan.model.layers > 1 ? m_main.counts() : totals.counts; // the texels are of one layer
-        m_frame.counts = withoutLeftOut(m_frame.counts);
-        const ColourLimits before = std::exchange(m_frame.imageLegend, m_imageColours.legend()).limits;
-        // A map reaches much further than the scan that it is compared with.
-        const bool scanLimits =
-            m_document->comparesScans() && m_imageColours.source().kind == ColourSource::Range;
-        const ValueRange values = scanLimits ? m_scan.depth().totals().values : totals.values;
-        m_frame.imageLegend.limits =
-            values.empty() ? ColourLimits() : ColourLimits{values.low(), values.high()};
-        // From scan to scan the limits only widen, so that the colours do not flicker.
-        if (ColourLimits& limits = m_frame.imageLegend.limits;
-            m_onlyScanChanged && m_imageColours.source().kind == ColourSource::Range)
-            limits = {std::min(limits.low, before.low), std::max(limits.high, before.high)};
+        m_frame.imageShareRead = m_main.projector().totals().shareRead;
+        fitImageScale();
+        countPoints();
     }
     m_done = m_frame.request;
     return m_frame;

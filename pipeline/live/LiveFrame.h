@@ -5,9 +5,11 @@
 #include "pipeline/image/ViewPlanner.h"
 #include "pipeline/live/ChannelColours.h"
 #include "pipeline/live/Document.h"
-#include "pipeline/live/PoseEdits.h"
+#include "pipeline/live/Edits.h"
 
 namespace rangeloom {
+
+struct CleanedMap;
 
 struct Viewport {
     Pose camera; // looks along x, with z up
@@ -26,17 +28,30 @@ struct LiveRequest {
     int pointPx = 2;
     std::string viewChannel = heightChannel, imageChannel = "range";
     std::int64_t scan = 0;
-    PoseEdits poseEdits;
+    Edits edits;
     int layer = 0; // that is shown, if the image has as many
     std::shared_ptr<const CleanedMap> cleaned;
     bool hideRemoved = false;
-    bool continuous = false; // redo everything each frame, for measuring
+    std::optional<int> examinedClass;    // whose errors are shown, in place of all
+    std::uint32_t scanColour = 0xffffff; // in the 3D view, beside a map
+    bool continuous = false;             // redo everything each frame, for measuring
 
     bool operator==(const LiveRequest&) const = default;
 
     // The document's, with the poses as they were edited.
     ScanSource editedSequence() const;
+    std::int64_t part() const { return document->partOf(scan); }
+
+    // For images of the sequence like those that are shown.
+    DatasetOptions datasetOptions(SequenceView view) const;
 };
+
+// The channels that the two views offer for a cloud with these.
+std::vector<std::string> imageChannelsOf(const Document& document, const std::vector<Field>& fields);
+std::vector<std::string> viewChannelsOf(const std::vector<std::string>& imageChannels);
+
+// What the 3D view of a document is first coloured by.
+std::string usualViewChannel(const Document& document);
 
 // In milliseconds; unset for a stage that did not run in this frame.
 struct FrameTimes {
@@ -56,10 +71,12 @@ enum Band { ScanBand, MapBand, DifferenceBand };
 struct LiveFrame {
     LiveRequest request;
     ViewPlan plan;
-    Pose sensorOnScan; // beside a map: the plan's sensor, in the frame of the scan's pose
-    Counts counts;
-    Box bounds;
-    std::vector<std::string> channels;
+    Pose sensorOnScan;               // beside a map: the plan's sensor, in the frame of the scan's pose
+    Counts counts;                   // of the points that the range image shows or could show
+    std::int64_t pointsNotShown = 0; // in the range image, since they are hidden from view or clipped
+    std::int64_t selectedPoints = 0, removedPoints = 0;
+    Box bounds, shownBounds;           // of all the points, and of those that the 3D view shows
+    std::vector<std::string> channels; // of the range image
     Legend viewLegend, imageLegend;
     int bands = 1;
     int layer = 0; // that is shown
@@ -81,7 +98,10 @@ struct Pick {
     double rangeM = 0, azimuthDeg = 0, elevationDeg = 0;
     int row = -1, column = -1; // in the range image
     PointStatus status = PointStatus::Kept;
-    std::string details; // its fields, its scan and its evidence
+    std::optional<std::int64_t> indexInMap; // if it has a place in a map of scans
+    std::string details;                    // its fields, its classes, its scan and its evidence
+
+    std::string text() const; // all of it, in a few lines
 };
 
 } // namespace rangeloom

@@ -1,7 +1,6 @@
 #include "pipeline/live/PoseEdits.h"
 
 #include "core/Parallel.h"
-#include "pipeline/live/LiveFrame.h"
 
 namespace rangeloom {
 
@@ -24,14 +23,6 @@ std::vector<Pose> editedPoses(const ScanSource& scans, const PoseEdits& edits)
         isEdited[edit->scan] = true;
     }
     return poses;
-}
-
-ScanSource LiveRequest::editedSequence() const
-{
-    if (!document || !document->sequence)
-        fail("no sequence is open");
-    const ScanSource& scans = *document->sequence;
-    return poseEdits ? scans.withPoses(editedPoses(scans, poseEdits)) : scans;
 }
 
 PointCloud movedMap(const MergedMap& map, const std::vector<Pose>& from, const std::vector<Pose>& to)

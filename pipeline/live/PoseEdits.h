@@ -1,5 +1,5 @@
 // The poses of a sequence as the window has changed them. A value never changes, so a frame can keep the one
-// that it shows; each edit refers to the one before, which is how it is undone.
+// that it shows; each edit refers to the one before.
 #pragma once
 
 #include "pipeline/map/MergedMap.h"

@@ -1,45 +1,24 @@
-// The map as the window shows it: with edited poses, and without the current scan or what a cleaning removed.
-#include "core/Parallel.h"
+// The map as the window shows it: with edited poses and marks, and without the current scan.
+#include "pipeline/live/Corrections.h"
 #include "pipeline/live/FrameRenderer.h"
 
 namespace rangeloom {
-namespace {
 
-PointCloud without(const PointCloud& cloud, const SharedArray<std::uint8_t>& removed)
+void FrameRenderer::moveMap(const LiveRequest& request, const std::optional<LiveRequest>& before)
 {
-    PointCloud result = cloud;
-    result.axes = PointCloud::withSize(cloud.size).axes;
-    parallelChunks(cloud.size, 1 << 18, [&](std::int64_t begin, std::int64_t end) {
-        for (int axis = 0; axis < 3; ++axis) {
-            for (std::int64_t i = begin; i < end; ++i)
-                result.axes[axis][i] = removed[i] ? notANumber : cloud.axes[axis][i];
-        }
-    });
-    return result;
-}
-
-} // namespace
-
-void FrameRenderer::loadMap(const LiveRequest& request, const std::optional<LiveRequest>& before)
-{
-    const MergedMap& map = m_document->map;
-    const bool cleaningChanged = !before || request.cleaned != before->cleaned;
-    if (request.cleaned && cleaningChanged)
-        m_removed.share(request.cleaned->removed);
     if (!m_document->mapIsOfScans())
         return;
+    const MergedMap& map = m_document->map;
     const bool mayHaveMoved =
-        !before || request.poseEdits != before->poseEdits || request.scan != before->scan;
+        !before || request.edits.poses != before->edits.poses || request.scan != before->scan;
     std::vector<Pose> poses =
-        mayHaveMoved ? editedPoses(*m_document->sequence, request.poseEdits) : m_mapPoses;
+        mayHaveMoved ? editedPoses(*m_document->sequence, request.edits.poses) : m_mapPoses;
     poses[request.scan] = m_mapPoses[request.scan]; // it is not shown, so a drag need not move it
-    if (const bool hide = request.cleaned && request.hideRemoved;
-        hide != m_hidesRemoved || (hide && cleaningChanged) || poses != m_mapPoses) {
+    if (poses != m_mapPoses) {
         const PointCloud moved = movedMap(map, m_document->sequence->poses, poses);
         m_indexing.reset();
-        m_main.load(hide ? without(moved, request.cleaned->removed) : moved);
+        m_main.move(moved);
         forgetIndex();
-        m_hidesRemoved = hide;
         m_mapPoses = poses;
         m_pointsChanged = true;
     }
@@ -55,32 +34,57 @@ void FrameRenderer::leaveOut(PointRange points)
     for (int axis = 0; axis < 3; ++axis)
         std::copy_n(map.axes[axis].data() + points.first, points.count, own.axes[axis].data());
     m_leftOut.load(own);
-    m_main.leaveOut(points);
+    m_main.projector().leaveOut(points);
 }
 
-// The scan's own points are no part of the map that is shown.
-Counts FrameRenderer::withoutLeftOut(Counts counts)
+ShownCloud::Outdated FrameRenderer::showClouds(const LiveRequest& request)
 {
-    if (m_leftOut.cloud().size() == 0)
-        return counts;
-    m_leftOut.setView(m_main.plan());
-    m_leftOut.accumulate();
-    const Counts own = m_leftOut.counts();
-    return {counts.kept, counts.hidden - own.kept - own.hidden, counts.outside - own.outside,
-            counts.invalid - own.invalid};
-}
+    const Edits& edits = request.edits;
+    const PointBits removed = m_removed({request.cleaned, edits.corrections}, [&] {
+        return request.cleaned ? removedPoints(*request.cleaned, edits.corrections) : PointBits();
+    });
+    const std::pair hidden(edits.hidden.of(request.part()), request.hideRemoved ? removed : PointBits());
+    const PointMarks marks{m_hidden(hidden, [&] { return hidden.first | hidden.second; }),
+                           edits.selected.of(request.part()), removed};
+    m_frame.selectedPoints = marks.selected.count();
+    m_frame.removedPoints = removed.count();
+    const ShownCloud::Outdated ofMain = m_main.show(request, marks, {});
+    if (!m_document->comparesScans())
+        return ofMain;
 
-HostImage FrameRenderer::image(const ImageParts& parts)
-{
-    if (!m_document->mapIsOfScans())
-        return m_main.image(parts);
-    CloudProjector whole(*m_backend);
     const MergedMap& map = m_document->map;
-    const ScanSource& scans = *m_document->sequence;
-    const PointCloud moved = movedMap(map, scans.poses, editedPoses(scans, m_frame.request.poseEdits));
-    whole.load(m_hidesRemoved ? without(moved, m_frame.request.cleaned->removed) : moved);
-    whole.setView(m_main.plan());
-    return whole.image(parts);
+    const auto ofScan = [&](const PointBits& points) {
+        return m_document->mapIsOfScans()
+                   ? points.slice(map.starts[request.scan], m_scan.cloud().size(), map.stride)
+                   : PointBits();
+    };
+    const PointMarks scanMarks = m_scanMarks({request.scan, marks}, [&] {
+        return PointMarks{ofScan(marks.hidden), ofScan(marks.selected), ofScan(marks.removed)};
+    });
+    const Pose toWorld = m_main.projector().plan().pose * m_scan.projector().plan().pose.inverse();
+    LiveRequest likeMap = request; // which may lack the channel that was asked for
+    likeMap.imageChannel = m_main.imageLegend().channel;
+    return ofMain | m_scan.show(likeMap, scanMarks, toWorld);
+}
+
+void FrameRenderer::countPoints()
+{
+    CloudProjector& all = m_main.projector();
+    Counts counts =
+        m_frame.plan.model.layers > 1 ? all.counts() : all.totals().counts; // the texels are of one layer
+    std::int64_t notShown = all.droppedPoints();
+    if (m_leftOut.cloud().size() > 0) { // the scan's own points are no part of the map that is shown
+        m_leftOut.setView(all.plan());
+        m_leftOut.setFilter(all.filter().ofPart(m_document->map.pointsOf(m_frame.request.scan)));
+        m_leftOut.accumulate();
+        const Counts own = m_leftOut.counts();
+        counts = {counts.kept, counts.hidden - own.kept - own.hidden, counts.outside - own.outside,
+                  counts.invalid - own.invalid};
+        notShown -= m_leftOut.droppedPoints();
+    }
+    counts.outside -= notShown;
+    m_frame.counts = counts;
+    m_frame.pointsNotShown = notShown;
 }
 
 } // namespace rangeloom

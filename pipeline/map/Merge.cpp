@@ -1,4 +1,5 @@
 // The whole job of merging a sequence into one file.
+#include "core/Clipping.h"
 #include "core/NoteList.h"
 #include "core/Parallel.h"
 #include "core/Settings.h"
@@ -18,6 +19,7 @@ MergeSummary merge(const Sequence& sequence, const Path& output, const MergeOpti
         settings::voxel.check(options.voxelM);
     settings::poseMargin.check(options.marginM);
     Pose{.position = options.origin}.validate();
+    options.clip.value_or(ClipBox()).validate();
     CloudWriter::check(output);
     const ScanSource scans = withPosesForMerging(sequence.source());
     scans.checkCloudOutput(output);
@@ -37,11 +39,14 @@ MergeSummary merge(const Sequence& sequence, const Path& output, const MergeOpti
         progress.step(downsamples ? "Downsampling" : "Reading scans", double(i), double(scans.size()));
         if (downsamples && !filter)
             filter.emplace(*chosen.backend, options.voxelM, scans.centreOf(i, scan));
-        const SharedArray<std::uint8_t> keep = filter ? filter->firstInVoxel(scan, scans.toWorld(i, scan))
-                                                      : SharedArray<std::uint8_t>(scan.size, 1);
+        const Pose toWorld = scans.toWorld(i, scan);
+        const PointCloud within = options.clip ? clipped(scan, *options.clip, toWorld) : scan;
+        const SharedArray<std::uint8_t> keep =
+            filter ? filter->firstInVoxel(within, toWorld) : SharedArray<std::uint8_t>(scan.size, 1);
         for (std::int64_t k = 0; k < scan.size; ++k) {
             summary.invalid += !scan.isValid(k);
-            keep[k] = keep[k] && scan.isValid(k) ? 0 : Partition::nowhere;
+            summary.clipped += scan.isValid(k) && !within.isValid(k);
+            keep[k] = keep[k] && within.isValid(k) ? 0 : Partition::nowhere;
         }
         summary.invalid -= scan.carrierPoints;
         summary.carrier += scan.carrierPoints;

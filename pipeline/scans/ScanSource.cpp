@@ -5,6 +5,7 @@
 #include "core/Parallel.h"
 #include "core/Text.h"
 #include "io/clouds/Labels.h"
+#include "io/files/Folder.h"
 #include "io/files/OutputFile.h"
 #include "io/recordings/RecordedClouds.h"
 #include "pipeline/scans/Carrier.h"
@@ -144,6 +145,26 @@ ScanSource ScanSource::withoutCarrier(const CarrierBox& box) const
     return sameFramesOf(std::move(all), *this);
 }
 
+Path findPredictions(const Path& given, std::int64_t scans)
+{
+    if (!isThere(given))
+        throw FileError(given, "there is no such file or folder of predictions");
+    if (!isFolder(given) && scans > 1)
+        throw FileError(given, fmt::format("it is of one scan, and there are {}; name the folder that has a "
+                                           ".label for each",
+                                           scans));
+    return isFolder(given / "predictions") ? given / "predictions" : given;
+}
+
+ScanSource ScanSource::withPredictions(const Path& given) const
+{
+    ScanSource all = whole();
+    all.predictions = findPredictions(given, size());
+    for (std::int64_t i = 0; i < size(); ++i)
+        all.inputs.push_back(all.predictionsOf(firstInWhole + i));
+    return cutFrom ? sameFramesOf(std::move(all), *this) : all;
+}
+
 PointCloud ScanSource::read(std::int64_t index, Labels labels, const Progress& progress) const
 {
     const PointCloud asStored = readPoints(index, progress);
@@ -154,7 +175,14 @@ PointCloud ScanSource::read(std::int64_t index, Labels labels, const Progress& p
         dropCarrier(scan, asStored, *carrier);
     if (labels == Labels::Read && labelsOf(index))
         append(scan.notes, addLabels(scan.fields, scan.size, labelledName(*this, index), reading.labels));
+    if (labels == Labels::Read && !predictions.empty())
+        addPredictions(scan.fields, scan.size, predictionsOf(index));
     return scan;
+}
+
+Path ScanSource::predictionsOf(std::int64_t index) const
+{
+    return findLabels(labelledName(*this, index), predictions).value();
 }
 
 std::optional<Path> ScanSource::labelsOf(std::int64_t index) const

@@ -61,6 +61,7 @@ struct ScanSource {
     Path scanFolder;                   // if the scans are all those of one folder
     std::vector<Path> searchedFolders; // where a new cloud would be taken for a scan the next time
     ReadOptions reading;
+    Path predictions; // a .label file or a folder of them, which read() adds beside the labels
 
     // For scans that share a file, in place of `files`; otherwise null and empty.
     std::shared_ptr<const StoredScans> stored;
@@ -104,9 +105,13 @@ struct ScanSource {
 
     ScanSource withoutCarrier(const CarrierBox& box) const;
 
+    // `given` may also be the folder that holds predictions/. Throws FileError.
+    ScanSource withPredictions(const Path& given) const;
+
     PointCloud read(std::int64_t index, Labels labels = Labels::Read, const Progress& progress = {}) const;
 
     std::optional<Path> labelsOf(std::int64_t index) const;
+    Path predictionsOf(std::int64_t index) const; // the file need not exist
 
     // For messages: the scan's file, or else its name.
     Path pathOf(std::int64_t index) const;
@@ -137,6 +142,10 @@ Sequence finishOpening(ScanSource source, const ScanOptions& options, const Prog
 
 // One file, or one frame of a recording, as a source of one scan.
 ScanSource openScan(const Path& path, const ReadOptions& options);
+
+// The file or the folder itself, or else the predictions/ in it. Throws FileError unless it can serve that
+// many scans.
+Path findPredictions(const Path& given, std::int64_t scans);
 
 // A caller's poses: none, or a valid one for each scan.
 void validatePoses(std::span<const Pose> poses, std::int64_t scans);

@@ -97,9 +97,10 @@ nb::bytes pictureOf(const FloatImage& range, int width, const nb::dict& keywords
         const SharedArray<std::int32_t> occupancy(values.rows);
         std::transform(range.data(), range.data() + values.rows, occupancy.begin(),
                        [](float m) { return m >= 0 ? 0 : -1; });
-        return pngBytes(
-            {width, int(values.rows / width),
-             colourise(values, occupancy, options.colormap.value_or(Colormap::Turbo), options.limits), "{}"});
+        return pngBytes({width, int(values.rows / width),
+                         colourise(values, occupancy, options.colormap.value_or(Colormap::Turbo),
+                                   options.limits, options.labelMap),
+                         "{}"});
     });
     return nb::bytes(png.data(), png.size());
 }

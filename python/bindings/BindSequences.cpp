@@ -1,6 +1,7 @@
 // Sequences, and the whole jobs on them. Each summary is a dict, with the fields of its class in the package.
 #include "pipeline/scans/ScanSource.h"
 #include "python/bindings/Module.h"
+#include "rangeloom/Evaluation.h"
 #include "rangeloom/rangeloom.h"
 
 namespace rangeloom::python {
@@ -75,6 +76,7 @@ nb::dict exportImages(const Sequence& scans, const Path& folder, const nb::dict&
     options.format = options.output.colormap ? "png" : options.format;
     given.take("format", options.format).take("view", settings::view, options.view).take("gap", options.gaps);
     given.take("map", options.map)
+        .take("clip", options.clip)
         .take("skip_existing", options.skipExisting)
         .take("save_sensor", options.saveSensor);
     given.take("backend", settings::backend, options.backend).take("shard", options.shard).finish();
@@ -104,6 +106,23 @@ nb::dict exportLabelFiles(const Sequence& scans, const Path& predictions, const 
                   std::pair("notes", toMessages(summary.notes)));
 }
 
+nb::dict evaluateScans(const Sequence& scans, const Path& predictions, const nb::dict& keywords,
+                       nb::handle report)
+{
+    std::optional<LabelMap> map;
+    Keywords(keywords).take("label_map", map).finish();
+    const Evaluation evaluation = interruptibly(
+        [&](const Progress& progress) { return evaluate(scans, predictions, map, progress); }, report);
+    nb::list classes;
+    for (const ClassIou& each : evaluation.classes)
+        classes.append(nb::make_tuple(each.label, toText(each.name), each.points, each.predicted, each.right,
+                                      each.iou()));
+    return dictOf(std::pair("classes", classes), std::pair("mean_iou", evaluation.meanIou()),
+                  std::pair("accuracy", evaluation.accuracy()),
+                  std::pair("ignored", evaluation.ignoredPoints),
+                  std::pair("classes_reason", toText(evaluation.classesReason)));
+}
+
 nb::dict toDict(const CleanSummary& summary)
 {
     const auto accuracy = [&](double (CleanScore::*figure)() const) {
@@ -111,7 +130,8 @@ nb::dict toDict(const CleanSummary& summary)
     };
     return dictOf(std::pair("static", summary.staticPoints), std::pair("dynamic", summary.movingPoints),
                   std::pair("invalid", summary.invalidPoints), std::pair("carrier", summary.carrierPoints),
-                  std::pair("pose_error", summary.poseErrorM), std::pair("margin", summary.marginM),
+                  std::pair("clipped", summary.clippedPoints), std::pair("pose_error", summary.poseErrorM),
+                  std::pair("margin", summary.marginM),
                   std::pair("static_accuracy", accuracy(&CleanScore::staticAccuracy)),
                   std::pair("dynamic_accuracy", accuracy(&CleanScore::dynamicAccuracy)),
                   std::pair("backend", summary.backend), std::pair("notes", toMessages(summary.notes)));
@@ -143,6 +163,7 @@ nb::dict cleanIntoFolder(const Sequence& scans, const Path& folder, const nb::di
         .take(options)
         .take("origin", options.origin)
         .take("save_scans", savesScans)
+        .take("clip", options.clip)
         .take("format", options.format)
         .finish();
     options.output = savesScans ? CleanOutput::MapAndScans : CleanOutput::Map;
@@ -155,6 +176,7 @@ nb::dict mergeIntoFile(const Sequence& scans, const Path& output, const nb::dict
     MergeOptions options;
     Keywords(keywords)
         .take("voxel", options.voxelM)
+        .take("clip", options.clip)
         .take("margin", options.marginM)
         .take("origin", options.origin)
         .take("backend", settings::backend, options.backend)
@@ -162,8 +184,8 @@ nb::dict mergeIntoFile(const Sequence& scans, const Path& output, const nb::dict
     const MergeSummary summary = interruptibly(
         [&](const Progress& progress) { return merge(scans, output, options, progress); }, report);
     return dictOf(std::pair("points", summary.points), std::pair("invalid", summary.invalid),
-                  std::pair("carrier", summary.carrier), std::pair("written", summary.written),
-                  std::pair("notes", toMessages(summary.notes)));
+                  std::pair("carrier", summary.carrier), std::pair("clipped", summary.clipped),
+                  std::pair("written", summary.written), std::pair("notes", toMessages(summary.notes)));
 }
 
 // NaN where no scan shares enough to tell.
@@ -260,6 +282,7 @@ void bindSequences(nb::module_& module)
         .def("residuals", residualsOf)
         .def("export", exportImages, "folder"_a, "options"_a, "progress"_a.none())
         .def("export_labels", exportLabelFiles, "predictions"_a, "folder"_a, "options"_a, "progress"_a.none())
+        .def("evaluate", evaluateScans, "predictions"_a, "options"_a, "progress"_a.none())
         .def("merge", mergeIntoFile, "output"_a, "options"_a, "progress"_a.none())
         .def("clean", cleanInMemory, "options"_a, "progress"_a.none())
         .def("clean_into", cleanIntoFolder, "folder"_a, "options"_a, "progress"_a.none())

@@ -20,6 +20,7 @@ constexpr Term keywords[] = {
     {"ScanOptions::trustPoses", "trust_poses=True"},
     {"ScanOptions::deskew", "deskew=True"},
     {"ScanOptions::carrier", "carrier"},
+    {"ClipBox", "clip"},
     {"PoseFrame::Camera", "poses_in='camera'"},
     {"PoseFrame::Lidar", "poses_in='lidar'"},
     {"Sequence::frames", "the slice"},

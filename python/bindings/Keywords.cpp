@@ -54,6 +54,13 @@ void Keywords::read(const char* name, nb::handle value, CarrierBox& option)
     option = {{v[0], v[1], v[2]}, {v[3], v[4], v[5]}};
 }
 
+void Keywords::read(const char* name, nb::handle value, ClipBox& option)
+{
+    CarrierBox corners;
+    read(name, value, corners);
+    option = {corners.low, corners.high};
+}
+
 void Keywords::read(const char* name, nb::handle value, ColourLimits& option)
 {
     std::array<double, 2> ends{};

@@ -75,6 +75,7 @@ private:
     static void read(const char* name, nb::handle value, Pose& option);
     static void read(const char* name, nb::handle value, Vector3& option);
     static void read(const char* name, nb::handle value, CarrierBox& option);
+    static void read(const char* name, nb::handle value, ClipBox& option);
     static void read(const char* name, nb::handle value, ColourLimits& option);
     static void read(const char* name, nb::handle value, Shard& option);
     [[noreturn]] static void refuse(const char* name, const char* expected, nb::handle value);

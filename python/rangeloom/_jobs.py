@@ -66,12 +66,13 @@ class LabelSummary:
 
 @dataclass(frozen=True)
 class CleanSummary:
-    """The first four count points. The accuracies are in percent, where the scans have true labels."""
+    """The first five count points. The accuracies are in percent, where the scans have true labels."""
 
     static: int
     dynamic: int
     invalid: int
     carrier: int
+    clipped: int
     pose_error: float
     margin: float
     static_accuracy: float | None
@@ -85,6 +86,7 @@ class MergeSummary:
     points: int
     invalid: int
     carrier: int
+    clipped: int
     written: int
     notes: list[str]
 

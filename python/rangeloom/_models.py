@@ -156,6 +156,7 @@ class LabelMap:
         ignored: Iterable[int] | Mapping[int, bool] | None = None,
     ) -> None:
         classes: Any = source
+        stored = None
         if isinstance(source, str | os.PathLike):
             stored = _core.LabelMap.load(source)
             classes = stored.class_of_label
@@ -173,6 +174,9 @@ class LabelMap:
             )
         except TypeError:
             raise TypeError("a label map is the path of a YAML file, or a dict of whole numbers") from None
+        if stored is not None:
+            self._native.take_names(stored)
+            self._native.colours = stored.colours
 
     @property
     def classes(self) -> list[int]:
@@ -185,7 +189,10 @@ class LabelMap:
         return isinstance(other, LabelMap) and self._parts() == other._parts()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return LabelMap, self._parts()
+        return LabelMap, self._parts(), self._native.colours
+
+    def __setstate__(self, colours: dict[int, int]) -> None:
+        self._native.colours = colours
 
     def __repr__(self) -> str:
         return f"<LabelMap of {len(self._native.class_of_label)} labels to {len(self.classes)} classes>"

@@ -89,6 +89,7 @@ class ExportOptions(ViewOptions, FileOptions, JobOptions, total=False):
     view: Literal["scan", "map", "difference", "residual"]
     gap: int | Sequence[int]
     map: PathLike | None
+    clip: Sequence[float] | None
     skip_existing: bool
     save_sensor: PathLike | None
 
@@ -107,11 +108,13 @@ class CleanOptions(ViewOptions, JobOptions, total=False):
 
 class CleanFolderOptions(CleanOptions, total=False):
     origin: Sequence[float] | None
+    clip: Sequence[float] | None
     save_scans: bool
     format: Literal["pcd", "ply", "las"] | None
 
 
 class MergeOptions(JobOptions, total=False):
+    clip: Sequence[float] | None
     voxel: float
     margin: float
     origin: Sequence[float] | None

@@ -1,19 +1,20 @@
-// Asks how to export a folder of scans.
+// Asks how to export an image of every scan: of the sequence that is shown, or of a folder.
 #pragma once
 
-#include "rangeloom/Dataset.h"
+#include "pipeline/live/FigureOptions.h"
+#include "pipeline/live/LiveFrame.h"
 
 class QWidget;
 
 namespace rangeloom {
 
 struct BatchChoice {
-    Path input, output;
+    Path input; // empty for the sequence that is shown
+    Path output;
     DatasetOptions options;
 };
 
-// `shown` holds the window's own settings, which the dialog offers.
-std::optional<BatchChoice> askForBatch(QWidget* parent, const Path& input, const ImageOptions& shown,
-                                       const std::vector<std::string>& channels);
+// It offers the settings of the frame that is shown, and for pictures the colours of `look`.
+std::optional<BatchChoice> askForBatch(QWidget* parent, const LiveFrame& shown, const FigureOptions& look);
 
 } // namespace rangeloom

@@ -2,6 +2,7 @@
 
 #include "io/files/OutputFile.h"
 #include "ui/dialogs/Choosers.h"
+#include "ui/figure/Figure.h"
 
 #include <QCheckBox>
 #include <QProgressBar>

@@ -1,9 +1,7 @@
 #include "ui/dialogs/Choosers.h"
 
-#include "io/files/OutputFile.h"
 #include "ui/Text.h"
 
-#include <QBuffer>
 #include <QFileDialog>
 #include <QSettings>
 
@@ -52,14 +50,6 @@ std::optional<SaveChoice> chooseSave(QWidget* parent, const QString& title, cons
     if (path.empty())
         return std::nullopt;
     return SaveChoice{path, int(filters.indexOf(dialog.selectedNameFilter()))};
-}
-
-void savePng(const Path& path, const QImage& image)
-{
-    QBuffer buffer;
-    if (!image.save(&buffer, "PNG"))
-        throw FileError(path, "the picture could not be encoded");
-    writeText(path, {buffer.data().constData(), size_t(buffer.size())});
 }
 
 } // namespace rangeloom

@@ -1,4 +1,4 @@
-// Asking for files, and saving pictures of widgets.
+// Asking for files.
 #pragma once
 
 #include "core/Error.h"
@@ -7,7 +7,6 @@
 
 #include <optional>
 
-class QImage;
 class QWidget;
 
 namespace rangeloom {
@@ -24,7 +23,5 @@ struct SaveChoice {
 // A filter reads "Name (*.extension)". A name typed with no extension gets that of the chosen filter.
 std::optional<SaveChoice> chooseSave(QWidget* parent, const QString& title, const QStringList& filters,
                                      const QString& stem);
-
-void savePng(const Path& path, const QImage& image);
 
 } // namespace rangeloom

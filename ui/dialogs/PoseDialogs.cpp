@@ -4,7 +4,6 @@
 
 #include <QDialog>
 #include <QGridLayout>
-#include <QMessageBox>
 
 namespace rangeloom {
 
@@ -38,17 +37,6 @@ std::optional<CarrierBox> askForCarrier(QWidget* parent)
         return std::nullopt;
     return CarrierBox{{low[0]->value(), low[1]->value(), low[2]->value()},
                       {high[0]->value(), high[1]->value(), high[2]->value()}};
-}
-
-UnsavedPoses askAboutUnsavedPoses(QWidget* parent)
-{
-    const auto answer =
-        QMessageBox::warning(parent, QMessageBox::tr("Unsaved poses"),
-                             QMessageBox::tr("Poses were nudged or snapped, and are not saved."),
-                             QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
-    return answer == QMessageBox::Save      ? UnsavedPoses::Save
-           : answer == QMessageBox::Discard ? UnsavedPoses::Discard
-                                            : UnsavedPoses::Keep;
 }
 
 } // namespace rangeloom

@@ -14,7 +14,4 @@ std::optional<Pose> askForExtrinsic(QWidget* parent);
 
 std::optional<CarrierBox> askForCarrier(QWidget* parent);
 
-enum class UnsavedPoses { Save, Discard, Keep };
-UnsavedPoses askAboutUnsavedPoses(QWidget* parent);
-
 } // namespace rangeloom

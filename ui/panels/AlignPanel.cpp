@@ -10,14 +10,12 @@ namespace rangeloom {
 AlignPanel::AlignPanel(PoseEditor& editor)
     : m_editor(editor), m_scores(wrappedLabel()),
       m_worst(button(tr("Worst"), tr("Go to the scan that agrees least"))),
-      m_undo(button(tr("Undo"), tr("Take back the last nudge or snap (Ctrl+Z)"))),
-      m_redo(button(tr("Redo"), tr("Ctrl+Shift+Z"))),
       m_save(
           button(tr("Save poses…"), tr("In the layout and frame of the file that they came from (Ctrl+S)")))
 {
     QPushButton* snap = button(tr("Snap to the map"), tr("Fit this scan's pose to the map (M)"));
     QFormLayout* form = makeForm(this);
-    for (const auto& buttons : {QList{snap, m_worst}, QList{m_undo, m_redo}, QList{m_save}}) {
+    for (const auto& buttons : {QList{snap, m_worst}, QList{m_save}}) {
         auto* row = new QHBoxLayout;
         for (QPushButton* each : buttons)
             row->addWidget(each, each == snap);
@@ -26,8 +24,6 @@ AlignPanel::AlignPanel(PoseEditor& editor)
     form->addRow(m_scores);
     connect(snap, &QPushButton::clicked, &editor, &PoseEditor::snap);
     connect(m_worst, &QPushButton::clicked, &editor, &PoseEditor::showWorst);
-    connect(m_undo, &QPushButton::clicked, &editor, &PoseEditor::undo);
-    connect(m_redo, &QPushButton::clicked, &editor, &PoseEditor::redo);
     connect(m_save, &QPushButton::clicked, this, &AlignPanel::saveChosen);
 }
 
@@ -37,8 +33,6 @@ void AlignPanel::show(const LiveRequest& request)
     const auto& sequence = request.document->sequence;
     const bool isScored = sequence && std::ssize(scores.scans) == sequence->size();
     m_worst->setEnabled(isScored);
-    m_undo->setEnabled(m_editor.canUndo());
-    m_redo->setEnabled(m_editor.canRedo());
     QStringList lines;
     if (isScored)
         lines << tr("This scan: %1.").arg(scoreText(scores.scans[request.scan], sequence->scanNames));

@@ -19,7 +19,7 @@ signals:
 private:
     PoseEditor& m_editor;
     QLabel* m_scores;
-    QPushButton *m_worst, *m_undo, *m_redo, *m_save;
+    QPushButton *m_worst, *m_save;
 };
 
 } // namespace rangeloom

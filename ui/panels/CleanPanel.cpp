@@ -1,5 +1,7 @@
 #include "ui/panels/CleanPanel.h"
 
+#include "pipeline/live/Corrections.h"
+
 #include <QCheckBox>
 #include <QFormLayout>
 #include <QPushButton>
@@ -27,6 +29,7 @@ CleanPanel::CleanPanel()
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(run, 1);
     buttons->addWidget(m_save);
+    m_save->setObjectName("save cleaning");
     m_hide->setObjectName("hide removed");
     form->addRow(buttons);
     auto* withScans = new QCheckBox(tr("Save the cleaned scans too"));
@@ -42,9 +45,9 @@ CleanPanel::CleanPanel()
         emit runChosen(thresholds);
     });
     connect(m_hide, &QCheckBox::clicked, this, &CleanPanel::hideChosen);
-    connect(m_save, &QPushButton::clicked, this, [=, this] {
-        emit saveChosen(withScans->isChecked() ? CleanOutput::MapAndScans : CleanOutput::Map);
-    });
+    connect(withScans, &QCheckBox::toggled, this,
+            [this](bool on) { emit outputChosen(on ? CleanOutput::MapAndScans : CleanOutput::Map); });
+    connect(m_save, &QPushButton::clicked, this, &CleanPanel::saveChosen);
 }
 
 void CleanPanel::show(const LiveRequest& request)
@@ -54,13 +57,14 @@ void CleanPanel::show(const LiveRequest& request)
     m_hide->setEnabled(cleaned != nullptr);
     m_hide->setChecked(request.hideRemoved);
     if (!cleaned) {
-        m_result->setText(tr("Removed points will show in red."));
+        m_result->setText(tr("Removed points will show in pink."));
     } else if (cleaned != m_shown.lock()) {
         const CleanSummary& summary = cleaned->result.summary;
-        m_result->setText(qtFormat(
-            "{} points removed with a margin of {:.2f} m, shown in red. Point at one to see its evidence.{}",
-            countText(summary.movingPoints), summary.marginM,
-            summary.score ? "\nAgainst the true labels: " + summary.score->text() : ""));
+        m_result->setText(
+            qtFormat("{} points removed with a margin of {:.2f} m, shown in pink. Point at one to see its "
+                     "evidence; the tool Correct overrules it.{}",
+                     countText(summary.movingPoints), summary.marginM,
+                     summary.score ? "\nAgainst the true labels: " + summary.score->text() : ""));
     }
     m_shown = cleaned;
 }

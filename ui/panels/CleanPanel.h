@@ -18,7 +18,8 @@ public:
 signals:
     void runChosen(const rangeloom::CleanThresholds& thresholds);
     void hideChosen(bool hide);
-    void saveChosen(rangeloom::CleanOutput output);
+    void outputChosen(rangeloom::CleanOutput output);
+    void saveChosen();
 
 private:
     QPushButton* m_save;

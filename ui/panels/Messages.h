@@ -34,7 +34,7 @@ class StatusBar : public QStatusBar {
 public:
     StatusBar();
 
-    void showCounts(const Counts& counts);
+    void showCounts(const Counts& counts, std::int64_t notShown);
     void showProgress(const QString& what, double fraction);
     void hideProgress();
 
@@ -44,7 +44,7 @@ signals:
 private:
     QProgressBar* m_progress;
     QToolButton* m_cancel;
-    std::array<QLabel*, 5> m_counts{};
+    std::array<QLabel*, 6> m_counts{};
 };
 
 } // namespace rangeloom

@@ -2,7 +2,6 @@
 
 #include <QCheckBox>
 #include <QFormLayout>
-#include <QToolButton>
 
 namespace rangeloom {
 namespace {
@@ -18,13 +17,6 @@ SourcePanel::SourcePanel()
       m_points(new SliderBox(settings::points, 1e3, 2e9, SliderBox::Logarithmic)),
       m_seed(spinBox(settings::seed)), m_continuous(new QCheckBox(tr("Run continuously")))
 {
-    auto* open = new QToolButton;
-    open->setText(tr("Open…"));
-    open->setToolTip(
-        tr("Open a cloud or a recording (Ctrl+O), or drop a file or a sequence's folder on the window"));
-    auto* sourceRow = new QHBoxLayout;
-    sourceRow->addWidget(m_source, 1);
-    sourceRow->addWidget(open);
     m_points->box()->setGroupSeparatorShown(true);
     m_points->box()->setToolTip(tr("How many points to generate"));
     m_points->box()->setStepType(QDoubleSpinBox::AdaptiveDecimalStepType);
@@ -32,13 +24,12 @@ SourcePanel::SourcePanel()
     m_backend->addItem(tr("cuda, with a copy"));
     m_continuous->setObjectName("continuous");
     m_continuous->setToolTip(tr("Repeat the whole pipeline every frame, to measure it"));
-    m_form->addRow(sourceRow);
+    m_form->addRow(m_source);
     m_form->addRow(settings::points.label, m_points);
     m_form->addRow(settings::seed.label, m_seed);
     m_form->addRow(settings::backend.label, m_backend);
     m_form->addRow(m_continuous);
 
-    connect(open, &QToolButton::clicked, this, &SourcePanel::openChosen);
     connect(m_source, &QComboBox::activated, this, &SourcePanel::chooseScene);
     connect(m_points, &SliderBox::edited, this, &SourcePanel::chooseScene);
     connect(m_seed, &QDoubleSpinBox::valueChanged, this, &SourcePanel::chooseScene);

@@ -17,7 +17,6 @@ public:
 
 signals:
     void sceneChosen(const rangeloom::SceneSpec& scene);
-    void openChosen();
     void backendChosen(rangeloom::BackendChoice backend, bool forceCopy);
     void continuousChosen(bool continuous);
 

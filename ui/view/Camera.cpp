@@ -1,5 +1,7 @@
 #include "ui/view/Camera.h"
 
+#include "pipeline/live/LiveFrame.h"
+
 #include <glm/geometric.hpp>
 
 namespace rangeloom {
@@ -26,6 +28,22 @@ glm::dvec3 CameraView::rayThrough(const QPointF& at) const
 {
     return rotationOf(pose) *
            glm::dvec3(1, (size.width() / 2 - at.x()) / focalPx(), (size.height() / 2 - at.y()) / focalPx());
+}
+
+Camera Camera::usual(const LiveFrame& frame, const QSizeF& size)
+{
+    const Box& box = frame.shownBounds;
+    const glm::dvec3 sensor = positionOf(frame.plan.pose), span = box.high - box.low;
+    Camera whole;
+    whole.fit(box, size);
+    // A street is far wider than tall, and is best seen from close behind its sensor. A room is seen whole.
+    constexpr double largestRoomM = 40;
+    const bool among =
+        sensor.x > box.low.x && sensor.x < box.high.x && sensor.y > box.low.y && sensor.y < box.high.y;
+    if (!among || std::max(span.x, span.y) <= std::max(largestRoomM, 3 * span.z))
+        return whole;
+    return {{sensor + glm::dvec3(std::min(6.0, 0.03 * span.x), 0, 0), 14, 27,
+             std::min(46.0, 0.25 * whole.distanceM)}};
 }
 
 CameraView Camera::view(const QSizeF& size) const

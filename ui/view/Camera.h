@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/Geometry.h"
+#include "pipeline/live/FigureOptions.h"
 
 #include <QPointF>
 #include <QSizeF>
@@ -19,9 +20,11 @@ struct CameraView {
     double depthOf(const glm::dvec3& point) const;
 };
 
-struct Camera {
-    glm::dvec3 target{0.0};
-    double yawDeg = 28, pitchDeg = 30, distanceM = 50;
+struct LiveFrame;
+
+struct Camera : OrbitCamera {
+    // That a document is first seen with.
+    static Camera usual(const LiveFrame& frame, const QSizeF& size);
 
     CameraView view(const QSizeF& size) const;
 

@@ -3,43 +3,17 @@
 #include "ui/Startup.h"
 #include "ui/Text.h"
 #include "ui/Theme.h"
-#include "ui/view/Scales.h"
 
 #include <QMouseEvent>
 #include <QOpenGLShaderProgram>
 #include <QPainter>
 
 namespace rangeloom {
-namespace {
-
-void drawStatusKey(QPainter& painter, const QRect& area)
-{
-    QRect line(area.x() + 2, area.y(), area.width(), area.height() / 3);
-    for (const auto& [name, colour] : {std::pair("kept", keptColour), std::pair("hidden", hiddenColour),
-                                       std::pair("outside", outsideColour)}) {
-        painter.setPen(QColor(colour));
-        painter.drawText(line, QString("■ ") + name);
-        line.translate(0, line.height());
-    }
-}
-
-QString describe(const Pick& pick)
-{
-    constexpr std::array statusNames{"kept", "hidden", "outside", "invalid"};
-    return qtFormat("point {}, {}{}\nx {:.3f}   y {:.3f}   z {:.3f} m\nrange {:.3f} m   azimuth {:.2f}°   "
-                    "elevation {:.2f}°{}{}",
-                    countText(pick.index), statusNames[size_t(pick.status)],
-                    pick.row < 0 ? "" : fmt::format(", at row {} column {}", pick.row, pick.column),
-                    pick.point.x, pick.point.y, pick.point.z, pick.rangeM, pick.azimuthDeg, pick.elevationDeg,
-                    pick.details.empty() ? "" : "\n", pick.details);
-}
-
-} // namespace
 
 CloudView::CloudView() : PictureWidget("cloud.frag")
 {
     setMinimumSize(240, 120);
-    setFocusPolicy(Qt::ClickFocus);
+    connect(this, &PictureWidget::scaleChanged, this, &CloudView::publish);
     if (!glRenderer().contains("pipe")) { // smooth lines, unless the CPU would have to draw every sample
         QSurfaceFormat smooth = format();
         smooth.setSamples(4);
@@ -54,24 +28,39 @@ void CloudView::showDocument(const Frame& frame)
     };
     const bool sameScene = m_frame && sceneOf(frame) && sceneOf(frame) == sceneOf(*m_frame);
     m_frame = frame;
-    m_pick.reset();
+    showPick({});
     if (!sameScene)
         lookAtSensor();
 }
 
 void CloudView::showFrame(const Frame& frame)
 {
-    const bool changed = !m_frame || frame.viewIsNew || frame.imageIsNew;
+    const bool changed =
+        !m_frame || frame.viewIsNew || frame.imageIsNew || frame.request.edits != m_frame->request.edits;
     m_frame = frame;
     if (changed)
         showPicture(frame.view);
 }
 
-void CloudView::showPick(const std::optional<Pick>& pick)
+void CloudView::showPick(const std::optional<Pick>& pick, const QString& otherwise)
 {
-    if (pick || m_pick)
-        update();
+    const QString readout = pick ? qt(pick->text()) : otherwise;
     m_pick = pick;
+    if (std::exchange(m_readout, readout) != readout)
+        update();
+}
+
+void CloudView::showPin(const std::optional<Pick>& pick, Pin kind)
+{
+    m_pin = pick;
+    m_pinKind = kind;
+    update();
+}
+
+void CloudView::setShowsClipBox(bool on)
+{
+    m_showsClipBox = on;
+    update();
 }
 
 void CloudView::setColouring(const Colouring& colouring)
@@ -89,7 +78,7 @@ void CloudView::setLighting(bool on)
 void CloudView::fit()
 {
     if (m_frame)
-        m_camera.fit(m_frame->bounds, size());
+        m_camera.fit(m_frame->shownBounds, size());
     publish();
 }
 
@@ -101,18 +90,8 @@ void CloudView::lookDown()
 
 void CloudView::lookAtSensor()
 {
-    if (!m_frame)
-        return;
-    const Box& box = m_frame->bounds;
-    const glm::dvec3 sensor = positionOf(m_frame->plan.pose), span = box.high - box.low;
-    m_camera = {};
-    m_camera.fit(box, size());
-    // A scan or a map is far wider than tall, and is best seen from close behind its sensor.
-    const bool among =
-        sensor.x > box.low.x && sensor.x < box.high.x && sensor.y > box.low.y && sensor.y < box.high.y;
-    if (among && std::max(span.x, span.y) > 3 * span.z)
-        m_camera = {sensor + glm::dvec3(std::min(6.0, 0.03 * span.x), 0, 0), 14, 27,
-                    std::min(46.0, 0.25 * m_camera.distanceM)};
+    if (m_frame)
+        m_camera = Camera::usual(*m_frame, size());
     publish();
 }
 
@@ -152,60 +131,74 @@ std::optional<QPointF> CloudView::placeOf(const glm::dvec3& point) const
     return m_frame ? shownView().project(point) : std::nullopt;
 }
 
+PickRequest CloudView::placeAt(const QPointF& at) const
+{
+    return {{}, int(at.y() * picture().height / height()), int(at.x() * picture().width / width())};
+}
+
+Outline CloudView::outlineOf(const QPolygonF& corners) const
+{
+    Outline outline;
+    for (const QPointF& corner : corners)
+        outline.corners.emplace_back(corner.x() / width(), corner.y() / height());
+    return outline;
+}
+
 void CloudView::drawPictures(QOpenGLShaderProgram& program)
 {
-    program.setUniformValue("lightingPx", m_lighting ? std::max(1, (m_frame->request.pointPx + 1) / 2) : 0);
-    drawArea(rect(), m_colouring, m_frame->viewLegend.bias);
+    program.setUniformValue("lightingPx", m_lighting ? lightingPxFor(m_frame->request.pointPx) : 0);
+    drawArea(rect(), {m_colouring, m_frame->viewLegend.bias, m_frame->selectedPoints > 0});
 }
 
 void CloudView::drawOverlay(QPainter& painter)
 {
-    if (const auto& sequence = m_frame->request.document->sequence)
-        drawTrajectory(painter, sequence->poses);
-    SensorGizmo(shownView(), m_frame->plan.pose).draw(painter, m_frame->plan.model, m_handle);
+    const Edits& edits = m_frame->request.edits;
+    if (m_showsClipBox && edits.clip)
+        drawClipBox(painter, shownView(), *edits.clip, m_frame->bounds);
+    drawTrajectory(painter, shownView(), m_frame->request);
+    SensorGizmo(shownView(), m_frame->plan.pose).draw(painter, m_frame->plan.model, m_handle, Qt::white);
+    drawMeasurements(
+        painter, edits.measurements, [this](const glm::dvec3& point) { return placeOf(point); }, rect(),
+        Ink::onDark());
     drawLegend(painter);
-    if (m_pick) {
-        if (const auto at = placeOf(m_pick->point))
-            drawMarker(painter, *at);
-        drawCard(painter, rect(), Qt::AlignLeft | Qt::AlignBottom, describe(*m_pick));
-    }
+    if (m_pin)
+        drawPin(painter, *m_pin);
+    if (const auto at = m_pick ? placeOf(m_pick->point) : std::nullopt)
+        drawMarker(painter, *at);
+    if (!m_readout.isEmpty())
+        drawCard(painter, rect(), Qt::AlignLeft | Qt::AlignBottom, m_readout, Ink::onDark());
 }
 
-void CloudView::drawTrajectory(QPainter& painter, const std::vector<Pose>& poses)
+void CloudView::drawPin(QPainter& painter, const Pick& pin)
 {
-    const size_t step = poses.size() / 2000 + 1;
-    QVector<QLineF> lines;
-    for (size_t i = step; i < poses.size(); i += step) {
-        const auto from = placeOf(positionOf(poses[i - step])), to = placeOf(positionOf(poses[i]));
-        if (from && to)
-            lines << QLineF(*from, *to);
-    }
-    painter.setPen(QPen(theme::series[1], 2));
-    painter.drawLines(lines);
+    if (const auto at = placeOf(pin.point))
+        drawMarker(painter, *at, theme::accent);
+    if (m_pinKind == Pin::ShowsReadout)
+        drawCard(painter, rect(), Qt::AlignLeft | Qt::AlignTop,
+                 tr("Pinned. Ctrl+C copies it, and Esc lets go.\n") + qt(pin.text()), Ink::onDark());
+    else if (m_pick && m_pick->point != pin.point)
+        drawMeasurements(
+            painter, {{pin.point, m_pick->point}}, [this](const glm::dvec3& point) { return placeOf(point); },
+            rect(), Ink::onDark());
 }
 
 void CloudView::drawLegend(QPainter& painter)
 {
+    constexpr int marginPx = 6, barPx = 130;
     const Legend& legend = m_frame->viewLegend;
-    const bool showsStatus = legend.channel == statusChannel;
-    if (legend.ownColours && !showsStatus)
+    const LegendCard card(legend, m_colouring, keyOf(*m_frame, legend), fontMetrics(),
+                          height() - 2 * marginPx, barPx);
+    if (card.size().isEmpty())
         return;
-    const QSize size(colourBarWidth + 8,
-                     8 + (showsStatus ? 3 * fontMetrics().height() : std::min(130, height() - 20)));
-    const std::tuple wanted(legend.channel, m_colouring, size * devicePixelRatioF());
+    const std::pair wanted(card, devicePixelRatioF());
     if (std::exchange(m_legendOf, wanted) != wanted) { // drawn once, as text is slow to draw with OpenGL
-        m_legend = QPixmap(std::get<QSize>(wanted));
+        m_legend = QPixmap(card.size() * devicePixelRatioF());
         m_legend.setDevicePixelRatio(devicePixelRatioF());
         m_legend.fill(Qt::transparent);
-        QPainter card(&m_legend);
-        card.setPen(Qt::NoPen);
-        card.setBrush(theme::card);
-        card.drawRoundedRect(QRect({}, size), 3, 3);
-        const QRect area = QRect({}, size).adjusted(4, 4, -4, -4);
-        showsStatus ? drawStatusKey(card, area)
-                    : drawColourBar(card, area, m_colouring, channelTitle(legend.channel));
+        QPainter onCard(&m_legend);
+        card.draw(onCard, {}, Ink::onDark());
     }
-    painter.drawPixmap(width() - size.width() - 6, 6, m_legend);
+    painter.drawPixmap(width() - card.size().width() - marginPx, marginPx, m_legend);
 }
 
 void CloudView::resizeGL(int, int)
@@ -234,8 +227,7 @@ void CloudView::mouseMoveEvent(QMouseEvent* event)
         if (std::exchange(m_handle, handle) != handle)
             update();
         setCursor(handle == SensorGizmo::None ? Qt::CrossCursor : Qt::OpenHandCursor);
-        emit hovered(PickRequest{
-            {}, int(at.y() * picture().height / height()), int(at.x() * picture().width / width())});
+        emit hovered(placeAt(at));
         return;
     }
     emit hovered(std::nullopt);
@@ -243,7 +235,7 @@ void CloudView::mouseMoveEvent(QMouseEvent* event)
         emit sensorDragged(m_dragged->dragged(m_handle, m_pressedAt, at, event->modifiers()));
         return;
     }
-    if (event->buttons() == Qt::LeftButton && !(event->modifiers() & Qt::ShiftModifier))
+    if (event->buttons() == m_orbitButton && !(event->modifiers() & Qt::ShiftModifier))
         m_camera.orbit(drag);
     else
         m_camera.pan(drag, size());
@@ -270,11 +262,6 @@ void CloudView::wheelEvent(QWheelEvent* event)
     m_camera.zoom(std::pow(0.85, event->angleDelta().y() / 120.0),
                   positionOf(view.pose) + depthM * view.rayThrough(event->position()));
     publish();
-}
-
-void CloudView::leaveEvent(QEvent*)
-{
-    emit hovered(std::nullopt);
 }
 
 } // namespace rangeloom

@@ -20,7 +20,7 @@ ColourControls::ColourControls(const QString& name)
     m_channel->setMinimumContentsLength(14);
     m_channel->setMinimumWidth(90); // it gives way in a narrow window
     m_colormap->setToolTip(tr("The colour map"));
-    m_automatic->setToolTip(tr("Take the colour limits from the data"));
+    m_automatic->setToolTip(tr("Spread the colours over where the values are"));
     m_automatic->setChecked(true);
     m_row->setContentsMargins(8, 3, 8, 3);
     for (QWidget* widget :
@@ -50,8 +50,8 @@ void ColourControls::show(const std::vector<std::string>& channels, const Legend
     m_legend = legend;
     enableLimits();
     if (limitsAreAutomatic()) {
-        showValue(m_low, colouring().limits.low);
-        showValue(m_high, colouring().limits.high);
+        showValue(m_low, colouring().scale.limits().low);
+        showValue(m_high, colouring().scale.limits().high);
     }
 }
 
@@ -67,13 +67,11 @@ void ColourControls::setLimits(const ColourLimits& limits)
     m_automatic->setChecked(false);
 }
 
-Colouring ColourControls::colouring() const
+ColourChoice ColourControls::choice() const
 {
-    const auto colormap = Colormap(m_colormap->currentIndex());
-    if (!limitsAreAutomatic())
-        return {colormap, {m_low->value(), m_high->value()}};
-    const ColourLimits limits{m_legend.limits.low + m_legend.bias, m_legend.limits.high + m_legend.bias};
-    return {colormap, colormap == Colormap::Diverging ? symmetric(limits) : limits};
+    return {Colormap(m_colormap->currentIndex()),
+            limitsAreAutomatic() ? std::nullopt
+                                 : std::optional(ColourLimits{m_low->value(), m_high->value()})};
 }
 
 bool ColourControls::limitsAreAutomatic() const

@@ -19,8 +19,8 @@ public:
     void setColormap(Colormap colormap);
     void setLimits(const ColourLimits& limits);
 
-    Colouring colouring() const;
-    bool limitsAreAutomatic() const;
+    ColourChoice choice() const;
+    Colouring colouring() const { return m_legend.colouring(choice()); }
 
     // For a view's own controls, at the right.
     void addWidget(QWidget* widget);
@@ -30,6 +30,7 @@ signals:
     void colouringChanged();
 
 private:
+    bool limitsAreAutomatic() const;
     void enableLimits();
 
     QHBoxLayout* m_row;

@@ -31,6 +31,7 @@ struct PictureWidget::Resources {
 PictureWidget::PictureWidget(QString shader) : m_shader(std::move(shader))
 {
     setMouseTracking(true);
+    setFocusPolicy(Qt::ClickFocus);
     // Each draw collects the time of the one before, and this that of the last.
     m_afterLastDraw.setSingleShot(true);
     m_afterLastDraw.setInterval(200);
@@ -75,7 +76,7 @@ void PictureWidget::initializeGL()
     glGenTextures(1, &m_gl->texels);
     glGenTextures(GLsizei(m_gl->colormaps.size()), m_gl->colormaps.data());
     for (size_t i = 0; i < m_gl->colormaps.size(); ++i) {
-        const ColourTable& table = colourTable(Colormap(i));
+        const ColourTable& table = screenColours(Colormap(i));
         glBindTexture(GL_TEXTURE_2D, m_gl->colormaps[i]);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, GLsizei(table.size()), 1, 0, GL_BGRA, GL_UNSIGNED_BYTE,
@@ -87,6 +88,29 @@ void PictureWidget::showPicture(const Picture& picture)
 {
     m_picture = picture;
     update();
+}
+
+void PictureWidget::showOutline(const QPolygonF& corners)
+{
+    if (std::exchange(m_outline, corners) != corners)
+        update();
+}
+
+// The widget's own size stays the same on another screen, so no resize tells of it.
+void PictureWidget::followScale()
+{
+    if (std::exchange(m_scale, devicePixelRatioF()) != devicePixelRatioF())
+        emit scaleChanged();
+}
+
+bool PictureWidget::event(QEvent* event)
+{
+    const bool handled = QOpenGLWidget::event(event);
+    if (event->type() == QEvent::ScreenChangeInternal || event->type() == QEvent::Paint)
+        followScale();
+    if (event->type() == QEvent::Leave)
+        emit hovered(std::nullopt);
+    return handled;
 }
 
 void PictureWidget::collectDrawTime()
@@ -128,42 +152,31 @@ void PictureWidget::paintGL()
     glFlush();
     glDeleteSync(static_cast<GLsync>(m_picture.drawn->exchange(fence)));
 
-    if (!hasOverlay())
+    if (!hasOverlay() && m_outline.isEmpty())
         return;
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     drawOverlay(painter);
+    for (const QPen& pen : {QPen(Qt::black, 3), QPen(QColor(selectedColour), 1)}) {
+        painter.setPen(pen);
+        painter.setBrush(Qt::NoBrush);
+        painter.drawPolygon(m_outline);
+    }
 }
 
-void PictureWidget::drawArea(const QRect& area, const Colouring& colouring, double bias)
+void PictureWidget::drawArea(const QRect& area, const Shading& shading)
 {
     const auto physical = [&](int logical) { return int(std::lround(logical * devicePixelRatioF())); };
     glViewport(physical(area.x()), physical(height() - area.y() - area.height()), physical(area.width()),
                physical(area.height()));
-    glBindTexture(GL_TEXTURE_2D, m_gl->colormaps[size_t(colouring.colormap)]);
-    m_gl->program.setUniformValue("limits", float(colouring.limits.low - bias),
-                                  float(colouring.limits.high - bias));
+    glBindTexture(GL_TEXTURE_2D, m_gl->colormaps[size_t(shading.colouring.colormap)]);
+    std::array<float, ColourScale::steps + 1> scale{};
+    std::ranges::copy(shading.colouring.scale.shifted(-shading.bias).values, scale.begin());
+    m_gl->program.setUniformValueArray("scale", scale.data(), int(scale.size()), 1);
+    glUniform1ui(m_gl->program.uniformLocation("selectedValue"), literalColour | selectedColour);
+    m_gl->program.setUniformValue("unselectedBrightness",
+                                  shading.dimsUnselected ? unselectedBrightness : 1.f);
     glDrawArrays(GL_TRIANGLES, 0, 3);
-}
-
-void PictureWidget::drawMarker(QPainter& painter, const QPointF& at)
-{
-    painter.setBrush(Qt::NoBrush);
-    for (const QPen& pen : {QPen(Qt::black, 4), QPen(Qt::white, 2)}) {
-        painter.setPen(pen);
-        painter.drawEllipse(at, 7, 7);
-    }
-}
-
-void PictureWidget::drawCard(QPainter& painter, const QRect& within, Qt::Alignment corner,
-                             const QString& text)
-{
-    const QRect box = painter.boundingRect(within.adjusted(10, 6, -10, -6), int(corner), text);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(theme::card);
-    painter.drawRoundedRect(box.adjusted(-6, -2, 6, 2), 3, 3);
-    painter.setPen(theme::text);
-    painter.drawText(box, Qt::AlignLeft, text);
 }
 
 } // namespace rangeloom

@@ -26,8 +26,6 @@ private:
     QSize minimumSizeHint() const override;
     void resizeEvent(QResizeEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
-    void drawAzimuths(QPainter& painter) const;
-    void drawElevations(QPainter& painter, const QRect& area) const;
 
     RangeCanvas* m_canvas;
     Shown m_shown;

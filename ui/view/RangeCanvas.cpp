@@ -1,10 +1,20 @@
 #include "ui/view/RangeCanvas.h"
 
+#include "ui/Theme.h"
+
 #include <QMouseEvent>
 #include <QOpenGLShaderProgram>
 #include <QPainter>
 
 namespace rangeloom {
+namespace {
+
+std::optional<QPoint> pixelOf(const std::optional<Pick>& pick)
+{
+    return pick && pick->row >= 0 ? std::optional(QPoint(pick->column, pick->row)) : std::nullopt;
+}
+
+} // namespace
 
 RangeCanvas::RangeCanvas() : PictureWidget("range.frag")
 {
@@ -14,18 +24,22 @@ RangeCanvas::RangeCanvas() : PictureWidget("range.frag")
 
 void RangeCanvas::showFrame(const Frame& frame)
 {
-    m_bands = frame.bands;
-    m_bias = frame.imageLegend.bias;
-    if (frame.imageIsNew)
+    const bool measured = frame.request.edits.measurements != m_frame.request.edits.measurements;
+    m_frame = frame;
+    if (frame.imageIsNew || measured)
         showPicture(frame.image);
 }
 
 void RangeCanvas::showPick(const std::optional<Pick>& pick)
 {
-    const auto marked =
-        pick && pick->row >= 0 ? std::optional(QPoint(pick->column, pick->row)) : std::nullopt;
-    if (std::exchange(m_marked, marked) != marked)
+    if (std::exchange(m_marked, pixelOf(pick)) != pixelOf(pick))
         update();
+}
+
+void RangeCanvas::showPin(const std::optional<Pick>& pick)
+{
+    m_pinned = pixelOf(pick);
+    update();
 }
 
 void RangeCanvas::setColouring(const Colouring& image, const Colouring& difference)
@@ -50,55 +64,68 @@ void RangeCanvas::setVisibleRect(QRectF visible)
     emit visibleChanged();
 }
 
-QRect RangeCanvas::areaOf(int band) const
-{
-    constexpr int gapPx = 6;
-    const int each = (height() - gapPx * (m_bands - 1)) / m_bands;
-    return {0, band * (each + gapPx), width(), each};
-}
-
 int RangeCanvas::bandAt(const QPointF& at) const
 {
-    return std::clamp(int(at.y() * m_bands / height()), 0, m_bands - 1);
+    return std::clamp(int(at.y() * bands() / height()), 0, bands() - 1);
 }
 
-QPointF RangeCanvas::inImage(const QPointF& at, int band) const
+PickRequest RangeCanvas::placeAt(const QPointF& at) const
 {
-    const QRect area = areaOf(band);
-    return m_visible.topLeft() + QPointF(at.x() / area.width() * m_visible.width(),
-                                         (at.y() - area.y()) / area.height() * m_visible.height());
+    const QPointF place = images().toImage(at + QPointF(0.5, 0.5) / devicePixelRatioF(), bandAt(at));
+    return {bandAt(at), int(std::floor(place.y() * picture().height)), int(place.x() * picture().width)};
+}
+
+// It belongs to the band that it began in, and takes nothing that is out of sight.
+Outline RangeCanvas::outlineOf(const QPolygonF& corners) const
+{
+    const RangeLayout layout = images();
+    Outline outline{bandAt(corners.value(0))};
+    for (const QPointF& corner : corners) {
+        const QPointF place = layout.toImage(corner, *outline.band);
+        outline.corners.emplace_back(std::clamp(place.x(), m_visible.left(), m_visible.right()),
+                                     std::clamp(place.y(), m_visible.top(), m_visible.bottom()));
+    }
+    return outline;
 }
 
 void RangeCanvas::drawPictures(QOpenGLShaderProgram& program)
 {
     const int columns = picture().width, rows = picture().height;
     const QColor empty(emptyColour);
+    const QRectF window(m_visible.x() * columns, m_visible.y() * rows, m_visible.width() * columns,
+                        m_visible.height() * rows);
+    const RangeLayout layout = images();
+    const QSizeF screenPx = QSizeF(layout.areaOf(0).size()) * devicePixelRatioF();
     program.setUniformValue("emptyColour", empty.redF(), empty.greenF(), empty.blueF());
-    program.setUniformValue("window", float(m_visible.x() * columns), float(m_visible.y() * rows),
-                            float(m_visible.width() * columns), float(m_visible.height() * rows));
-    for (int band = 0; band < m_bands; ++band) {
+    program.setUniformValue("window", float(window.x()), float(window.y()), float(window.width()),
+                            float(window.height()));
+    program.setUniformValue("cover", float(window.width() / screenPx.width()),
+                            float(window.height() / screenPx.height()));
+    for (int band = 0; band < bands(); ++band) {
         program.setUniformValue("firstTexel", band * columns * rows);
-        drawArea(areaOf(band), band == DifferenceBand ? m_differenceColouring : m_colouring,
-                 band == DifferenceBand ? 0 : m_bias);
+        drawArea(layout.areaOf(band), band == DifferenceBand ? Shading{m_differenceColouring}
+                                                             : Shading{m_colouring, m_frame.imageLegend.bias,
+                                                                       m_frame.selectedPoints > 0});
     }
+}
+
+bool RangeCanvas::hasOverlay() const
+{
+    return bands() > 1 || m_marked || m_pinned || !m_frame.request.edits.measurements.empty();
 }
 
 void RangeCanvas::drawOverlay(QPainter& painter)
 {
-    for (int band = 0; band < m_bands; ++band) {
-        const QRect area = areaOf(band);
-        if (m_bands > 1)
-            drawCard(painter, area, Qt::AlignLeft | Qt::AlignTop,
-                     std::array{"scan", "map", "scan − map"}[band]);
-        if (!m_marked)
+    const RangeLayout layout = images();
+    layout.drawBandNames(painter, Ink::onDark());
+    layout.drawMeasurements(painter, m_frame, Ink::onDark());
+    for (const auto& [pixel, colour] :
+         {std::pair(m_pinned, theme::accent), std::pair(m_marked, QColor(Qt::white))}) {
+        if (!pixel)
             continue;
-        const QPointF place((m_marked->x() + 0.5) / picture().width,
-                            (m_marked->y() + 0.5) / picture().height);
-        if (m_visible.contains(place)) {
-            drawMarker(painter,
-                       {(place.x() - m_visible.x()) / m_visible.width() * area.width(),
-                        area.y() + (place.y() - m_visible.y()) / m_visible.height() * area.height()});
-        }
+        const QPointF place((pixel->x() + 0.5) / picture().width, (pixel->y() + 0.5) / picture().height);
+        for (int band = 0; band < bands() && m_visible.contains(place); ++band)
+            drawMarker(painter, layout.toArea(place, band), colour);
     }
 }
 
@@ -111,10 +138,8 @@ void RangeCanvas::mouseMoveEvent(QMouseEvent* event)
 {
     const QPointF at = event->position(), before = std::exchange(m_mouseAt, at);
     if (event->buttons() != Qt::NoButton)
-        return setVisibleRect(m_visible.translated(inImage(before, 0) - inImage(at, 0)));
-    const QPointF place = inImage(at + QPointF(0.5, 0.5) / devicePixelRatioF(), bandAt(at));
-    emit hovered(PickRequest{bandAt(at), int(std::floor(place.y() * picture().height)),
-                             int(place.x() * picture().width)});
+        return setVisibleRect(m_visible.translated(images().toImage(before, 0) - images().toImage(at, 0)));
+    emit hovered(placeAt(at));
 }
 
 void RangeCanvas::mouseDoubleClickEvent(QMouseEvent*)
@@ -128,19 +153,14 @@ void RangeCanvas::wheelEvent(QWheelEvent* event)
         return;
     // The rows start to zoom only once the pixels have become square on the screen.
     constexpr double fewestColumns = 16;
-    const QRect area = areaOf(0);
+    const QRect area = images().areaOf(0);
     const double across = std::clamp(m_visible.width() * std::pow(0.8, event->angleDelta().y() / 120.0),
                                      std::min(1.0, fewestColumns / picture().width), 1.0);
     const double square = double(picture().width) * area.height() / (double(area.width()) * picture().height);
     const double down = std::min(1.0, across * std::max(1.0, square));
-    const QPointF about = inImage(event->position(), bandAt(event->position()));
+    const QPointF about = images().toImage(event->position(), bandAt(event->position()));
     setVisibleRect({about.x() - (about.x() - m_visible.x()) * across / m_visible.width(),
                     about.y() - (about.y() - m_visible.y()) * down / m_visible.height(), across, down});
-}
-
-void RangeCanvas::leaveEvent(QEvent*)
-{
-    emit hovered(std::nullopt);
 }
 
 } // namespace rangeloom

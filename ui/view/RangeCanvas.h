@@ -1,7 +1,8 @@
-// The range image, or a sequence's three, stretched without smoothing. They zoom and pan together.
+// The range image, or a sequence's three. They zoom and pan together.
 #pragma once
 
 #include "ui/view/PictureWidget.h"
+#include "ui/view/RangeLayout.h"
 
 namespace rangeloom {
 
@@ -12,37 +13,37 @@ public:
 
     void showFrame(const Frame& frame);
     void showPick(const std::optional<Pick>& pick);
+    void showPin(const std::optional<Pick>& pick);
     void setColouring(const Colouring& image, const Colouring& difference);
     void showAll();
 
-    int bands() const { return m_bands; }
-    QRect areaOf(int band) const;
+    int bands() const { return m_frame.bands; }
+    RangeLayout images() const { return {m_frame.plan.model, m_frame.bands, m_visible, rect()}; }
+
+    PickRequest placeAt(const QPointF& at) const override;
+    Outline outlineOf(const QPolygonF& corners) const override;
 
     // The part that is shown, where the whole image is the unit square.
     const QRectF& visible() const { return m_visible; }
 
 signals:
     void visibleChanged();
-    void hovered(const std::optional<rangeloom::PickRequest>& place);
 
 private:
     void drawPictures(QOpenGLShaderProgram& program) override;
     void drawOverlay(QPainter& painter) override;
-    bool hasOverlay() const override { return m_bands > 1 || m_marked; }
+    bool hasOverlay() const override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
-    void leaveEvent(QEvent* event) override;
 
     int bandAt(const QPointF& at) const;
-    QPointF inImage(const QPointF& at, int band) const;
     void setVisibleRect(QRectF visible);
 
-    int m_bands = 1;
-    double m_bias = 0;
+    LiveFrame m_frame;
     Colouring m_colouring, m_differenceColouring;
-    std::optional<QPoint> m_marked;
+    std::optional<QPoint> m_marked, m_pinned;
     QRectF m_visible{0, 0, 1, 1};
     QPointF m_mouseAt;
 };

@@ -1,7 +1,12 @@
 // Axis ticks and colour bars.
 #pragma once
 
-#include "ui/view/PictureWidget.h"
+#include "pipeline/live/Colouring.h"
+
+#include <QRect>
+#include <QString>
+
+class QPainter;
 
 namespace rangeloom {
 
@@ -13,7 +18,8 @@ std::vector<double> ticksBetween(double low, double high, double most, TickSteps
 // "range (m)"
 QString channelTitle(const std::string& channel);
 
-// An upright bar with its values, and its title running up beside it.
+// An upright bar with its values, and its title running up beside it, in the painter's pen. Each value
+// stands beside its own colour, however the scale is spread.
 constexpr int colourBarWidth = 74;
 void drawColourBar(QPainter& painter, const QRect& area, const Colouring& colouring, const QString& title);
 

@@ -38,13 +38,13 @@ QPolygonF SensorGizmo::arc(double radius, double elevationDeg, const SensorModel
     return points;
 }
 
-void SensorGizmo::draw(QPainter& painter, const SensorModel& model, Handle lit) const
+void SensorGizmo::draw(QPainter& painter, const SensorModel& model, Handle lit, const QColor& lines) const
 {
     if (!m_visible)
         return;
     const QPointF centre = place({});
-    painter.setPen(QPen(QColor(255, 255, 255, 120), 1));
-    painter.setBrush(QColor(255, 255, 255, 34));
+    painter.setPen(QPen(QColor(lines.red(), lines.green(), lines.blue(), 120), 1));
+    painter.setBrush(QColor(lines.red(), lines.green(), lines.blue(), 34));
     for (const double edgeDeg : {model.fovUpDeg, model.fovDownDeg})
         painter.drawPolyline(arc(viewRadius, edgeDeg, model));
     const int wedges = model.isFullTurn() ? 4 : 2; // at each quarter, or at the two edges

@@ -6,6 +6,7 @@
 
 #include <QPolygonF>
 
+class QColor;
 class QPainter;
 
 namespace rangeloom {
@@ -16,7 +17,7 @@ public:
 
     SensorGizmo(const CameraView& view, const Pose& sensor);
 
-    void draw(QPainter& painter, const SensorModel& model, Handle lit) const;
+    void draw(QPainter& painter, const SensorModel& model, Handle lit, const QColor& lines) const;
     Handle handleAt(const QPointF& at) const;
 
     // The pose after a drag that began with this gizmo. The ring turns the yaw, or with Shift the pitch

@@ -20,16 +20,24 @@ QWidget* stacked(QWidget* controls, QWidget* view)
     return pane;
 }
 
+// Nothing, for the background of the 3D view.
+QString emptyPixelText(const LiveFrame& frame, const PickRequest& place)
+{
+    const SensorModel& model = frame.plan.model;
+    if (!place.band || place.row < 0 || place.row >= model.height || place.column < 0 ||
+        place.column >= model.width)
+        return {};
+    return qtFormat("no return{}, at row {} column {}\nazimuth {:.2f}°   elevation {:.2f}°",
+                    frame.pointsNotShown > 0 ? " among the points that are shown" : "", place.row,
+                    place.column, wrappedDeg(model.azimuthDeg(place.column + 0.5)),
+                    model.elevationDeg(place.row + 0.5));
+}
+
 } // namespace
 
 Views::Views(Session& session)
-    : QSplitter(Qt::Vertical), m_session(session),
-      m_differenceLimit(spinBox({"difference", "", "m",
-                                 "The distance from the scan's surface at the ends of its colour map. Red: "
-                                 "the map is nearer than the scan.",
-                                 0.01, 1000, 1, 2})),
-      m_layer(spinBox({"layer", "", "", "The layer that is shown: 1 has each pixel's nearest point", 1,
-                       limits::layers, 1, 0}))
+    : QSplitter(Qt::Vertical), m_session(session), m_differenceLimit(spinBox(settings::differenceLimit)),
+      m_layer(spinBox(settings::shownLayer))
 {
     setChildrenCollapsible(false);
     addWidget(stacked(m_cloudControls, m_cloud));
@@ -50,10 +58,7 @@ Views::Views(Session& session)
             [this](double layer) { m_session.set(&LiveRequest::layer, int(layer) - 1); });
 
     connect(&session, &Session::documentShown, this, [this](const Frame& frame) {
-        constexpr double widestTallImage = 4; // times its height, in degrees
-        const SensorModel& model = frame.plan.model;
-        const bool isTall =
-            frame.bands > 1 || model.spanDeg() < widestTallImage * (model.fovUpDeg - model.fovDownDeg);
+        const bool isTall = isTallImage(frame.plan.model, frame.bands);
         if (std::exchange(m_showsTallImage, isTall) != isTall)
             setSizes(isTall ? QList{1000, 1000} : QList{2000, 1000});
         m_cloud->showDocument(frame);
@@ -81,11 +86,12 @@ void Views::addCloudControls()
     QDoubleSpinBox* size =
         spinBox({"point size", "", "px", "The size of a point", 1, 8, double(LiveRequest().pointPx), 0});
     size->setMinimumWidth(fontMetrics().horizontalAdvance("8 px") + 28);
-    const auto setSize = [this](double px) {
-        m_session.set(&LiveRequest::pointPx, int(std::lround(px * devicePixelRatioF())));
+    const auto setSize = [this, size] {
+        m_session.set(&LiveRequest::pointPx, int(std::lround(size->value() * devicePixelRatioF())));
     };
     connect(size, &QDoubleSpinBox::valueChanged, this, setSize);
-    setSize(size->value());
+    connect(m_cloud, &PictureWidget::scaleChanged, this, setSize);
+    setSize();
     m_cloudControls->addWidget(size);
 
     auto* lighting = new QCheckBox(tr("Shade"));
@@ -116,28 +122,17 @@ void Views::showFrame(const Frame& frame)
 
 void Views::showControls(const Frame& frame)
 {
-    std::vector<std::string> cloudChannels{heightChannel, "range", statusChannel};
-    std::copy_if(frame.channels.begin(), frame.channels.end(), std::back_inserter(cloudChannels),
-                 [](const std::string& name) {
-                     return name != "range" && name != "x" && name != "y" && name != "z" && name != "normal";
-                 });
-    m_cloudControls->show(cloudChannels, frame.viewLegend);
+    m_cloudControls->show(viewChannelsOf(frame.channels), frame.viewLegend);
     m_rangeControls->show(frame.channels, frame.imageLegend);
     m_differenceLimit->setVisible(frame.bands > 1);
     m_layer->setVisible(frame.plan.model.layers > 1);
     m_layer->setMaximum(frame.plan.model.layers);
-    // Removed points are red, and so is the top of turbo.
-    const bool cleaned = frame.request.cleaned != nullptr;
-    if (!std::exchange(m_showsCleaning, cleaned) && cleaned &&
-        m_cloudControls->colouring().colormap == Colormap::Turbo)
-        m_cloudControls->setColormap(Colormap::Viridis);
     recolour();
 }
 
 void Views::recolour()
 {
-    const Colouring difference{Colormap::Diverging,
-                               {-m_differenceLimit->value(), m_differenceLimit->value()}};
+    const Colouring difference = differenceColouring(m_differenceLimit->value());
     m_cloud->setColouring(m_cloudControls->colouring());
     m_range->setColouring(m_rangeControls->colouring(), difference);
     if (m_session.frame())
@@ -155,8 +150,21 @@ void Views::hover(const std::optional<PickRequest>& place)
 
 void Views::showPick(const std::optional<Pick>& pick)
 {
-    m_cloud->showPick(m_hovered ? pick : std::nullopt);
+    m_cloud->showPick(m_hovered ? pick : std::nullopt, m_hovered && m_session.frame()
+                                                           ? emptyPixelText(*m_session.frame(), *m_hovered)
+                                                           : QString());
     m_range->showPick(m_hovered ? pick : std::nullopt);
+}
+
+void Views::describeLook(FigureOptions& figure) const
+{
+    const QRectF& part = m_range->visible();
+    figure.camera = m_cloud->camera();
+    figure.isFlat = !m_cloud->hasLighting();
+    figure.viewColours = m_cloudControls->choice();
+    figure.imageColours = m_rangeControls->choice();
+    figure.differenceLimitM = m_differenceLimit->value();
+    figure.imagePart = {part.x(), part.y(), part.width(), part.height()};
 }
 
 } // namespace rangeloom

@@ -18,6 +18,9 @@ public:
     RangeCanvas* range() const { return m_range; }
     ColourControls* rangeControls() const { return m_rangeControls; }
 
+    // Fills in the camera, the colours and the part of the range image that are shown.
+    void describeLook(FigureOptions& figure) const;
+
 private:
     void addCloudControls();
     void showFrame(const Frame& frame);
@@ -34,7 +37,7 @@ private:
     ColourControls* m_rangeControls = new ColourControls("Image");
     QDoubleSpinBox *m_differenceLimit, *m_layer;
     std::optional<PickRequest> m_hovered;
-    bool m_showsCleaning = false, m_showsTallImage = false;
+    bool m_showsTallImage = false;
 };
 
 } // namespace rangeloom

@@ -1,0 +1,29 @@
+// Counts how often each label meets each prediction, as the files have them.
+#pragma once
+
+#include "pipeline/scans/ScanSource.h"
+
+#include <map>
+
+namespace rangeloom {
+
+struct Confusion {
+    std::map<std::pair<int, int>, std::int64_t> points; // by label and prediction
+    std::int64_t scans = 0;
+
+    std::set<int> labels() const;
+    std::set<int> predictions() const;
+};
+
+// The field "label", if it holds classes.
+const Field* classLabelsOf(const std::vector<Field>& fields);
+
+// Where the source has no predictions, each label stands for its own. Throws FileError.
+Confusion confusionOf(const ScanSource& scans, const Progress& progress);
+Confusion confusionOf(const Path& labels, const Path& predictions, const Progress& progress);
+Confusion confusionOf(const Field& labels);
+
+// Whether it is a .label file, or a folder of those and of no clouds.
+bool holdsOnlyLabels(const Path& path);
+
+} // namespace rangeloom

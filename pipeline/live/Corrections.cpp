@@ -1,0 +1,172 @@
+#include "pipeline/live/Corrections.h"
+
+#include "pipeline/live/MapPoints.h"
+
+#include <glm/glm.hpp>
+
+#include <unordered_set>
+
+namespace rangeloom {
+namespace {
+
+// Cleaning finds objects scan by scan. This follows one through the others: an object there is the same if a
+// good share of it lies where the first has been found so far. So a car that touches a wall does not take the
+// wall along, and the trail of one that drives is whole.
+class ObjectFollower {
+public:
+    ObjectFollower(const LiveRequest& request, bool ofRemoved)
+        : m_map(request.document->map), m_cleaned(*request.cleaned),
+          m_cloud(movedMap(m_map, request.document->sequence->poses,
+                           editedPoses(*request.document->sequence, request.edits.poses))),
+          m_removed(removedPoints(m_cleaned, request.edits.corrections)), m_ofRemoved(ofRemoved),
+          m_voxelM(std::clamp(2 * m_cleaned.result.summary.marginM, leastVoxelM, mostVoxelM)),
+          m_taken(m_map.starts.size())
+    {
+    }
+
+    void take(std::int64_t scan, const std::set<int>& objects)
+    {
+        m_taken[scan].insert(objects.begin(), objects.end());
+        forEachPoint(scan, [&](std::int64_t index, int object) {
+            if (!objects.contains(object))
+                return;
+            const glm::dvec3 point = m_cloud.point(index);
+            m_voxels.insert(voxelKeyOf(point, m_voxelM));
+            m_box = {glm::min(m_box.low, point - m_voxelM), glm::max(m_box.high, point + m_voxelM)};
+            m_words[index / 32] |= 1U << index % 32;
+        });
+    }
+
+    void follow(std::int64_t scan)
+    {
+        constexpr double leastShare = 0.3;
+        std::map<int, std::int64_t> near; // of each object, its points in the voxels
+        forEachPoint(scan, [&](std::int64_t index, int object) {
+            const glm::dvec3 point = m_cloud.point(index);
+            if (glm::all(glm::greaterThan(point, m_box.low)) && glm::all(glm::lessThan(point, m_box.high)) &&
+                m_voxels.contains(voxelKeyOf(point, m_voxelM)) && !m_taken[scan].contains(object))
+                ++near[object];
+        });
+        if (near.empty())
+            return;
+        std::vector<std::int64_t> sizes(near.rbegin()->first + 1);
+        forEachPoint(scan, [&](std::int64_t, int object) {
+            if (object < std::ssize(sizes))
+                ++sizes[object];
+        });
+        std::set<int> same;
+        for (const auto& [object, points] : near) {
+            if (double(points) >= leastShare * double(sizes[object]))
+                same.insert(object);
+        }
+        if (!same.empty())
+            take(scan, same);
+    }
+
+    PointBits found() const { return PointBits(m_words); }
+
+private:
+    static constexpr double leastVoxelM = 0.15, mostVoxelM = 0.5;
+
+    template <class Visit>
+    void forEachPoint(std::int64_t scan, const Visit& visit) const
+    {
+        const SharedArray<int>& objects = m_cleaned.result.objects[scan];
+        for (std::int64_t i = 0, index = m_map.starts[scan]; i < objects.size(); ++i, ++index) {
+            if (objects[i] >= 0 && m_removed.has(index) == m_ofRemoved && m_cloud.isValid(index))
+                visit(index, objects[i]);
+        }
+    }
+
+    const MergedMap& m_map;
+    const CleanedMap& m_cleaned;
+    PointCloud m_cloud;
+    PointBits m_removed;
+    bool m_ofRemoved;
+    double m_voxelM;
+    std::vector<std::set<int>> m_taken; // for each scan
+    std::unordered_set<std::uint64_t> m_voxels;
+    Box m_box{glm::dvec3(INFINITY), glm::dvec3(-INFINITY)};
+    SharedArray<std::uint32_t> m_words{PointBits::wordsFor(m_map.cloud.size), 0};
+};
+
+} // namespace
+
+std::shared_ptr<const CleanedMap> cleanDocument(const LiveRequest& request, const CleanThresholds& thresholds,
+                                                const Progress& progress)
+{
+    const ScanSource scans = request.editedSequence();
+    const MergedMap& map = request.document->map;
+    CleanResult result = cleanScans(scans, {thresholds, {}, request.backend}, map.stride, progress);
+    const SharedArray<std::uint32_t> words(PointBits::wordsFor(map.cloud.size), 0);
+    for (std::int64_t scan = 0; scan < std::ssize(map.starts); ++scan) {
+        const PointRange points = map.pointsOf(scan);
+        if (result.evidence[scan].size() != points.count)
+            fail("the scan {} has changed since it was opened", scans.scanNames[scan]);
+        for (std::int64_t i = 0, index = points.first; i < points.count; ++i, ++index)
+            words[index / 32] |= std::uint32_t(result.label(scan, i * map.stride) == PointLabel::Moving)
+                                 << index % 32;
+    }
+    return std::make_shared<CleanedMap>(CleanedMap{std::move(result), PointBits(words), request.edits.poses});
+}
+
+PointBits removedPoints(const CleanedMap& cleaned, const Corrections& corrections)
+{
+    return cleaned.removed.without(corrections.asStatic) | corrections.asMoving;
+}
+
+bool isRemoved(const CleanedMap& cleaned, const Corrections& corrections, std::int64_t index)
+{
+    return corrections.asMoving.has(index) ||
+           (cleaned.removed.has(index) && !corrections.asStatic.has(index));
+}
+
+PointBits objectAt(const LiveRequest& request, std::int64_t index, const Progress& progress)
+{
+    const MergedMap& map = request.document->map;
+    const std::int64_t first = map.sourceOf(index).first, scans = std::ssize(map.starts);
+    const int object = request.cleaned->result.objects[first][index - map.starts[first]];
+    if (object < 0)
+        return {};
+    ObjectFollower follower(request, isRemoved(*request.cleaned, request.edits.corrections, index));
+    follower.take(first, {object});
+    // On from its scan, back through all of them, and on again for the sides that were found on the way back.
+    std::vector<std::int64_t> order;
+    for (std::int64_t scan = first; scan < scans; ++scan)
+        order.push_back(scan);
+    for (std::int64_t step = 0; step < 2 * scans; ++step)
+        order.push_back(step < scans ? scans - 1 - step : step - scans);
+    for (size_t i = 0; i < order.size(); ++i) {
+        progress.step("Following the object", double(i), double(order.size()));
+        follower.follow(order[i]);
+    }
+    return follower.found();
+}
+
+CleanResult correctedResult(const LiveRequest& request, const CleanedMap& cleaned, const Progress& progress)
+{
+    const Corrections& corrections = request.edits.corrections;
+    const ScanSource& scans = *request.document->sequence;
+    CleanResult result = cleaned.result;
+    for (std::int64_t scan = 0; scan < scans.size(); ++scan) {
+        progress.step("Correcting", double(scan), double(scans.size()));
+        const SharedArray<std::uint8_t> decided = result.partition.parts[scan];
+        const PointBits asStatic = pointsOfScan(*request.document, corrections.asStatic, scan);
+        const PointBits asMoving = pointsOfScan(*request.document, corrections.asMoving, scan);
+        if (asStatic.empty() && asMoving.empty())
+            continue;
+        const SharedArray<std::uint8_t> labels(decided.size());
+        for (std::int64_t i = 0; i < labels.size(); ++i) {
+            const bool isMarked =
+                (asStatic.has(i) || asMoving.has(i)) && PointLabel(decided[i]) != PointLabel::Invalid;
+            labels[i] = isMarked ? std::uint8_t(asMoving.has(i) ? PointLabel::Moving : PointLabel::Static)
+                                 : decided[i];
+        }
+        result.partition.parts[scan] = labels;
+    }
+    result.summary.staticPoints = result.partition.count(std::uint8_t(PointLabel::Static));
+    result.summary.movingPoints = result.partition.count(std::uint8_t(PointLabel::Moving));
+    return result;
+}
+
+} // namespace rangeloom

@@ -1,0 +1,31 @@
+// From points that were chosen on the screen to those of the files.
+#pragma once
+
+#include "pipeline/live/LiveFrame.h"
+
+namespace rangeloom {
+
+// Names the cube of that size which holds a point.
+std::uint64_t voxelKeyOf(const glm::dvec3& point, double sizeM);
+
+// Those of one scan among some points of its map. Where the map holds only every n-th point, each of the
+// others goes with one of the scan's that lies beside it.
+PointBits pointsOfScan(const Document& document, const PointBits& ofMap, std::int64_t scan);
+
+enum class ChosenPoints {
+    Selected,
+    NotHidden, // by hiding a selection, or by keeping only one
+    InClipBox, // and not hidden in that way
+};
+
+struct SavedPoints {
+    std::int64_t count = 0;
+    std::vector<std::string> notes;
+};
+
+// Writes them with their fields, from the part of the document that the request shows. A map's are in the
+// world's frame, as merge() writes them. No input is replaced.
+SavedPoints savePoints(const LiveRequest& request, ChosenPoints chosen, const Path& path,
+                       const Progress& progress);
+
+} // namespace rangeloom

@@ -1,0 +1,220 @@
+#include "ui/Exports.h"
+
+#include "io/clouds/CloudFormats.h"
+#include "io/files/InputFile.h"
+#include "pipeline/dataset/DatasetOptions.h"
+#include "ui/Text.h"
+#include "ui/dialogs/BatchDialog.h"
+#include "ui/dialogs/Choosers.h"
+#include "ui/dialogs/FigureDialog.h"
+#include "ui/dialogs/ImageChoices.h"
+#include "ui/view/Views.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMessageBox>
+
+namespace rangeloom {
+namespace {
+
+QStringList cloudFilters()
+{
+    QStringList filters;
+    for (const FileFormat& format : losslessCloudFormats())
+        filters << nameFilter(qt(format.description), {format});
+    return filters;
+}
+
+QString unsavedText(const Editor& editor)
+{
+    QStringList lines{Exports::tr("This work is not saved:")};
+    if (editor.hasUnsavedPoses())
+        lines << Exports::tr("• poses that were nudged or snapped");
+    if (editor.hasUnsavedCorrections())
+        lines << Exports::tr("• corrections to the cleaning");
+    if (editor.partWithUnsavedHiding())
+        lines << Exports::tr("• the cloud without the points that were hidden");
+    return lines.join('\n');
+}
+
+} // namespace
+
+QString Exports::suggestedName(std::int64_t scan, const QString& ending) const
+{
+    const Document& document = *m_parts.session.request().document;
+    const QString name =
+        document.sequence ? qt(document.sequence->scanNames[scan]) : qtPath(Path(document.name).stem());
+    return QString(name).replace('.', '_').replace(' ', '_') + "_" + ending;
+}
+
+FigureOptions Exports::shownFigure() const
+{
+    FigureOptions figure = m_figure;
+    m_parts.views.describeLook(figure);
+    return figure;
+}
+
+void Exports::exportFigure()
+{
+    FigureDialog dialog(&m_parts.window, m_parts.session, shownFigure());
+    connect(&dialog, &FigureDialog::copyChosen, this, [&] { copyFigure(dialog.options()); });
+    const bool accepted = dialog.exec() == QDialog::Accepted;
+    m_figure = dialog.options();
+    if (!accepted)
+        return;
+    if (const auto choice = chooseSave(&m_parts.window, tr("Export a figure"), {tr("Picture (*.png)")},
+                                       suggestedName(m_parts.session.request().scan, "figure")))
+        m_parts.saver.exportFigure(choice->path, m_figure);
+}
+
+void Exports::exportImage()
+{
+    const LiveRequest request = m_parts.session.request();
+    const std::optional<SequenceView> view =
+        request.document->comparesScans() ? askForSequenceView(&m_parts.window) : SequenceView::Scan;
+    if (!view)
+        return;
+    const std::vector<ImageChoice> choices = imageChoices(*view);
+    QStringList filters;
+    for (const ImageChoice& each : choices)
+        filters << nameFilter(each.title, {{each.format->extension}});
+    const QString ending = *view == SequenceView::Scan ? "range" : settings::view.nameOf(*view);
+    const auto saved = chooseSave(&m_parts.window, tr("Export the range image"), filters,
+                                  suggestedName(request.scan, ending));
+    if (!saved)
+        return;
+
+    // A name that was typed with another extension takes the first choice for that, which for .png is the
+    // picture.
+    const auto fits = [&](const ImageChoice& each) {
+        return each.format == findImageFormat(extensionOf(saved->path));
+    };
+    const auto chosen = choices.begin() + std::max(0, saved->filter);
+    const auto choice = fits(*chosen) ? chosen : std::ranges::find_if(choices, fits);
+    if (choice != choices.end() && choice->isPicture)
+        return m_parts.saver.exportPicture(saved->path, shownFigure(), *view);
+    const std::string shown = m_parts.session.frame().value().imageLegend.channel;
+    const bool takesShown =
+        choice != choices.end() && choice->format->holds == ImageFormat::OneChannel && shown != errorsChannel;
+    m_parts.saver.exportImage(saved->path, {.channel = takesShown && !isComparison(*view) ? shown : "range"},
+                              *view);
+}
+
+void Exports::exportFolder()
+{
+    if (const auto choice = askForBatch(&m_parts.window, m_parts.session.frame().value(), shownFigure()))
+        m_parts.saver.exportFolder(choice->input, choice->output, choice->options,
+                                   {m_parts.opener.last().options.reading.binFloats});
+}
+
+void Exports::saveScreenshot()
+{
+    const QImage image = m_parts.window.grab().toImage();
+    if (const auto choice =
+            chooseSave(&m_parts.window, tr("Save a screenshot"), {tr("Picture (*.png)")}, "screenshot"))
+        m_parts.saver.saveScreenshot(choice->path, image);
+}
+
+void Exports::saveSensor()
+{
+    if (const auto choice =
+            chooseSave(&m_parts.window, tr("Save the sensor model"), {tr("Sensor model (*.json)")}, "sensor"))
+        m_parts.saver.saveSensor(choice->path);
+}
+
+void Exports::saveMap()
+{
+    if (const auto choice = chooseSave(&m_parts.window, tr("Save the map"), cloudFilters(), "map"))
+        m_parts.saver.saveMap(choice->path);
+}
+
+void Exports::saveDrive()
+{
+    if (const Path folder = chooseFolder(&m_parts.window, tr("Choose an empty folder")); !folder.empty())
+        m_parts.saver.saveDrive(folder);
+}
+
+void Exports::savePoints(ChosenPoints chosen)
+{
+    savePointsOf(m_parts.session.request().scan, chosen, {});
+}
+
+void Exports::savePointsOf(std::int64_t scan, ChosenPoints chosen, const Saver::Then& then)
+{
+    const QString title = std::array{tr("Save the selection"), tr("Save the points that are not hidden"),
+                                     tr("Save the points within the clip")}[size_t(chosen)];
+    const QString ending = std::array{"selection", "cut", "clipped"}[size_t(chosen)];
+    const bool isOfMap = m_parts.session.request().document->comparesScans();
+    if (const auto choice = chooseSave(&m_parts.window, title, cloudFilters(),
+                                       isOfMap ? "map_" + ending : suggestedName(scan, ending)))
+        m_parts.saver.savePoints(choice->path, chosen, scan, then);
+}
+
+void Exports::savePoses(const Saver::Then& then)
+{
+    if (const auto choice = chooseSave(&m_parts.window, tr("Save the poses"),
+                                       {tr("Poses (*.txt)"), tr("Poses (*.csv)")}, "aligned"))
+        m_parts.poses.save(choice->path, then);
+}
+
+void Exports::saveCleaning(const Saver::Then& then)
+{
+    if (const Path folder = chooseFolder(&m_parts.window, tr("Save the cleaned map in")); !folder.empty())
+        m_parts.saver.saveCleaning(folder, m_cleanOutput, then);
+}
+
+void Exports::copyFigure(const FigureOptions& figure)
+{
+    const LiveRequest& request = m_parts.session.request();
+    const Source source = request.document->scene ? Source() : m_parts.opener.shown();
+    LiveFrame frame = m_parts.session.frame().value();
+    frame.request = request;
+    QGuiApplication::clipboard()->setText(qt(renderOptionsText(frame, source, figure, m_parts.flagFor)));
+    const Edits& edits = request.edits;
+    const bool hasMore =
+        request.cleaned || edits.poses || edits.hidden != PointSet() || edits.selected != PointSet();
+    emit told(tr("Copied the options for: rangeloom render INPUT -o view.png") +
+              (hasMore ? tr("\nThey hold no selection, hidden points, edited poses or cleaning.") : ""));
+}
+
+void Exports::copyView()
+{
+    copyFigure(shownFigure());
+}
+
+void Exports::copyClip()
+{
+    const QString option =
+        qt(clipOptionText(m_parts.editor.edits().clip.value_or(ClipBox()), m_parts.flagFor));
+    QGuiApplication::clipboard()->setText(option);
+    emit told(tr("Copied %1, for project, merge, clean or render").arg(option));
+}
+
+void Exports::afterUnsavedWork(const Saver::Then& goOn)
+{
+    const auto answer =
+        m_parts.editor.hasUnsavedWork()
+            ? QMessageBox::warning(&m_parts.window, tr("Unsaved work"), unsavedText(m_parts.editor),
+                                   QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel)
+            : QMessageBox::Discard;
+    if (answer == QMessageBox::Save)
+        saveAll(goOn);
+    else if (answer == QMessageBox::Discard)
+        goOn();
+}
+
+// One after another. A dialog that is cancelled, or a file that cannot be written, ends it.
+void Exports::saveAll(const Saver::Then& goOn)
+{
+    const Saver::Then next = [this, goOn] { saveAll(goOn); };
+    if (m_parts.editor.hasUnsavedPoses())
+        savePoses(next);
+    else if (m_parts.editor.hasUnsavedCorrections())
+        saveCleaning(next);
+    else if (const std::optional<std::int64_t> part = m_parts.editor.partWithUnsavedHiding())
+        savePointsOf(*part, ChosenPoints::NotHidden, next);
+    else
+        goOn();
+}
+
+} // namespace rangeloom
