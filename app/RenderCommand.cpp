@@ -155,9 +155,8 @@ void runRender(const Arguments& arguments)
     Figure figure(options, first);
     for (std::int64_t i = 0; i < std::ssize(outputs); ++i) {
         progress.step("Rendering", double(i), double(outputs.size()));
-        if (i > 0 && document->comparesScans()) // the camera travels with the sensor
-            figure.shiftCamera(positionOf(document->sequence->poses[i]) -
-                               positionOf(document->sequence->poses[i - 1]));
+        if (i > 0)
+            figure.shiftCamera(document->travelBetween(i - 1, i));
         request.scan = arguments.render.scan.value_or(i);
         savePng(outputs[i], figure.draw(renderer.stills(figure.requestLike(request))));
     }

@@ -47,6 +47,8 @@ rangeloom_add_tests(commands rangeloom_test_main rangeloom_test_fixtures)
 target_compile_definitions(rangeloom_commands_tests PRIVATE RANGELOOM_HAS_WINDOW=$<BOOL:${RANGELOOM_WINDOW}>)
 if(RANGELOOM_WINDOW)
     rangeloom_add_tests(window rangeloom_test_fixtures rangeloom_ui)
+    target_sources(rangeloom_window_tests PRIVATE ../app/Flags.cpp) # for the options that the window copies
+    set_source_files_properties(../app/Flags.cpp PROPERTIES SKIP_AUTOMOC ON)
 endif()
 
 # Each file of python/ is one suite of pytest's.

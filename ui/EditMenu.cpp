@@ -22,8 +22,8 @@ void Menus::addEditMenu()
         m_redo->setText(tr("&Redo %1").arg(history->redoText()));
     });
     menu->addSeparator();
-    addWhile([=] { return tools->pinned() || !editor->edits().measurements.empty(); }, menu,
-             tr("&Copy the read-out"), QKeySequence::Copy, [=] { tools->copyReadout(); });
+    addWhile([=] { return tools->hasReadout(); }, menu, tr("&Copy the read-out"), QKeySequence::Copy,
+             [=] { tools->copyReadout(); });
     menu->addSeparator();
     const auto hasSelection = [=] { return !tools->selection().empty(); };
     const auto hasHidden = [=] { return editor->edits().hidden != PointSet(); };

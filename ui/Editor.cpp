@@ -12,6 +12,8 @@ public:
     {
     }
 
+    const Edits& after() const { return m_after; }
+
     int id() const override { return 0; }
     void undo() override { m_editor.restore(m_before, m_scan); }
     void redo() override { m_editor.restore(m_after, m_scan); }
@@ -22,7 +24,6 @@ public:
         if (next.m_step == Step::New || next.text() != text() || next.m_scan != m_scan)
             return false;
         m_after = next.m_after;
-        setObsolete(m_after == m_before);
         return true;
     }
 
@@ -36,10 +37,17 @@ private:
 Editor::Editor(Session& session) : m_session(session)
 {
     connect(&session, &Session::documentShown, this, [this] {
-        m_history.clear();
-        m_saved = {};
-        m_cleaned = nullptr;
+        if (!m_session.isReload()) {
+            m_history.clear();
+            m_saved = {};
+            m_cleaned = nullptr;
+        }
         emit changed();
+    });
+    connect(&session, &Session::takenBack, this, [this] { // an edit that could not be shown is undone
+        const auto* last = dynamic_cast<const Command*>(m_history.command(m_history.index() - 1));
+        if (last && last->after() != edits())
+            undo();
     });
 }
 
@@ -53,17 +61,20 @@ void Editor::edit(const QString& name, const std::function<void(Edits&)>& change
 {
     if (!isOn(m_session.request().document))
         return;
+    m_mayContinue &= step == Step::Continued;
     Edits after = edits();
     change(after);
     if (after == edits())
         return;
-    m_history.push(new Command(*this, name, after, step));
+    m_history.push(
+        new Command(*this, name, after, std::exchange(m_mayContinue, true) ? Step::Continued : Step::New));
     emit changed();
 }
 
 void Editor::undo()
 {
     if (isOn(m_session.request().document)) {
+        m_mayContinue = false;
         m_history.undo();
         emit changed();
     }
@@ -72,6 +83,7 @@ void Editor::undo()
 void Editor::redo()
 {
     if (isOn(m_session.request().document)) {
+        m_mayContinue = false;
         m_history.redo();
         emit changed();
     }
@@ -103,18 +115,32 @@ void Editor::takeCleaning(const std::shared_ptr<const CleanedMap>& cleaned)
     emit changed();
 }
 
-bool Editor::hasUnsavedCorrections() const
+std::vector<UnsavedWork> Editor::unsavedWork() const
 {
-    return edits().corrections != Corrections() && edits().corrections != m_saved.corrections;
+    const Edits& now = edits();
+    std::vector<UnsavedWork> work;
+    if (hasUnsavedPoses())
+        work.push_back({UnsavedWork::Poses});
+    if (now.corrections != Corrections() && now.corrections != m_saved.corrections)
+        work.push_back({UnsavedWork::Cleaning});
+    for (const auto& [kind, set] : {std::pair(UnsavedWork::Hiding, &Edits::hidden),
+                                    std::pair(UnsavedWork::Selection, &Edits::selected)}) {
+        for (const auto& [part, points] : (now.*set).parts()) {
+            if (points != (m_saved.*set).of(part))
+                work.push_back({kind, part});
+        }
+    }
+    const auto isSaved = [&](const Measurement& each) {
+        return std::ranges::count(m_saved.measurements, each) > 0;
+    };
+    if (!std::ranges::all_of(now.measurements, isSaved))
+        work.push_back({UnsavedWork::Measurements});
+    return work;
 }
 
-std::optional<std::int64_t> Editor::partWithUnsavedHiding() const
+void Editor::noteMeasurementsSaved(const LiveRequest& request)
 {
-    for (const auto& [part, points] : edits().hidden.parts()) {
-        if (points != m_saved.hidden.of(part))
-            return part;
-    }
-    return std::nullopt;
+    noteSaved(request, [](Edits& saved, const Edits& written) { saved.measurements = written.measurements; });
 }
 
 void Editor::noteSaved(const LiveRequest& request, const std::function<void(Edits&, const Edits&)>& take)

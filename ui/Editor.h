@@ -8,6 +8,13 @@
 
 namespace rangeloom {
 
+struct UnsavedWork {
+    enum Kind { Poses, Cleaning, Hiding, Selection, Measurements };
+
+    Kind kind;
+    std::int64_t part = 0; // of the document, for points
+};
+
 class Editor : public QObject {
     Q_OBJECT
 public:
@@ -30,16 +37,13 @@ public:
 
     // What would be lost with the document.
     bool hasUnsavedPoses() const { return edits().poses && edits().poses != m_saved.poses; }
-    bool hasUnsavedCorrections() const;
-    std::optional<std::int64_t> partWithUnsavedHiding() const;
-    bool hasUnsavedWork() const
-    {
-        return hasUnsavedPoses() || hasUnsavedCorrections() || partWithUnsavedHiding();
-    }
+    std::vector<UnsavedWork> unsavedWork() const;
+    bool hasUnsavedWork() const { return !unsavedWork().empty(); }
 
     // `take` copies what was written from the edits of that request.
     void noteSaved(const LiveRequest& request,
                    const std::function<void(Edits& saved, const Edits& written)>& take);
+    void noteMeasurementsSaved(const LiveRequest& request); // in a table, a figure or the clipboard
 
 signals:
     void changed();
@@ -53,6 +57,7 @@ private:
 
     Session& m_session;
     QUndoStack m_history;
+    bool m_mayContinue = false; // the last step in the history is of the drag that goes on
     Edits m_saved;
     std::shared_ptr<const CleanedMap> m_cleaned;
 };

@@ -25,15 +25,16 @@ QStringList cloudFilters()
     return filters;
 }
 
-QString unsavedText(const Editor& editor)
+QString unsavedText(const std::vector<UnsavedWork>& work)
 {
+    const std::array kinds{Exports::tr("poses that were nudged or snapped"),
+                           Exports::tr("corrections to the cleaning"),
+                           Exports::tr("the cloud without the points that were hidden"),
+                           Exports::tr("a selection"), Exports::tr("measurements")};
     QStringList lines{Exports::tr("This work is not saved:")};
-    if (editor.hasUnsavedPoses())
-        lines << Exports::tr("• poses that were nudged or snapped");
-    if (editor.hasUnsavedCorrections())
-        lines << Exports::tr("• corrections to the cleaning");
-    if (editor.partWithUnsavedHiding())
-        lines << Exports::tr("• the cloud without the points that were hidden");
+    for (const UnsavedWork& each : work)
+        lines << "• " + kinds[each.kind];
+    lines.removeDuplicates();
     return lines.join('\n');
 }
 
@@ -163,6 +164,13 @@ void Exports::saveCleaning(const Saver::Then& then)
         m_parts.saver.saveCleaning(folder, m_cleanOutput, then);
 }
 
+void Exports::saveMeasurements(const Saver::Then& then)
+{
+    if (const auto choice =
+            chooseSave(&m_parts.window, tr("Save the measurements"), {tr("Table (*.csv)")}, "measurements"))
+        m_parts.saver.saveMeasurements(choice->path, then);
+}
+
 void Exports::copyFigure(const FigureOptions& figure)
 {
     const LiveRequest& request = m_parts.session.request();
@@ -194,7 +202,8 @@ void Exports::afterUnsavedWork(const Saver::Then& goOn)
 {
     const auto answer =
         m_parts.editor.hasUnsavedWork()
-            ? QMessageBox::warning(&m_parts.window, tr("Unsaved work"), unsavedText(m_parts.editor),
+            ? QMessageBox::warning(&m_parts.window, tr("Unsaved work"),
+                                   unsavedText(m_parts.editor.unsavedWork()),
                                    QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel)
             : QMessageBox::Discard;
     if (answer == QMessageBox::Save)
@@ -206,15 +215,22 @@ void Exports::afterUnsavedWork(const Saver::Then& goOn)
 // One after another. A dialog that is cancelled, or a file that cannot be written, ends it.
 void Exports::saveAll(const Saver::Then& goOn)
 {
+    const std::vector<UnsavedWork> work = m_parts.editor.unsavedWork();
+    if (work.empty())
+        return goOn();
     const Saver::Then next = [this, goOn] { saveAll(goOn); };
-    if (m_parts.editor.hasUnsavedPoses())
-        savePoses(next);
-    else if (m_parts.editor.hasUnsavedCorrections())
-        saveCleaning(next);
-    else if (const std::optional<std::int64_t> part = m_parts.editor.partWithUnsavedHiding())
-        savePointsOf(*part, ChosenPoints::NotHidden, next);
-    else
-        goOn();
+    switch (work[0].kind) {
+    case UnsavedWork::Poses:
+        return savePoses(next);
+    case UnsavedWork::Cleaning:
+        return saveCleaning(next);
+    case UnsavedWork::Hiding:
+        return savePointsOf(work[0].part, ChosenPoints::NotHidden, next);
+    case UnsavedWork::Selection:
+        return savePointsOf(work[0].part, ChosenPoints::Selected, next);
+    case UnsavedWork::Measurements:
+        return saveMeasurements(next);
+    }
 }
 
 } // namespace rangeloom

@@ -36,6 +36,7 @@ public:
     void savePoints(ChosenPoints chosen);
     void savePoses(const Saver::Then& then = {});
     void saveCleaning(const Saver::Then& then = {});
+    void saveMeasurements(const Saver::Then& then = {});
     void setCleanOutput(CleanOutput output) { m_cleanOutput = output; }
 
     // To the clipboard, for the command line.

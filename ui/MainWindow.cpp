@@ -230,8 +230,10 @@ void MainWindow::connectMessages()
 
 void MainWindow::connectTimeline()
 {
-    connect(&m_session, &Session::documentShown, m_timeline,
-            [this](const Frame& frame) { m_timeline->showDocument(*frame.request.document); });
+    connect(&m_session, &Session::documentShown, m_timeline, [this](const Frame& frame) {
+        if (!m_session.isReload())
+            m_timeline->showDocument(*frame.request.document);
+    });
     connect(&m_session, &Session::frameShown, m_timeline, &Timeline::takeFrame);
     connect(&m_session, &Session::readoutsDue, m_timeline, &Timeline::showPlace);
     connect(&m_session, &Session::failed, m_timeline, &Timeline::pause);
@@ -240,10 +242,8 @@ void MainWindow::connectTimeline()
             const Document& document = *request.document;
             if (!document.sequence || scan >= document.sequence->size()) // another document is on its way
                 return;
-            if (document.comparesScans()) { // the camera travels with the sensor
-                const std::vector<Pose>& poses = document.sequence->poses;
-                request.viewport =
-                    m_views->cloud()->shiftCamera(positionOf(poses[scan]) - positionOf(poses[request.scan]));
+            if (document.comparesScans()) {
+                request.viewport = m_views->cloud()->shiftCamera(document.travelBetween(request.scan, scan));
                 request.options.pose.reset();
             }
             request.scan = scan;

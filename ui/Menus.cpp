@@ -296,7 +296,7 @@ void Menus::openPredictions()
             ? chooseFolder(&m_parts.window, tr("The folder with a predicted .label for each scan"))
             : chooseFile(&m_parts.window, tr("Predictions"), tr("SemanticKITTI labels (*.label)"));
     if (!path.empty())
-        m_parts.opener.reopen([&](Source& source) { source.predictions = path; });
+        m_parts.opener.relabel([&](Source& source) { source.predictions = path; });
 }
 
 } // namespace rangeloom

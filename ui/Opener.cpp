@@ -106,17 +106,42 @@ void Opener::openRecording(Source source, const RecordingPtr& recording,
 
 void Opener::openPath(const Path& path)
 {
-    const DocumentPtr& document = m_session.request().document;
-    const bool hasLabels = document && !document->scene && document->classes;
-    if (canReopen() && isLabelMapFile(path))
-        reopen([&](Source& source) { source.labelMap = path; });
+    const bool hasLabels = showsSource() && m_session.request().document->classes;
+    if (isLabelMapFile(path))
+        relabel([&](Source& source) { source.labelMap = path; });
     else if (isSensorFile(path) && !isRecording(path) && !isTableOfPoints(path))
         openSensor(path);
-    else if (canReopen() && namesLabels(path))
-        reopen(
+    else if (namesLabels(path))
+        relabel(
             [&](Source& source) { (hasLabels ? source.predictions : source.options.reading.labels) = path; });
     else
         open({path});
+}
+
+bool Opener::showsSource() const
+{
+    const DocumentPtr& document = m_session.request().document;
+    return m_shown && document && !document->scene;
+}
+
+void Opener::relabel(const std::function<void(Source&)>& change)
+{
+    if (!showsSource() && !m_last)
+        return emit m_session.failed(
+            tr("Open the scans first, and then their labels, predictions or classes."));
+    if (!showsSource() || m_session.tasks().isRunning("load"))
+        return reopen(change);
+    Source source = shown();
+    change(source);
+    emit started();
+    m_session.tasks().start("load", [this, source](const Progress& progress) {
+        const RecordingPtr recording =
+            source.topics.empty() ? nullptr
+                                  : std::make_shared<const Recording>(std::vector{source.path}, progress);
+        return [this, source, document = openDocument(source, recording, progress)] {
+            m_session.reload(document, [=, this] { m_last = m_shown = source; });
+        };
+    });
 }
 
 void Opener::openSensor(const Path& path)
@@ -134,10 +159,6 @@ void Opener::reopen(const std::function<void(Source&)>& change)
     if (!m_last)
         return;
     Source source = *m_last;
-    if (m_shown && m_shown->path == source.path) { // predictions or a YAML that were refused do not stay
-        source.predictions = m_shown->predictions;
-        source.labelMap = m_shown->labelMap;
-    }
     change(source);
     open(source);
 }

@@ -21,6 +21,8 @@ public:
 
     // Opens what was last tried again, read in another way.
     void reopen(const std::function<void(Source&)>& change);
+    // Reads what is shown again, with other labels, predictions or classes. The edits and the view stay.
+    void relabel(const std::function<void(Source&)>& change);
     bool canReopen() const { return m_last.has_value(); }
     const Source& last() const;  // that was tried
     const Source& shown() const; // the last that loaded
@@ -31,6 +33,7 @@ signals:
     void started();
 
 private:
+    bool showsSource() const; // and no generated scene
     void openRecording(Source source, const RecordingPtr& recording,
                        const std::optional<ImageOptions>& image);
     Tasks::Then showing(const Source& source, const DocumentPtr& document,

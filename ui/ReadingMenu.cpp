@@ -45,14 +45,14 @@ void Menus::addReadingMenu(QMenu* parent)
     add(menu, tr("A label file…"), {}, [=] {
         if (const Path path = chooseFile(window, tr("Labels"), tr("SemanticKITTI labels (*.label)"));
             !path.empty())
-            opener->reopen([&](Source& s) { s.options.reading.labels = path; });
+            opener->relabel([&](Source& s) { s.options.reading.labels = path; });
     });
     add(menu, tr("Predictions, to compare with the labels…"), {}, [this] { openPredictions(); });
     add(menu, tr("The classes of a YAML…"), {}, [=] {
         if (const Path path =
                 chooseFile(window, tr("Classes"), tr("Names, colours and classes (*.yaml *.yml)"));
             !path.empty())
-            opener->reopen([&](Source& s) { s.labelMap = path; });
+            opener->relabel([&](Source& s) { s.labelMap = path; });
     });
     menu->addSeparator();
     add(menu, tr("A pose file…"), {}, [=] {

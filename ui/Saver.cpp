@@ -94,15 +94,17 @@ void Saver::exportPicture(const Path& path, const FigureOptions& look, SequenceV
 
 void Saver::exportFigure(const Path& path, const FigureOptions& options)
 {
-    start([this, path, options](const LiveFrame& frame, const Progress& progress) {
-        checkPictureOutput(path, inputsOf(frame.request));
-        QImage figure;
-        withRendererOf(m_session.worker(), frame.request,
-                       [&](FrameRenderer& renderer) { figure = figureOfLastFrame(renderer, options); });
-        progress.check();
-        savePng(path, figure);
-        return wrote(path);
-    });
+    start(
+        [this, path, options](const LiveFrame& frame, const Progress& progress) {
+            checkPictureOutput(path, inputsOf(frame.request));
+            QImage figure;
+            withRendererOf(m_session.worker(), frame.request,
+                           [&](FrameRenderer& renderer) { figure = figureOfLastFrame(renderer, options); });
+            progress.check();
+            savePng(path, figure);
+            return wrote(path);
+        },
+        [this, request = m_session.request()] { m_editor.noteMeasurementsSaved(request); });
 }
 
 void Saver::exportFolder(const Path& input, const Path& output, const DatasetOptions& options,
@@ -170,10 +172,27 @@ void Saver::savePoints(const Path& path, ChosenPoints chosen, std::int64_t scan,
             return joined(saved.notes, "\n");
         },
         [=, this] {
-            if (chosen != ChosenPoints::Selected)
+            const auto set = chosen == ChosenPoints::Selected ? &Edits::selected : &Edits::hidden;
+            if (chosen != ChosenPoints::InClipBox) // which has only some of what is not hidden
                 m_editor.noteSaved(request, [&](Edits& saved, const Edits& written) {
-                    saved.hidden.set(request.part(), written.hidden.of(request.part()));
+                    (saved.*set).set(request.part(), (written.*set).of(request.part()));
                 });
+            if (then)
+                then();
+        });
+}
+
+void Saver::saveMeasurements(const Path& path, const Then& then)
+{
+    const LiveRequest request = m_session.request();
+    start(
+        [=](const LiveFrame&, const Progress&) {
+            inputsOf(request).check(path);
+            writeText(path, measurementTable(request.edits.measurements, ','));
+            return wrote(path);
+        },
+        [=, this] {
+            m_editor.noteMeasurementsSaved(request);
             if (then)
                 then();
         });

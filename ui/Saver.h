@@ -34,6 +34,8 @@ public:
     // `scan` names the part of a sequence that plays with no map.
     void savePoints(const Path& path, ChosenPoints chosen, std::int64_t scan, const Then& then = {});
 
+    void saveMeasurements(const Path& path, const Then& then = {});
+
     void clean(const CleanThresholds& thresholds);
     // If a pose has changed since the last cleaning, it cleans again first.
     void saveCleaning(const Path& folder, CleanOutput output, const Then& then = {});

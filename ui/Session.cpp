@@ -1,5 +1,6 @@
 #include "ui/Session.h"
 
+#include "core/HostImage.h"
 #include "ui/KeepView.h"
 #include "ui/Text.h"
 
@@ -61,7 +62,27 @@ void Session::show(const DocumentPtr& document, const std::optional<ImageOptions
     });
 }
 
+void Session::reload(const DocumentPtr& document, const std::function<void()>& then)
+{
+    if (!m_frame || m_frame->request.document != m_request.document ||
+        !document->hasSamePointsAs(*m_request.document))
+        return show(document, {}, then);
+    m_reloaded = document;
+    takeDocument(document, [](LiveRequest&) {});
+    then();
+}
+
 void Session::replaceDocument(const DocumentPtr& document, const std::optional<ImageOptions>& options)
+{
+    takeDocument(document, [&](LiveRequest& request) {
+        request.options = options.value_or(ImageOptions{.sensor = request.options.sensor});
+        request.scan = 0;
+        request.cleaned = nullptr;
+        request.edits = {};
+    });
+}
+
+void Session::takeDocument(const DocumentPtr& document, const std::function<void(LiveRequest&)>& more)
 {
     for (const char* lane : {"load", "clean", "poses", "snap", "select"})
         m_tasks.cancel(lane);
@@ -71,14 +92,12 @@ void Session::replaceDocument(const DocumentPtr& document, const std::optional<I
         const bool wasUsual = request.document && request.viewChannel == usualViewChannel(*request.document);
         if (usual != heightChannel || wasUsual || request.viewChannel == errorsChannel)
             request.viewChannel = usual;
-        if (usual == errorsChannel && request.imageChannel == "range")
+        if (usual == errorsChannel &&
+            (request.imageChannel == "range" || request.imageChannel == labelChannel))
             request.imageChannel = errorsChannel;
         request.document = document;
-        request.options = options.value_or(ImageOptions{.sensor = request.options.sensor});
-        request.scan = 0;
-        request.cleaned = nullptr;
-        request.edits = {};
         request.examinedClass.reset();
+        more(request);
     });
 }
 
@@ -122,6 +141,7 @@ void Session::take(const Frame& frame)
     const bool newNotes = newDocument || m_frame->plan.notes != frame.plan.notes;
     const bool keepsMoving = !newDocument && onlyMoves(m_frame->request, frame.request);
     m_frame = frame;
+    m_isReload = newDocument && frame.request.document == m_reloaded.lock();
     if (newDocument)
         emit documentShown(frame);
     emit frameShown(frame);
@@ -161,6 +181,7 @@ void Session::takeBack()
     turned.viewport = m_request.viewport;
     m_request = turned == m_request ? good : turned;
     m_worker.request(m_request);
+    emit takenBack();
 }
 
 } // namespace rangeloom

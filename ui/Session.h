@@ -38,6 +38,10 @@ public:
     // `then` is called unless the user keeps the document that is shown.
     void show(const DocumentPtr& document, const std::optional<ImageOptions>& options = {},
               const std::function<void()>& then = {});
+    // The same source, read with other labels or classes. If its points are those that are shown, all else
+    // stays.
+    void reload(const DocumentPtr& document, const std::function<void()>& then);
+    bool isReload() const { return m_isReload; } // while documentShown is signalled
     void generate(const SceneSpec& scene);
 
     // Keeps the image's rows as they are, so that it does not change size under the drag.
@@ -52,9 +56,11 @@ signals:
     void readoutsDue(const rangeloom::Frame& frame);
     void documentShown(const rangeloom::Frame& frame); // before frameShown
     void told(const QString& text);                    // empty when the last notes no longer hold
+    void takenBack();
     void failed(const QString& message);
 
 private:
+    void takeDocument(const DocumentPtr& document, const std::function<void(LiveRequest&)>& more);
     void replaceDocument(const DocumentPtr& document, const std::optional<ImageOptions>& options);
     void take(const Frame& frame);
     void takeBack();
@@ -62,6 +68,8 @@ private:
 
     Ask m_askBeforeReplacing = [](const auto& goOn) { goOn(); };
     LiveRequest m_request;
+    std::weak_ptr<const Document> m_reloaded;
+    bool m_isReload = false;
     std::optional<Frame> m_frame;
     FrameWorker m_worker;
     Tasks m_tasks;

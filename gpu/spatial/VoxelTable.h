@@ -12,12 +12,6 @@ struct Voxel {
     int x, y, z;
 
     RL_HOST_DEVICE Key key() const { return Key(x + reach) << 42 | Key(y + reach) << 21 | Key(z + reach); }
-
-    static RL_HOST_DEVICE Voxel fromKey(Key key)
-    {
-        constexpr int mask = 2 * reach - 1;
-        return {int(key >> 42) - reach, (int(key >> 21) & mask) - reach, (int(key) & mask) - reach};
-    }
 };
 
 // Open addressing. It is never full, and starts with every key empty.

@@ -17,9 +17,11 @@ struct RANGELOOM_API LabelMap {
     std::map<int, int> labelOfClass = {}; // learning_map_inv; a class that it lacks takes its least label
     std::set<int> ignoredClasses = {};    // learning_ignore; they have no say in a vote
 
-    // Of each label, where they are not SemanticKITTI's. Two maps are equal whatever these are.
+    // Of each label, where they are not SemanticKITTI's. Two maps are equal whatever these three are.
     std::map<int, std::string> names = {};     // labels
     std::map<int, std::uint32_t> colours = {}; // color_map, as 0xRRGGBB
+    bool onlyNamesLabels =
+        false; // its file has no learning_map, so pictures and scores take labels as they are
 
     // A file that has only names or colours makes each of its labels a class. Throws FileError.
     static LabelMap load(const Path& path);

@@ -24,6 +24,8 @@ HostImage asExported(HostImage image, const ExportOptions& options)
 {
     if (options.fill)
         image = withHolesFilled(image);
+    if (options.labelMap && options.labelMap->onlyNamesLabels)
+        return image;
     if (options.labelMap)
         image = withClasses(image, *options.labelMap);
     // A picture has the colours of labels.

@@ -100,6 +100,7 @@ try {
     readNamesAndColours(file, map);
     if (!file["learning_map"]) {
         makeEachLabelAClass(map);
+        map.onlyNamesLabels = true;
         if (map.classOfLabel.empty())
             fail(lacksAll);
     }

@@ -80,7 +80,8 @@ public:
         append(result.notes, m_job.notes.lines());
         const ImageOptions& given = m_job.options.image;
         const bool viewWasGiven = given.sensor || given.fovUpDeg || given.fovDownDeg || given.fovLeftDeg ||
-                                  given.fovRightDeg || given.minRangeM || given.maxRangeM;
+                                  given.fovRightDeg || given.minRangeM || given.maxRangeM ||
+                                  m_job.options.clip;
         // Much of a map is always out of a sensor's view.
         if (result.counts.outside > 0 && !viewWasGiven && m_job.options.view != SequenceView::Map)
             result.notes.push_back(fmt::format(

@@ -2,6 +2,7 @@
 // is worked out when it is first asked for, and the last of each kind is kept.
 #pragma once
 
+#include "core/Remembered.h"
 #include "pipeline/image/LoadedCloud.h"
 #include "sensor/EvenRows.h"
 #include "sensor/Panorama.h"
@@ -12,22 +13,6 @@ namespace rangeloom {
 
 // Whether the geometry may put the sensor elsewhere than the cloud says.
 enum class SensorPlace { FromGeometry, AsStored };
-
-// The answer to the last question.
-template <class Question, class Answer>
-class Remembered {
-public:
-    template <class Work>
-    const Answer& operator()(const Question& question, const Work& work)
-    {
-        if (!m_last || !(m_last->first == question))
-            m_last.emplace(question, work());
-        return m_last->second;
-    }
-
-private:
-    std::optional<std::pair<Question, Answer>> m_last;
-};
 
 // True if a small sample shows that a survey would leave the sensor at the origin of these points, which are
 // on the host: they lie near it, and not along the z axis.

@@ -101,7 +101,7 @@ Classes Classes::compared(const Confusion& confusion, const std::optional<LabelM
 {
     Classes classes(map);
     classes.m_hasPredictions = true;
-    if (map) {
+    if (map && !map->onlyNamesLabels) {
         map->validate();
         classes.groupBy(*map, confusion, "the classes of the label map");
     } else if (arePredictionsOfMotion(confusion)) {

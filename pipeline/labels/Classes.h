@@ -21,6 +21,7 @@ public:
     std::string name(int ofClass) const;
     std::uint32_t colour(int ofClass) const { return m_colours[ofClass]; }
 
+    const std::optional<LabelMap>& labelMap() const { return m_names; } // that was given
     const Evaluation& evaluation() const { return m_evaluation; }
     const std::vector<ClassIou>& ignored() const { return m_ignored; } // those that occur
 

@@ -102,8 +102,6 @@ Confusion confusionOf(const ScanSource& scans, const Progress& progress)
 {
     return summed(scans.size(), progress, [&](std::int64_t i) {
         const std::optional<LabelList> labels = labelsOfScan(scans, i);
-        if (scans.predictions.empty())
-            return labels ? confusionOfScan(*labels, *labels) : Confusion();
         if (!labels)
             throw FileError(scans.pathOf(i),
                             "it has no labels to compare predictions with; ReadOptions::labels names them");
@@ -126,7 +124,21 @@ Confusion confusionOf(const Path& labels, const Path& predictions, const Progres
     });
 }
 
-Confusion confusionOf(const Field& labels)
+Confusion labelCountsOf(const ScanSource& scans, const Progress& progress)
+{
+    constexpr std::int64_t sampledScans = 32;
+    return summed(scans.size(), progress, [&](std::int64_t i) {
+        try {
+            const bool isCounted = i % (scans.size() / sampledScans + 1) == 0 || scans.labelsOf(i);
+            const std::optional<LabelList> labels = isCounted ? labelsOfScan(scans, i) : std::nullopt;
+            return labels ? confusionOfScan(*labels, *labels) : Confusion();
+        } catch (const FileError&) { // it is reported when that scan is shown
+            return Confusion();
+        }
+    });
+}
+
+Confusion labelCountsOf(const Field& labels)
 {
     const LabelList list = labelsIn(labels);
     return confusionOfScan(list, list);

@@ -18,10 +18,14 @@ struct Confusion {
 // The field "label", if it holds classes.
 const Field* classLabelsOf(const std::vector<Field>& fields);
 
-// Where the source has no predictions, each label stands for its own. Throws FileError.
+// Of the source's labels and predictions. Both throw FileError.
 Confusion confusionOf(const ScanSource& scans, const Progress& progress);
 Confusion confusionOf(const Path& labels, const Path& predictions, const Progress& progress);
-Confusion confusionOf(const Field& labels);
+
+// For a legend, each label stands for its own prediction. Of a sequence's scans, those that cannot be read
+// are passed over, and those with no .label file are sampled.
+Confusion labelCountsOf(const Field& labels);
+Confusion labelCountsOf(const ScanSource& scans, const Progress& progress);
 
 // Whether it is a .label file, or a folder of those and of no clouds.
 bool holdsOnlyLabels(const Path& path);

@@ -105,15 +105,24 @@ void ChannelColours::fitScale(const HeldPoints& points, const HeldImage& sensor,
     ColourSource sampled = m_source;
     sampled.sensor = sensor;
     sampled.points = points;
-    constexpr std::int64_t sampledPoints = 4096, sampledPixels = 1024; // pixels are sampled in every frame
-    const int count =
-        int(pixels > 0 ? std::min(sampledPixels, pixels) : std::min(sampledPoints, points.count));
-    m_sample.backend().run(SampleColours{sampled, pixels > 0 ? SampleColours::Pixels : SampleColours::Points,
-                                         count, m_sample.resize(count)});
+    // Where a few points are left of many, it takes more samples to meet them. Pixels are sampled in every
+    // frame.
+    constexpr size_t enoughValues = 200;
+    const bool ofPixels = pixels > 0;
+    const std::int64_t most =
+        ofPixels ? std::min<std::int64_t>(pixels, 1 << 16) : std::min<std::int64_t>(points.count, 1 << 24);
     std::vector<float> sample;
-    for (const std::uint32_t bits : m_sample.download()) {
-        if (bits < literalColour)
-            values.include(sample.emplace_back(bitCast<float>(bits)));
+    for (std::int64_t wanted = ofPixels ? 1024 : 4096, count = 0;
+         sample.size() < enoughValues && count < most; wanted *= 16) {
+        count = std::min(wanted, most);
+        m_sample.backend().run(SampleColours{sampled,
+                                             ofPixels ? SampleColours::Pixels : SampleColours::Points,
+                                             int(count), m_sample.resize(count)});
+        sample.clear();
+        for (const std::uint32_t bits : m_sample.download()) {
+            if (bits < literalColour)
+                values.include(sample.emplace_back(bitCast<float>(bits)));
+        }
     }
     std::ranges::sort(sample);
     ColourLimits limits = values.empty() ? ColourLimits() : ColourLimits{values.low(), values.high()};

@@ -7,7 +7,8 @@
 namespace rangeloom {
 namespace {
 
-constexpr std::uint32_t rightColour = 0x3f9e6e, wrongColour = 0xff4436, falseColour = 0x4aa3ff,
+// They differ also for those who cannot tell red from green.
+constexpr std::uint32_t rightColour = 0x2b8a78, wrongColour = 0xff7a1a, falseColour = 0x4aa3ff,
                         otherColour = 0x6b7280;
 
 // The two classes of each point. With no predictions, both are its label's.

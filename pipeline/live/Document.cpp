@@ -31,7 +31,8 @@ bool showsColours(const PointCloud& cloud)
 void describeFields(Document& document, const ScanSource& scans, const PointCloud& shown,
                     const std::optional<LabelMap>& labelMap, const Progress& progress)
 {
-    document.hasColours = shown.size > 0 && showsColours(shown);
+    const PointCloud& inView = document.mapFile.empty() ? shown : document.map.cloud;
+    document.hasColours = inView.size > 0 && showsColours(inView);
     const Field* labels = classLabelsOf(shown.fields);
     if (!scans.predictions.empty()) {
         document.classes =
@@ -39,7 +40,7 @@ void describeFields(Document& document, const ScanSource& scans, const PointClou
     } else if (labels) {
         const bool hasAll = !document.sequence || (document.mapIsOfScans() && document.map.stride == 1);
         document.classes = std::make_shared<Classes>(
-            Classes::ofLabels(hasAll ? confusionOf(*labels) : confusionOf(scans, progress), labelMap));
+            Classes::ofLabels(hasAll ? labelCountsOf(*labels) : labelCountsOf(scans, progress), labelMap));
     }
 }
 
@@ -53,6 +54,22 @@ std::string Document::description() const
     if (sequence->isRecorded())
         parts.insert(parts.begin(), sequence->stored->topic);
     return joined(parts, "; ");
+}
+
+bool Document::hasSamePointsAs(const Document& other) const
+{
+    const auto scansOf = [](const Document& document) {
+        return document.sequence ? std::pair(document.sequence->scanNames, document.sequence->poses)
+                                 : std::pair<std::vector<std::string>, std::vector<Pose>>();
+    };
+    return !scene && !other.scene && name == other.name && map.cloud.size == other.map.cloud.size &&
+           map.starts == other.map.starts && scansOf(*this) == scansOf(other);
+}
+
+glm::dvec3 Document::travelBetween(std::int64_t from, std::int64_t to) const
+{
+    return comparesScans() ? positionOf(sequence->poses[to]) - positionOf(sequence->poses[from])
+                           : glm::dvec3(0.0);
 }
 
 DocumentPtr sceneDocument(const SceneSpec& scene)

@@ -27,6 +27,12 @@ struct Document {
     bool mapIsOfScans() const { return !map.starts.empty(); }
     bool playsScansAlone() const { return sequence && sequence->poses.empty(); }
 
+    // Of two readings of one source: whether what was done to the points of one holds for the other.
+    bool hasSamePointsAs(const Document& other) const;
+
+    // By how much the camera moves with the sensor, from one scan to another.
+    glm::dvec3 travelBetween(std::int64_t from, std::int64_t to) const;
+
     // The tools work on the cloud or the map. Scans that play with no map are each a part of their own.
     std::int64_t partOf(std::int64_t scan) const { return playsScansAlone() ? scan : 0; }
 };

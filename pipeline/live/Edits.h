@@ -52,6 +52,9 @@ struct Measurement {
     bool operator==(const Measurement&) const = default;
 };
 
+// A row of titles, and one for each, in metres.
+std::string measurementTable(const std::vector<Measurement>& measurements, char separator);
+
 struct Edits {
     PoseEdits poses = {};
     PointSet selected = {}, hidden = {};

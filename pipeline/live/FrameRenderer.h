@@ -48,7 +48,7 @@ public:
     PointBits select(const Outline& outline);
 
     // The range image as the command line makes it, without what is hidden. The view counts only beside a
-    // map, where the map's image is of all the scans.
+    // map. There the map's image is of all the scans, and a residual is of hidden points too.
     HostImage image(SequenceView view, const ImageParts& parts);
 
 private:

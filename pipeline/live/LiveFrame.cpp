@@ -10,7 +10,7 @@ ScanSource LiveRequest::editedSequence() const
         fail("no sequence is open");
     const ScanSource& scans = *document->sequence;
     ScanSource edited = edits.poses ? scans.withPoses(editedPoses(scans, edits.poses)) : scans;
-    edited.predictions.clear(); // they are for looking at, and no part of what is saved
+    edited.predictions.clear(); // merge and clean know of none
     edited.inputs = document->inputs;
     return edited;
 }

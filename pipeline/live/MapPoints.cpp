@@ -51,7 +51,8 @@ void requireSome(std::int64_t points)
 SavedPoints saveOfScans(const LiveRequest& request, const PointChoice& choice, const Path& path,
                         const Progress& progress)
 {
-    const ScanSource scans = request.editedSequence();
+    ScanSource scans = request.editedSequence();
+    scans.predictions = request.document->sequence->predictions; // a field like the others
     Partition partition;
     forEachPrepared(
         scans.size(),

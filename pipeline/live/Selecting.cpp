@@ -52,7 +52,8 @@ PointBits FrameRenderer::select(const Outline& outline)
     const std::uint8_t* mask = held.share(outline.band ? outline.mask(model.width, model.height)
                                                        : outline.mask(port.width, port.height));
     if (!m_document->mapIsOfScans())
-        return selectIn(m_main, outline, mask);
+        return m_document->comparesScans() && outline.band == ScanBand ? PointBits() // they are not the map's
+                                                                       : selectIn(m_main, outline, mask);
 
     const PointBits ofOthers = outline.band == ScanBand ? PointBits() : selectIn(m_main, outline, mask);
     const PointBits ofScan = outline.band == MapBand ? PointBits() : selectIn(m_scan, outline, mask);

@@ -44,6 +44,10 @@ ShownCloud::Outdated ShownCloud::Outdated::operator|(const Outdated& other) cons
 ShownCloud::Outdated ShownCloud::show(const LiveRequest& request, const PointMarks& marks,
                                       const Pose& toWorld)
 {
+    for (const PointBits& points : {marks.hidden, marks.selected, marks.removed}) {
+        if (!points.empty() && points.words().size() != PointBits::wordsFor(cloud().size()))
+            fail("a scan has changed since points of it were chosen; open it again");
+    }
     const Edits& edits = request.edits;
     const PointBits ofClasses = m_ofHiddenClasses({edits.hiddenClasses, request.viewChannel}, [&] {
         return m_classes ? pointsOfClasses(*m_classes, cloud().host().fields, request.viewChannel,

@@ -1,6 +1,7 @@
 // One cloud in both pictures of the window: what is shown of it, its two projections, and their colours.
 #pragma once
 
+#include "core/Remembered.h"
 #include "pipeline/image/CloudProjector.h"
 #include "pipeline/live/LiveFrame.h"
 

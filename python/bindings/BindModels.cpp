@@ -92,7 +92,8 @@ void bindModels(nb::module_& module)
         .def_ro("label_of_class", &LabelMap::labelOfClass)
         .def_ro("ignored", &LabelMap::ignoredClasses)
         .def_rw("colours", &LabelMap::colours)
-        .def("take_names", [](LabelMap& map, const LabelMap& other) { map.names = other.names; });
+        .def_rw("names", &LabelMap::names)
+        .def_rw("only_names_labels", &LabelMap::onlyNamesLabels);
 
     module.def("pose_of_euler", [](const std::array<double, 6>& v) {
         return toNumpy(std::optional(Pose::fromEuler({v[0], v[1], v[2]}, {v[3], v[4], v[5]})));

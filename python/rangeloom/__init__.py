@@ -25,6 +25,7 @@ from rangeloom._errors import (
     PartlyFailedError,
     UsageError,
 )
+from rangeloom._evaluation import ClassIou, Evaluation, evaluate
 from rangeloom._image import Image, project, unproject
 from rangeloom._jobs import (
     Alignment,
@@ -53,12 +54,14 @@ __version__: str = _core.version
 __all__ = [
     "Alignment",
     "Batch",
+    "ClassIou",
     "CleanSummary",
     "Cloud",
     "Counts",
     "DataError",
     "DeviceError",
     "Error",
+    "Evaluation",
     "ExportSummary",
     "FileError",
     "Image",
@@ -82,6 +85,7 @@ __all__ = [
     "check",
     "clean",
     "clean_into",
+    "evaluate",
     "export",
     "export_labels",
     "fit_sensor",

@@ -175,8 +175,7 @@ class LabelMap:
         except TypeError:
             raise TypeError("a label map is the path of a YAML file, or a dict of whole numbers") from None
         if stored is not None:
-            self._native.take_names(stored)
-            self._native.colours = stored.colours
+            self.__setstate__((stored.names, stored.colours, stored.only_names_labels))
 
     @property
     def classes(self) -> list[int]:
@@ -189,10 +188,11 @@ class LabelMap:
         return isinstance(other, LabelMap) and self._parts() == other._parts()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return LabelMap, self._parts(), self._native.colours
+        native = self._native
+        return LabelMap, self._parts(), (native.names, native.colours, native.only_names_labels)
 
-    def __setstate__(self, colours: dict[int, int]) -> None:
-        self._native.colours = colours
+    def __setstate__(self, state: tuple[dict[int, str], dict[int, int], bool]) -> None:
+        self._native.names, self._native.colours, self._native.only_names_labels = state
 
     def __repr__(self) -> str:
         return f"<LabelMap of {len(self._native.class_of_label)} labels to {len(self.classes)} classes>"

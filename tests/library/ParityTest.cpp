@@ -98,7 +98,7 @@ private slots:
 
     void bothPicturesOfTheWindow()
     {
-        const LiveRequest request{.document = sequenceDocument(simulateDrive({.scans = 3}), {}, {}),
+        const LiveRequest request{.document = sequenceDocument(simulateDrive({.scans = 3}), {}, {}, {}),
                                   .viewport = {Pose::fromEuler({-20, 3, 12}, {0, 25, 5}), 400, 300, 350},
                                   .viewChannel = statusChannel,
                                   .imageChannel = "intensity",
@@ -110,6 +110,26 @@ private slots:
             scene.resolve(image.resize(frame.bands * frame.plan.model.pixels()),
                           view.resize(std::int64_t(400) * 300));
             return bitsOf(image.download()) + bitsOf(view.download());
+        });
+    }
+
+    void selectingHidingAndClipping()
+    {
+        LiveRequest request{.document = sequenceDocument(simulateDrive({.scans = 3}), {}, {}, {}),
+                            .viewport = {Pose::fromEuler({-20, 3, 12}, {0, 25, 5}), 400, 300, 350},
+                            .scan = 1,
+                            .edits = {.clip = ClipBox{{-30, -9, -5}, {25, 9, 0.5}}}};
+        verifyParity([&](const SharedBackend& backend) {
+            FrameRenderer scene(backend, request.document, {});
+            LiveRequest edited = request;
+            scene.stills(edited);
+            const PointBits inView = scene.select({{}, {{0.2, 0.2}, {0.7, 0.3}, {0.4, 0.8}}});
+            const PointBits inImage = scene.select({DifferenceBand, {{0.1, 0.1}, {0.4, 0.2}, {0.3, 0.9}}});
+            edited.edits.hidden.set(0, inView);
+            edited.edits.selected.set(0, inImage);
+            const Stills stills = scene.stills(edited);
+            return bitsOf(inView.words()) + bitsOf(inImage.words()) + bitsOf(stills.image) +
+                   bitsOf(stills.view) + stills.frame.counts.text();
         });
     }
 

@@ -73,13 +73,25 @@ public:
             [&] {
                 driver.trigger(
                     oneOf({"Cancel the work", "Fit the cloud", "Top view", "Next scan", "Snap to the map",
-                           "Undo the last", "Redo it", "Play or pause", "Run continuously"}));
+                           "Undo", "Redo", "Play or pause", "Run continuously"}));
             },
             [&] {
                 driver.click(
                     oneOf({"Remove what moved", "hide removed", "Fit to the data", "Put the sensor back"}));
             },
             [&] { WindowDriver::drag(view, somewhere(), somewhere()); },
+            [&] {
+                driver.trigger(oneOf(
+                    {"Measure", "Select", "Clip", "Correct", "Hide the selection", "Keep only", "Show all"}));
+            },
+            [&] { WindowDriver::dragAlong(view, {somewhere()}); },
+            [&] {
+                below(3) ? driver.type(oneOf({"z to", "x from"}), QString::number(below(20) - 5))
+                         : driver.click("clip the image");
+            },
+            [&] {
+                window.saver().exportFigure(m_folder / "figure.png", {FigureViews(below(3)), 400, 300});
+            },
             [&] { WindowDriver::hover(view, somewhere()); },
             [&] { window.saver().exportImage(m_folder / "export.npz", {}); },
             [&] {
@@ -130,10 +142,17 @@ HostImage expectedImage(const Frame& frame)
     const Document& document = *frame.request.document;
     const auto cpu = makeCpuBackend();
     CloudProjector projector(*cpu);
+    const Edits& edits = frame.request.edits;
+    PointFilter filter{edits.hidden.of(frame.request.part()), edits.clipsImage ? edits.clip : std::nullopt};
     if (document.scene)
         projector.load(*document.scene);
     else
         projector.load(document.sequence ? document.sequence->read(frame.request.scan) : document.map.cloud);
+    if (document.comparesScans()) {
+        filter = filter.ofPart(document.map.pointsOf(frame.request.scan));
+        filter.toBox = frame.plan.pose * frame.sensorOnScan.inverse();
+    }
+    projector.setFilter(filter);
     ImageOptions options = frame.request.options;
     if (document.comparesScans())
         options.pose.reset();

@@ -41,10 +41,10 @@ private slots:
         VERIFY_NEAR(distanceBetween(driver.settle().plan.pose, m_path[3]), 0, 0.01);
         QVERIFY(editor.scores().scans[3].errorM() < 0.02);
 
-        driver.click("Undo");
+        driver.trigger("Undo");
         VERIFY_NEAR(distanceBetween(driver.settle().plan.pose, m_path[3]), 0.5, 1e-6);
         QVERIFY(editor.scores().scans[3].errorM() > 0.4 && !editor.hasUnsavedPoses());
-        driver.click("Redo");
+        driver.trigger("Redo");
         driver.window.poses().save(m_folder / "out.csv");
         driver.settle();
         QVERIFY(!editor.hasUnsavedPoses());
@@ -86,7 +86,7 @@ private slots:
         QVERIFY(answering(QMessageBox::Cancel, [&] {
             driver.window.session().generate({Scene::Cube, 1000});
         }));
-        QVERIFY(driver.window.isVisible() && driver.settle().request.poseEdits);
+        QVERIFY(driver.window.isVisible() && driver.settle().request.edits.poses);
         QVERIFY(answering(QMessageBox::Discard, [&] { driver.window.close(); }));
         QTRY_VERIFY(!driver.window.isVisible());
     }

@@ -1,22 +1,26 @@
 #include "tests/window/WindowDriver.h"
 
+#include "app/Flags.h"
 #include "tests/support/Suites.h"
 #include "ui/Text.h"
 
 #include <QAbstractButton>
 #include <QComboBox>
 #include <QDoubleSpinBox>
+#include <QLineEdit>
 #include <QMimeData>
 #include <QOffscreenSurface>
+#include <QScreen>
 #include <QTest>
 
 namespace rangeloom::test {
 namespace {
 
-void sendMouse(QWidget* widget, QEvent::Type type, const QPointF& at, Qt::MouseButtons held)
+void sendMouse(QWidget* widget, QEvent::Type type, const QPointF& at, Qt::MouseButtons held,
+               Qt::KeyboardModifiers keys = {})
 {
     QMouseEvent event(type, at, widget->mapToGlobal(at),
-                      type == QEvent::MouseMove ? Qt::NoButton : Qt::LeftButton, held, {});
+                      type == QEvent::MouseMove ? Qt::NoButton : Qt::LeftButton, held, keys);
     QApplication::sendEvent(widget, &event);
 }
 
@@ -33,7 +37,34 @@ Answerer::Answerer(QMessageBox::StandardButton button)
     m_timer.start(5);
 }
 
-WindowDriver::WindowDriver() : window({.backend = backendUnderTest()})
+DialogScript::DialogScript(std::initializer_list<Step> steps) : m_steps(steps)
+{
+    QObject::connect(&m_timer, &QTimer::timeout, [this] {
+        if (auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget()))
+            m_next++ < m_steps.size() ? m_steps[m_next - 1](*dialog) : dialog->reject();
+    });
+    m_timer.start(5);
+}
+
+DialogScript::Step DialogScript::pressing(QMessageBox::StandardButton button)
+{
+    return [button](QDialog& dialog) { dynamic_cast<QMessageBox&>(dialog).button(button)->click(); };
+}
+
+DialogScript::Step DialogScript::naming(const Path& path, const QString& startOfFilter)
+{
+    return [=](QDialog& dialog) {
+        auto& files = dynamic_cast<QFileDialog&>(dialog);
+        for (const QString& filter : files.nameFilters()) {
+            if (!startOfFilter.isEmpty() && filter.startsWith(startOfFilter))
+                files.selectNameFilter(filter);
+        }
+        files.findChild<QLineEdit*>("fileNameEdit")->setText(qtPath(path));
+        dialog.accept();
+    };
+}
+
+WindowDriver::WindowDriver() : window({.backend = backendUnderTest()}, flagFor)
 {
     window.session().show(sceneDocument({Scene::Street, 50'000}));
     window.resize(1200, 740);
@@ -98,14 +129,64 @@ void WindowDriver::hover(QWidget* widget, const QPointF& at)
     sendMouse(widget, QEvent::MouseMove, at, {});
 }
 
-void WindowDriver::drag(QWidget* widget, const QPointF& from, const QPointF& to)
+void WindowDriver::dragAlong(QWidget* widget, const QList<QPointF>& path, Qt::KeyboardModifiers keys)
 {
-    sendMouse(widget, QEvent::MouseButtonPress, from, Qt::LeftButton);
-    sendMouse(widget, QEvent::MouseMove, to, Qt::LeftButton);
-    sendMouse(widget, QEvent::MouseButtonRelease, to, {});
+    sendMouse(widget, QEvent::MouseButtonPress, path.front(), Qt::LeftButton, keys);
+    for (const QPointF& at : path.mid(1))
+        sendMouse(widget, QEvent::MouseMove, at, Qt::LeftButton, keys);
+    sendMouse(widget, QEvent::MouseButtonRelease, path.back(), {}, keys);
 }
 
-SharedArray<Texel> readBack(const Picture& picture)
+const Frame& WindowDriver::open(const Source& source, const std::optional<ImageOptions>& image)
+{
+    window.opener().open(source, image);
+    settle();
+    QTest::qWait(20); // for the panels that come with it to take their room
+    return settle();
+}
+
+const Frame& WindowDriver::clickAt(QWidget* widget, const QPointF& at)
+{
+    widget->setFocus();
+    dragAlong(widget, {at});
+    return settle();
+}
+
+const Frame& WindowDriver::clickOn(const glm::dvec3& point)
+{
+    settle();
+    return clickAt(window.views().cloud(), window.views().cloud()->placeOf(point).value());
+}
+
+const Frame& WindowDriver::press(const QKeySequence& keys)
+{
+    window.activateWindow();
+    if (!QTest::qWaitForWindowActive(&window))
+        fail("the window does not get the keyboard");
+    QTest::keySequence(window.focusWidget() ? window.focusWidget() : &window, keys);
+    return settle();
+}
+
+const Frame& WindowDriver::lookFrom(const OrbitCamera& camera)
+{
+    window.views().cloud()->setCamera({camera});
+    return settle();
+}
+
+void WindowDriver::keepScreenshot(const std::string& name)
+{
+    const Path folder = pathOf(qEnvironmentVariable("RANGELOOM_SCREENSHOTS"));
+    if (folder.empty())
+        return;
+    settle();
+    QTest::qWait(400);
+    const QRect area = window.geometry();
+    window.screen()
+        ->grabWindow(0, area.x(), area.y(), area.width(), area.height())
+        .save(qtPath(folder / (name + ".png")));
+}
+
+SharedArray<Texel> readBack(const Picture& picture, int bands)
 {
     QOffscreenSurface surface;
     surface.create();
@@ -114,7 +195,7 @@ SharedArray<Texel> readBack(const Picture& picture)
     if (!context.create() || !context.makeCurrent(&surface))
         fail("there is no context to read with");
     QOpenGLExtraFunctions& gl = *context.extraFunctions();
-    SharedArray<Texel> texels(std::int64_t(picture.width) * picture.height);
+    SharedArray<Texel> texels(std::int64_t(picture.width) * picture.height * bands);
     gl.glBindBuffer(GL_COPY_READ_BUFFER, picture.buffer);
     const auto* mapped = static_cast<const Texel*>(
         gl.glMapBufferRange(GL_COPY_READ_BUFFER, 0, texels.bytes(), GL_MAP_READ_BIT));
@@ -124,6 +205,13 @@ SharedArray<Texel> readBack(const Picture& picture)
     gl.glUnmapBuffer(GL_COPY_READ_BUFFER);
     gl.glFinish();
     return texels;
+}
+
+std::int64_t countOf(const SharedArray<Texel>& texels, std::uint32_t colour)
+{
+    return std::ranges::count_if(texels, [&](const Texel& texel) {
+        return texel.range >= 0 && texel.value == (literalColour | colour);
+    });
 }
 
 bool showsRanges(const SharedArray<Texel>& texels, const HostImage& image)

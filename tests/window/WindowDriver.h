@@ -5,6 +5,7 @@
 #include "ui/panels/Messages.h"
 #include "ui/view/Views.h"
 
+#include <QFileDialog>
 #include <QMessageBox>
 #include <QOpenGLContext>
 
@@ -24,7 +25,21 @@ public:
     void trigger(const QString& menuText);
     void drop(const Path& path);
     static void hover(QWidget* widget, const QPointF& at);
-    static void drag(QWidget* widget, const QPointF& from, const QPointF& to);
+    static void drag(QWidget* widget, const QPointF& from, const QPointF& to)
+    {
+        dragAlong(widget, {from, to});
+    }
+    static void dragAlong(QWidget* widget, const QList<QPointF>& path, Qt::KeyboardModifiers keys = {});
+
+    // These wait for the window to settle.
+    const Frame& open(const Source& source, const std::optional<ImageOptions>& image = {});
+    const Frame& clickAt(QWidget* widget, const QPointF& at);
+    const Frame& clickOn(const glm::dvec3& point); // in the 3D view
+    const Frame& press(const QKeySequence& keys);  // on whatever has the focus
+    const Frame& lookFrom(const OrbitCamera& camera);
+
+    // Where RANGELOOM_SCREENSHOTS names a folder, keeps a picture of the screen there, to be looked at.
+    void keepScreenshot(const std::string& name);
 
     template <class Widget>
     Widget* find(const QString& name)
@@ -49,8 +64,27 @@ private:
     int m_questions = 0;
 };
 
+// For as long as it lives, it answers each dialog that comes up with the next of its steps. One too many is
+// cancelled.
+class DialogScript {
+public:
+    using Step = std::function<void(QDialog&)>;
+
+    DialogScript(std::initializer_list<Step> steps);
+    bool isDone() const { return m_next == m_steps.size(); }
+
+    static Step pressing(QMessageBox::StandardButton button);
+    static Step naming(const Path& path, const QString& startOfFilter = {}); // in a file dialog
+
+private:
+    QTimer m_timer;
+    std::vector<Step> m_steps;
+    size_t m_next = 0;
+};
+
 // What an OpenGL buffer holds, read through a context of its own.
-SharedArray<Texel> readBack(const Picture& picture);
+SharedArray<Texel> readBack(const Picture& picture, int bands = 1);
+std::int64_t countOf(const SharedArray<Texel>& texels, std::uint32_t colour);
 // Whether the texels show this image's ranges, bit for bit.
 bool showsRanges(const SharedArray<Texel>& texels, const HostImage& image);
 

@@ -1,5 +1,6 @@
 // The real window, driven as a user would.
 #include "io/images/ImageFile.h"
+#include "pipeline/live/Corrections.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Program.h"
 #include "tests/window/WindowDriver.h"
@@ -186,7 +187,8 @@ private slots:
         driver.click("hide removed");
         const LiveRequest request = driver.settle().request; // the map lacks the scan that is shown
         const auto& ofScan = request.cleaned->result.partition.parts[request.scan];
-        QCOMPARE(driver.settle().counts.invalid, removed - std::count(ofScan.begin(), ofScan.end(), 1));
+        QCOMPARE(driver.settle().pointsNotShown, removed - std::count(ofScan.begin(), ofScan.end(), 1));
+        QCOMPARE(driver.settle().counts.invalid, 0);
         driver.window.saver().saveCleaning(m_folder / "clean", CleanOutput::MapAndScans);
         driver.settle();
         QCOMPARE(namesIn(m_folder / "clean"), "dynamic.pcd labels scans static.pcd");

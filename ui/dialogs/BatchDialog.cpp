@@ -1,5 +1,6 @@
 #include "ui/dialogs/BatchDialog.h"
 
+#include "io/clouds/Labels.h"
 #include "pipeline/dataset/DatasetOptions.h"
 #include "ui/Widgets.h"
 #include "ui/dialogs/Choosers.h"
@@ -35,7 +36,7 @@ public:
         m_gap->setValue(1);
         m_channels = m_shown.channels;
         std::erase(m_channels, errorsChannel);
-        std::erase(m_channels, "prediction");
+        std::erase(m_channels, predictionField);
         showItems(m_channel, m_channels, "range");
         m_asShown->setChecked(true);
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
@@ -85,6 +86,9 @@ private:
     {
         ExportOptions& output = options.output;
         output.colormap = m_look.imageColours.colormap;
+        if (const auto& classes = m_shown.request.document->classes;
+            classes && output.channel == labelChannel)
+            output.labelMap = classes->labelMap();
         if (options.view == SequenceView::Difference) {
             output.colormap = Colormap::Diverging;
             output.limits = {-m_look.differenceLimitM, m_look.differenceLimitM};

@@ -1,6 +1,7 @@
 #include "ui/figure/RenderOptions.h"
 
 #include "core/Clipping.h"
+#include "io/files/Folder.h"
 
 #include <fmt/ranges.h>
 
@@ -53,7 +54,12 @@ public:
     void add(std::string_view name, const Path& path)
     {
         if (!path.empty())
-            add(name, std::filesystem::absolute(path).string());
+            add(name, (isThere(path) ? std::filesystem::absolute(path) : path).string()); // or it is a topic
+    }
+
+    void add(std::string_view name, const Pose& pose)
+    {
+        add(name, pointText(positionOf(pose)) + "," + pointText(toGlm(pose.rollPitchYawDeg())));
     }
 
     void add(std::string_view name, const ColourLimits& limits)
@@ -103,9 +109,32 @@ void addImageOptions(OptionList& list, const ImageOptions& options)
     list.flag("ImageOptions::lossless", lossless);
     if (outside)
         list.add(settings::outside.name, settings::outside.nameOf(*outside));
-    if (pose)
-        list.add("ImageOptions::pose",
-                 pointText(positionOf(*pose)) + "," + pointText(toGlm(pose->rollPitchYawDeg())));
+    list.add("ImageOptions::pose", pose);
+}
+
+void addSource(OptionList& list, const Source& source)
+{
+    const auto& [poses, poseFrame, reading, findPoses, extrinsic, trustPoses, deskew, carrier] =
+        source.options;
+    list.add(settings::binFloats.name, reading.binFloats);
+    if (!reading.topic.empty())
+        list.add("ReadOptions::topic", reading.topic);
+    list.add("ScanOptions::poses", poses);
+    list.addUnless(settings::poseFrame, poseFrame, PoseFrame::Auto);
+    list.add("ScanOptions::extrinsic", extrinsic);
+    list.flag("ScanOptions::trustPoses", trustPoses);
+    list.flag("ScanOptions::deskew", deskew);
+    if (carrier)
+        list.add("ScanOptions::carrier",
+                 pointText(toGlm(carrier->low)) + "," + pointText(toGlm(carrier->high)));
+    if (const auto& frames = source.frames)
+        list.add("Sequence::frames",
+                 fmt::format("{}:{}", frames->first,
+                             frames->second == INT64_MAX ? "" : std::to_string(frames->second)));
+    list.add("DatasetOptions::map", source.map);
+    list.add("ReadOptions::labels", reading.labels);
+    list.add("Source::predictions", source.predictions);
+    list.add("ExportOptions::labelMap", source.labelMap);
 }
 
 void addFigure(OptionList& list, const FigureOptions& figure)
@@ -178,9 +207,7 @@ std::string renderOptionsText(const LiveFrame& frame, const Source& source, cons
     list.flag("Edits::clipsImage", edits.clip && edits.clipsImage);
     for (const Measurement& each : edits.measurements)
         list.add("Edits::measurements", pointText(each.from) + "," + pointText(each.to));
-    list.add("ReadOptions::labels", source.options.reading.labels);
-    list.add("Source::predictions", source.predictions);
-    list.add("ExportOptions::labelMap", source.labelMap);
+    addSource(list, source);
     list.add("LiveRequest::examinedClass", request.examinedClass);
     if (!edits.hiddenClasses.empty())
         list.add("Edits::hiddenClasses", fmt::format("{}", fmt::join(edits.hiddenClasses, ",")));

@@ -1,5 +1,6 @@
 #include "ui/tools/ToolPanels.h"
 
+#include "core/Remembered.h"
 #include "pipeline/live/Corrections.h"
 #include "ui/Widgets.h"
 
@@ -55,8 +56,9 @@ QWidget* makeMeasurePanel(const ToolParts& parts)
     auto* table = new QTreeWidget;
     table->setObjectName("measurements");
     table->setHeaderLabels({Tools::tr("Distance"), Tools::tr("Horizontal"), Tools::tr("Vertical")});
+    table->header()->setStretchLastSection(false);
     table->header()->setSectionResizeMode(QHeaderView::Stretch);
-    table->header()->setDefaultAlignment(Qt::AlignRight);
+    table->header()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     table->setRootIsDecorated(false);
     table->setSelectionMode(QAbstractItemView::NoSelection);
     table->setFocusPolicy(Qt::NoFocus);
@@ -65,16 +67,20 @@ QWidget* makeMeasurePanel(const ToolParts& parts)
                                [parts] { parts.tools.copyReadout(); });
     QPushButton* clear = button(Tools::tr("Clear"), Tools::tr("Remove the measurements"),
                                 [parts] { parts.tools.clearMeasurements(); });
+    QPushButton* save = button(Tools::tr("Save…"), Tools::tr("Write them as a .csv"),
+                               [parts] { parts.exports.saveMeasurements(); });
+    save->setObjectName("save measurements");
     auto* column = new QVBoxLayout(panel);
     column->setContentsMargins(8, 6, 8, 4);
     column->addWidget(help);
     column->addWidget(table, 1);
-    column->addWidget(sideBySide({copy, clear}));
+    column->addWidget(sideBySide({copy, save, clear}));
     whenChanged(parts, panel, [=, shown = std::make_shared<std::vector<Measurement>>()] {
         const std::vector<Measurement>& all = parts.editor.edits().measurements;
         help->setText(parts.tools.pinned() ? Tools::tr("Now click the other point. Esc starts again.")
                                            : Tools::tr("Click two points, in either view."));
-        copy->setEnabled(!parts.tools.readout().isEmpty());
+        copy->setEnabled(parts.tools.hasReadout());
+        save->setEnabled(!all.empty());
         clear->setEnabled(!all.empty());
         if (std::exchange(*shown, all) == all)
             return;

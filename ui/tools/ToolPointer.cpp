@@ -25,6 +25,8 @@ bool ToolPointer::eventFilter(QObject*, QEvent* event)
         release(*mouse);
         return false;
     }
+    if (event->type() == QEvent::MouseButtonDblClick)
+        m_tools.doubleClick();
     m_pressedAt = event->type() == QEvent::MouseButtonPress ? std::optional(mouse->position()) : std::nullopt;
     m_isDragging = false;
     return false;

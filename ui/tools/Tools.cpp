@@ -6,8 +6,8 @@
 #include "ui/tools/ToolPointer.h"
 #include "ui/view/Views.h"
 
+#include <QApplication>
 #include <QClipboard>
-#include <QGuiApplication>
 
 namespace rangeloom {
 
@@ -55,19 +55,25 @@ void Tools::pin(const std::optional<Pick>& pick)
 
 void Tools::click(const PickRequest& place, Qt::KeyboardModifiers keys)
 {
-    if (m_chosen == Tool::Select && keys == Qt::NoModifier)
-        clearSelection();
-    if (m_chosen == Tool::Select)
+    if (m_chosen == Tool::Select && keys != Qt::NoModifier)
         return;
-    const auto work = [this, place](const Progress&) {
+    // A double click turns the view about a point, and must not also edit. So a click that would waits for
+    // one.
+    const bool edits = m_chosen == Tool::Select || m_chosen == Tool::Correct;
+    const auto end = std::chrono::steady_clock::now() +
+                     std::chrono::milliseconds(edits ? QApplication::doubleClickInterval() : 0);
+    const auto work = [this, place, end, tool = m_chosen, gesture = m_gesture,
+                       doubleClicks = m_doubleClicks](const Progress&) {
         std::optional<Pick> pick;
         DocumentPtr document;
         m_session.worker().withRenderer([&](FrameRenderer& renderer) {
             pick = renderer.pick(place);
             document = renderer.document();
         });
-        return [this, pick, document] {
-            if (m_editor.isOn(document))
+        std::this_thread::sleep_until(end);
+        return [=, this] {
+            if (m_editor.isOn(document) && tool == m_chosen && gesture == m_gesture &&
+                doubleClicks == m_doubleClicks)
                 take(pick);
         };
     };
@@ -76,7 +82,9 @@ void Tools::click(const PickRequest& place, Qt::KeyboardModifiers keys)
 
 void Tools::take(const std::optional<Pick>& pick)
 {
-    if (m_chosen == Tool::Correct) {
+    if (m_chosen == Tool::Select) {
+        clearSelection();
+    } else if (m_chosen == Tool::Correct) {
         if (pick)
             correctObject(*pick);
     } else if (m_chosen != Tool::Measure) {
@@ -114,23 +122,19 @@ void Tools::correctObject(const Pick& pick)
     });
 }
 
-QString Tools::readout() const
+bool Tools::hasReadout() const
 {
-    if (m_pinned)
-        return qt(m_pinned->text());
-    QStringList lines;
-    for (const Measurement& each : m_editor.edits().measurements)
-        lines << qtFormat("{:.3f} m (horizontal {:.3f} m, vertical {:.3f} m) from {:.3f}, {:.3f}, {:.3f} to "
-                          "{:.3f}, {:.3f}, {:.3f}",
-                          each.distanceM(), each.horizontalM(), each.verticalM(), each.from.x, each.from.y,
-                          each.from.z, each.to.x, each.to.y, each.to.z);
-    return lines.join('\n');
+    return m_pinned || !m_editor.edits().measurements.empty();
 }
 
 void Tools::copyReadout()
 {
-    if (const QString text = readout(); !text.isEmpty())
-        QGuiApplication::clipboard()->setText(text);
+    if (m_pinned) {
+        QGuiApplication::clipboard()->setText(qt(m_pinned->text()));
+    } else if (hasReadout()) {
+        QGuiApplication::clipboard()->setText(qt(measurementTable(m_editor.edits().measurements, '\t')));
+        m_editor.noteMeasurementsSaved(m_session.request());
+    }
 }
 
 void Tools::clearMeasurements()
@@ -144,6 +148,8 @@ void Tools::startOutline(Qt::KeyboardModifiers keys)
     const Combine combine = keys & Qt::ControlModifier ? Combine::Subtract
                             : keys & Qt::ShiftModifier ? Combine::Add
                                                        : Combine::Replace;
+    if (!m_session.tasks().isRunning("select")) // what was waiting when that was cancelled
+        m_waiting.clear();
     m_gesture = std::make_shared<Gesture>(Gesture{combine});
     emit outlineStarted();
 }
@@ -186,9 +192,8 @@ void Tools::takeSelection(Gesture& gesture, std::int64_t part, const PointBits& 
                                                                 : before.without(within);
     m_editor.edit(
         tr("selecting"), [&](Edits& edits) { edits.selected.set(part, after); },
-        gesture.hasEdited ? Editor::Step::Continued : Editor::Step::New);
+        gesture.before ? Editor::Step::Continued : Editor::Step::New);
     gesture.before = before;
-    gesture.hasEdited |= after != now;
 }
 
 PointBits Tools::selection() const

@@ -29,12 +29,13 @@ public:
 
     // From the views.
     void click(const PickRequest& place, Qt::KeyboardModifiers keys);
+    void doubleClick() { ++m_doubleClicks; } // which takes back the click before it, unless that only pinned
     void startOutline(Qt::KeyboardModifiers keys);
     void outline(const Outline& outline); // as often as it changes, of which the latest is taken
 
     const std::optional<Pick>& pinned() const { return m_pinned; }
-    QString readout() const; // of the pin, or else of the measurements
-    void copyReadout();
+    bool hasReadout() const;
+    void copyReadout(); // of the pin, or else of the measurements
     void clearMeasurements();
 
     PointBits selection() const;
@@ -55,7 +56,6 @@ private:
     struct Gesture {
         Combine combine = Combine::Replace;
         std::optional<PointBits> before; // the selection, once the gesture has had a result
-        bool hasEdited = false;
     };
 
     struct Waiting {
@@ -76,6 +76,7 @@ private:
     Tool m_chosen = Tool::None;
     OutlineShape m_shape = OutlineShape::Rectangle;
     std::optional<Pick> m_pinned;
+    int m_doubleClicks = 0;
     std::shared_ptr<Gesture> m_gesture;
     std::deque<Waiting> m_waiting; // the latest outline of each gesture
 };

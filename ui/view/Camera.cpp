@@ -5,6 +5,31 @@
 #include <glm/geometric.hpp>
 
 namespace rangeloom {
+namespace {
+
+// The bounds without a few strays, such as those that a room's scan has through its windows.
+Box bulkOf(const PointCloud& cloud, Box bounds)
+{
+    constexpr std::int64_t samples = 4096;
+    constexpr double spare = 0.15; // of the span without the outer percents
+    for (int axis = 0; axis < 3 && cloud.size > samples; ++axis) {
+        std::vector<double> values;
+        for (std::int64_t i = 0; i < samples; ++i) {
+            if (const std::int64_t index = jitteredSample(i, samples, cloud.size); cloud.isValid(index))
+                values.push_back(std::clamp(cloud.point(index)[axis], bounds.low[axis], bounds.high[axis]));
+        }
+        if (values.empty())
+            break;
+        std::ranges::sort(values);
+        const double low = values[values.size() / 100],
+                     high = values[values.size() - 1 - values.size() / 100];
+        bounds.low[axis] = std::max(bounds.low[axis], low - spare * (high - low));
+        bounds.high[axis] = std::min(bounds.high[axis], high + spare * (high - low));
+    }
+    return bounds;
+}
+
+} // namespace
 
 double CameraView::focalPx() const
 {
@@ -40,8 +65,10 @@ Camera Camera::usual(const LiveFrame& frame, const QSizeF& size)
     constexpr double largestRoomM = 40;
     const bool among =
         sensor.x > box.low.x && sensor.x < box.high.x && sensor.y > box.low.y && sensor.y < box.high.y;
-    if (!among || std::max(span.x, span.y) <= std::max(largestRoomM, 3 * span.z))
+    if (!among || std::max(span.x, span.y) <= std::max(largestRoomM, 3 * span.z)) {
+        whole.fit(bulkOf(frame.request.document->map.cloud, box), size);
         return whole;
+    }
     return {{sensor + glm::dvec3(std::min(6.0, 0.03 * span.x), 0, 0), 14, 27,
              std::min(46.0, 0.25 * whole.distanceM)}};
 }

@@ -264,4 +264,10 @@ void CloudView::wheelEvent(QWheelEvent* event)
     publish();
 }
 
+void CloudView::leaveEvent(QEvent*)
+{
+    if (!m_dragged && std::exchange(m_handle, SensorGizmo::None) != SensorGizmo::None)
+        update();
+}
+
 } // namespace rangeloom

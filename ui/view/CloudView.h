@@ -52,6 +52,7 @@ private:
     void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
+    void leaveEvent(QEvent* event) override;
 
     CameraView shownView() const; // that of the frame, which may lag the camera
     Viewport viewport() const;

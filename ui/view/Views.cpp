@@ -58,6 +58,8 @@ Views::Views(Session& session)
             [this](double layer) { m_session.set(&LiveRequest::layer, int(layer) - 1); });
 
     connect(&session, &Session::documentShown, this, [this](const Frame& frame) {
+        if (m_session.isReload())
+            return;
         const bool isTall = isTallImage(frame.plan.model, frame.bands);
         if (std::exchange(m_showsTallImage, isTall) != isTall)
             setSizes(isTall ? QList{1000, 1000} : QList{2000, 1000});
