@@ -34,11 +34,15 @@ void apply(QApplication& application)
                 "QToolBar QToolButton:hover { background: %1; }"
                 "QToolBar QToolButton:checked { background: %5; color: white; }"
                 "QToolBar QToolButton::menu-indicator { image: none; }"
+                "QTabBar::tab { padding: 4px 6px; border: none; color: %6; }"
+                "QTabBar::tab:selected { background: %1; color: %3; }"
+                "QRadioButton::indicator:unchecked { width: 11px; height: 11px; border: 1px solid %4; "
+                "border-radius: 6px; background: %2; }"
                 "QStatusBar::item { border: none; }"
                 "QCheckBox::indicator:unchecked { border: 1px solid %4; border-radius: 2px; background: %2; }"
                 "QToolTip { background: %1; color: %3; border: 1px solid %2; padding: 3px; }")
             .arg(raised.name(), base.name(), text.name(), dimText.darker(150).name(),
-                 accent.darker(125).name()));
+                 accent.darker(125).name(), dimText.name()));
 }
 
 } // namespace rangeloom::theme

@@ -50,6 +50,13 @@ private:
     SharedArray<std::uint16_t> m_labels, m_predictions;
 };
 
+// A grey of its own for each class, so that the scene can still be made out.
+std::uint32_t greyOf(std::uint32_t colour)
+{
+    const std::uint32_t luma = (3 * (colour >> 16) + 6 * (colour >> 8 & 255) + (colour & 255)) / 10;
+    return otherColour + 0x010101 * (luma / 3) - 0x010101 * (128 / 3);
+}
+
 ClassColours allErrors(const Classes& classes, const PointClasses& points)
 {
     return {points.coloured([&](int truth, int predicted) {
@@ -66,7 +73,8 @@ ClassColours errorsOfClass(const Classes& classes, const PointClasses& points, i
     return {points.coloured([&](int truth, int predicted) {
                 if (truth == examined)
                     return truth == predicted ? rightColour : wrongColour;
-                return predicted == examined && !classes.isIgnored(truth) ? falseColour : otherColour;
+                return predicted == examined && !classes.isIgnored(truth) ? falseColour
+                                                                          : greyOf(classes.colour(truth));
             }),
             {{name + ", found", rightColour},
              {name + ", missed", wrongColour},

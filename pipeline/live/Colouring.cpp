@@ -7,7 +7,7 @@ namespace {
 
 bool isTooDark(std::uint32_t colour)
 {
-    constexpr double leastLuma = 64; // of 255; an empty pixel has 25
+    constexpr double leastLuma = 80; // of 255; an empty pixel has 25
     return 0.299 * (colour >> 16) + 0.587 * (colour >> 8 & 255) + 0.114 * (colour & 255) < leastLuma;
 }
 

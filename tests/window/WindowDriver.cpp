@@ -178,6 +178,9 @@ void WindowDriver::keepScreenshot(const std::string& name)
     const Path folder = pathOf(qEnvironmentVariable("RANGELOOM_SCREENSHOTS"));
     if (folder.empty())
         return;
+    window.move(0, 0);
+    if (QWidget* dialog = QApplication::activeModalWidget())
+        dialog->raise();
     settle();
     QTest::qWait(400);
     const QRect area = window.geometry();
