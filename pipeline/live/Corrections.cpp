@@ -151,8 +151,8 @@ CleanResult correctedResult(const LiveRequest& request, const CleanedMap& cleane
     for (std::int64_t scan = 0; scan < scans.size(); ++scan) {
         progress.step("Correcting", double(scan), double(scans.size()));
         const SharedArray<std::uint8_t> decided = result.partition.parts[scan];
-        const PointBits asStatic = pointsOfScan(*request.document, corrections.asStatic, scan);
-        const PointBits asMoving = pointsOfScan(*request.document, corrections.asMoving, scan);
+        const PointBits asStatic = pointsOfScan(*request.document, corrections.asStatic, scan, decided);
+        const PointBits asMoving = pointsOfScan(*request.document, corrections.asMoving, scan, decided);
         if (asStatic.empty() && asMoving.empty())
             continue;
         const SharedArray<std::uint8_t> labels(decided.size());

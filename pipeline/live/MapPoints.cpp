@@ -5,29 +5,84 @@
 #include "io/clouds/CloudFile.h"
 #include "pipeline/map/Partition.h"
 
+#include <glm/glm.hpp>
+
 #include <unordered_map>
 
 namespace rangeloom {
 namespace {
 
-// `sampled` has a bit for every `stride`-th point.
-PointBits spreadOverScan(const PointBits& sampled, std::int64_t stride, const PointCloud& scan)
-{
-    constexpr std::array voxelsM{0.05, 0.2, 0.8};
-    std::array<std::unordered_map<std::uint64_t, bool>, voxelsM.size()> inVoxel;
-    for (std::int64_t i = 0; i < scan.size; i += stride) {
-        for (size_t level = 0; level < voxelsM.size() && scan.isValid(i); ++level)
-            inVoxel[level].try_emplace(voxelKeyOf(scan.point(i), voxelsM[level]), sampled.has(i / stride));
-    }
-    return PointBits::where(scan.size, [&](std::int64_t i) {
-        for (size_t level = 0; level < voxelsM.size() && i % stride != 0 && scan.isValid(i); ++level) {
-            if (const auto found = inVoxel[level].find(voxelKeyOf(scan.point(i), voxelsM[level]));
-                found != inVoxel[level].end())
-                return found->second;
+// The points of a scan that a thinned map holds, which stand for the others.
+class ScanSamples {
+public:
+    // `chosen` has a bit for every `stride`-th point.
+    ScanSamples(const PointCloud& scan, const SharedArray<std::uint8_t>& kinds, std::int64_t stride,
+                const PointBits& chosen)
+        : m_scan(scan), m_kinds(kinds), m_stride(stride), m_chosen(chosen)
+    {
+        for (std::int64_t i = 0; i < scan.size; i += stride) {
+            if (scan.isValid(i))
+                m_inVoxel[keyOf(i, {})].push_back(i);
         }
-        return sampled.has(i / stride);
-    });
-}
+    }
+
+    // Whether the nearest sample of the point's kind is chosen; with none near, the one before it in the
+    // scan.
+    bool choose(std::int64_t point)
+    {
+        if (point % m_stride == 0 || !m_scan.isValid(point))
+            return isChosen(point);
+        const Neighbours& near = neighboursOf(point);
+        if (near.samples.empty())
+            return isChosen(point);
+        if (near.agree)
+            return isChosen(near.samples[0]);
+        return isChosen(std::ranges::min(near.samples, {}, [&](std::int64_t sample) {
+            return glm::distance(m_scan.point(sample), m_scan.point(point));
+        }));
+    }
+
+private:
+    static constexpr double voxelM = 0.4;
+
+    struct Neighbours {
+        std::vector<std::int64_t> samples;
+        bool agree = true;
+    };
+
+    bool isChosen(std::int64_t point) const { return m_chosen.has(point / m_stride); }
+
+    std::uint64_t keyOf(std::int64_t point, const glm::dvec3& voxelsAway) const
+    {
+        return hashBits(voxelKeyOf(m_scan.point(point) + voxelsAway * voxelM, voxelM),
+                        m_kinds.empty() ? 0 : m_kinds[point]);
+    }
+
+    // The samples in the point's voxel and the 26 around it.
+    const Neighbours& neighboursOf(std::int64_t point)
+    {
+        const auto [entry, isNew] = m_around.try_emplace(keyOf(point, {}));
+        Neighbours& near = entry->second;
+        for (int i = 0; i < 27 && isNew; ++i) {
+            const glm::ivec3 away(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
+            const auto voxel = m_inVoxel.find(keyOf(point, away));
+            if (voxel == m_inVoxel.end())
+                continue;
+            for (const std::int64_t sample : voxel->second) {
+                near.samples.push_back(sample);
+                near.agree &= isChosen(sample) == isChosen(near.samples[0]);
+            }
+        }
+        return near;
+    }
+
+    const PointCloud& m_scan;
+    const SharedArray<std::uint8_t>& m_kinds;
+    std::int64_t m_stride;
+    const PointBits& m_chosen;
+    std::unordered_map<std::uint64_t, std::vector<std::int64_t>> m_inVoxel;
+    std::unordered_map<std::uint64_t, Neighbours> m_around;
+};
 
 struct PointChoice {
     PointBits marked;
@@ -95,13 +150,21 @@ std::uint64_t voxelKeyOf(const glm::dvec3& point, double sizeM)
     return key;
 }
 
-PointBits pointsOfScan(const Document& document, const PointBits& ofMap, std::int64_t scan)
+PointBits pointsOfScan(const Document& document, const PointBits& ofMap, std::int64_t scan,
+                       const SharedArray<std::uint8_t>& kinds)
 {
     const PointRange points = document.map.pointsOf(scan);
-    const PointBits sampled = ofMap.slice(points.first, points.count);
-    return document.map.stride == 1 || sampled.empty()
-               ? sampled
-               : spreadOverScan(sampled, document.map.stride, document.sequence->read(scan, Labels::Skip));
+    PointBits sampled = ofMap.slice(points.first, points.count);
+    if (document.map.stride == 1 || sampled.empty())
+        return sampled;
+    const PointCloud cloud = document.sequence->read(scan, Labels::Skip);
+    if (!kinds.empty() && kinds.size() != cloud.size)
+        fail("the scan {} has changed since it was opened", document.sequence->scanNames[scan]);
+    ScanSamples samples(cloud, kinds, document.map.stride, sampled);
+    const SharedArray<std::uint32_t> words(PointBits::wordsFor(cloud.size), 0);
+    for (std::int64_t i = 0; i < cloud.size; ++i)
+        words[i / 32] |= std::uint32_t(samples.choose(i)) << i % 32;
+    return PointBits(words);
 }
 
 SavedPoints savePoints(const LiveRequest& request, ChosenPoints chosen, const Path& path,

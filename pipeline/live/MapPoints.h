@@ -9,8 +9,10 @@ namespace rangeloom {
 std::uint64_t voxelKeyOf(const glm::dvec3& point, double sizeM);
 
 // Those of one scan among some points of its map. Where the map holds only every n-th point, each of the
-// others goes with one of the scan's that lies beside it.
-PointBits pointsOfScan(const Document& document, const PointBits& ofMap, std::int64_t scan);
+// others goes with the nearest of the scan's that it holds; of the same kind, if `kinds` gives each point
+// one.
+PointBits pointsOfScan(const Document& document, const PointBits& ofMap, std::int64_t scan,
+                       const SharedArray<std::uint8_t>& kinds = {});
 
 enum class ChosenPoints {
     Selected,

@@ -72,7 +72,7 @@ private slots:
                 moving[int(labels.at(i))] += result.label(scan, i) == PointLabel::Moving;
             }
         }
-        VERIFY_NEAR(moving[ScenePart::Car] / points[ScenePart::Car], 1, 0.1);
+        VERIFY_NEAR(moving[ScenePart::Car] / points[ScenePart::Car], 1, 0.04);
         VERIFY_NEAR(moving[ScenePart::Tested] / points[ScenePart::Tested], 0, 0.001);
         VERIFY_NEAR(moving[ScenePart::Surroundings] / points[ScenePart::Surroundings], 0, 0.005);
         QCOMPARE(request.cleaned->result.summary.movingPoints,

@@ -291,7 +291,8 @@ def test_every_option_that_a_flag_spells_has_a_keyword() -> None:
     def names(path: str) -> set[str]:
         return set(re.findall(r'\{"(\w+::\w+)",', (ROOT / path).read_text()))
 
-    only_in_commands = ("SceneSpec::", "DriveSpec::", "BenchOptions::")
+    only_in_figures = ("FigureOptions::", "LiveRequest::", "Edits::", "Source::")
+    only_in_commands = ("SceneSpec::", "DriveSpec::", "BenchOptions::", *only_in_figures)
     missing = names("app/Flags.cpp") - names("python/bindings/Errors.cpp")
     assert [name for name in missing if not name.startswith(only_in_commands)] == []
 

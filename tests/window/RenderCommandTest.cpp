@@ -70,7 +70,9 @@ private slots:
         const Path labels = m_folder.write("classes/two.label", bytesOf(10U, 48U));
         const Path yaml = m_folder.write("colours.yaml", "color_map: {10: [30, 20, 10]}");
         const std::vector<std::string> options{"--labels", labels, "--label-map", yaml, "--channel", "label"};
-        const QImage drawn = figure(options);
+        std::vector<std::string> bare = options;
+        bare.insert(bare.end(), {"--without", "all"});
+        const QImage drawn = figure(bare);
         QCOMPARE(drawn.pixelColor(260, 200), QColor(10, 20, 30));
         QCOMPARE(drawn.pixelColor(340, 200), QColor(75, 0, 75)); // SemanticKITTI's sidewalk
         std::vector<std::string> command{"project",    m_two,  "-o",      m_folder / "labels.png",

@@ -45,7 +45,7 @@ private slots:
         QCOMPARE(driver.settle().counts.hidden, 1000);
         driver.click("ImageOptions::lossless");
         QCOMPARE(driver.settle().counts.kept, 7400);
-        driver.type("layer", "2");
+        driver.type("LiveRequest::layer", "2");
         const SharedArray<Texel> texels = readBack(driver.settle().image);
         QCOMPARE(std::count_if(texels.begin(), texels.end(), [](Texel texel) { return texel.range > 0; }),
                  1000);
