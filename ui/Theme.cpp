@@ -38,6 +38,8 @@ void apply(QApplication& application)
                 "QTabBar::tab:selected { background: %1; color: %3; }"
                 "QRadioButton::indicator:unchecked { width: 11px; height: 11px; border: 1px solid %4; "
                 "border-radius: 6px; background: %2; }"
+                "QRadioButton::indicator:checked { width: 7px; height: 7px; border: 3px solid %5; "
+                "border-radius: 6px; background: white; }"
                 "QStatusBar::item { border: none; }"
                 "QCheckBox::indicator:unchecked { border: 1px solid %4; border-radius: 2px; background: %2; }"
                 "QToolTip { background: %1; color: %3; border: 1px solid %2; padding: 3px; }")

@@ -76,6 +76,7 @@ private slots:
                                        driver.type("figure width", "1500");
                                        driver.type("figure height", "1000");
                                        driver.settle();
+                                       QVERIFY(dialog.isVisible());
                                        QVERIFY(!driver.find<QLabel>("preview")->pixmap().isNull());
                                        driver.keepScreenshot("1-figure");
                                        driver.click("Copy as options");

@@ -86,6 +86,7 @@ const Frame& WindowDriver::settle()
 void WindowDriver::type(const QString& name, const QString& text)
 {
     auto* box = find<QDoubleSpinBox>(name);
+    box->setFocus();
     box->selectAll();
     QTest::keyClicks(box, text);
     QTest::keyClick(box, Qt::Key_Return);

@@ -6,6 +6,7 @@
 #include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
+#include <QKeyEvent>
 #include <QPainter>
 #include <QPointer>
 #include <QPushButton>
@@ -106,6 +107,14 @@ FigureOptions FigureDialog::options() const
             options.decorations.insert(decoration);
     }
     return options;
+}
+
+// Enter in a number field shows the new preview, and does not go on to save.
+void FigureDialog::keyPressEvent(QKeyEvent* event)
+{
+    const bool isEnter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    if (!isEnter || !qobject_cast<QDoubleSpinBox*>(focusWidget()))
+        QDialog::keyPressEvent(event);
 }
 
 void FigureDialog::preview()

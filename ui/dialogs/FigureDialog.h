@@ -23,6 +23,9 @@ public:
 signals:
     void copyChosen();
 
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
 private:
     QWidget* makeControls();
     void preview();

@@ -58,15 +58,15 @@ void CleanPanel::show(const LiveRequest& request)
     m_hide->setChecked(request.hideRemoved);
     if (!cleaned) {
         m_result->setText(tr("Removed points will show in pink."));
-    } else if (cleaned != m_shown.lock()) {
-        const CleanSummary& summary = cleaned->result.summary;
-        m_result->setText(
-            qtFormat("{} points removed with a margin of {:.2f} m, shown in pink. Point at one to see its "
-                     "evidence; the tool Correct overrules it.{}",
-                     countText(summary.movingPoints), summary.marginM,
-                     summary.score ? "\nAgainst the true labels: " + summary.score->text() : ""));
+        return;
     }
-    m_shown = cleaned;
+    const CleanSummary& summary = cleaned->result.summary;
+    m_result->setText(
+        qtFormat("{}{} points removed with a margin of {:.2f} m, shown in pink. Point at one to see its "
+                 "evidence; the tool Correct overrules it.{}",
+                 request.edits.corrections == Corrections() ? "" : "Before your corrections: ",
+                 countText(summary.movingPoints), summary.marginM,
+                 summary.score ? "\nAgainst the true labels: " + summary.score->text() : ""));
 }
 
 } // namespace rangeloom

@@ -25,7 +25,6 @@ private:
     QPushButton* m_save;
     QCheckBox* m_hide;
     QLabel* m_result;
-    std::weak_ptr<const CleanedMap> m_shown;
 };
 
 } // namespace rangeloom
