@@ -5,7 +5,6 @@
 #include "core/NoteList.h"
 #include "core/Text.h"
 #include "io/files/Folder.h"
-#include "io/recordings/RecordingFiles.h"
 
 namespace rangeloom {
 namespace {

@@ -3,7 +3,6 @@
 #include "core/Error.h"
 #include "core/FieldUnion.h"
 #include "core/Parallel.h"
-#include "core/Text.h"
 #include "core/UsualFields.h"
 #include "io/clouds/Records.h"
 

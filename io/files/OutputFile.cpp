@@ -1,6 +1,5 @@
 #include "io/files/OutputFile.h"
 
-#include "core/Text.h"
 #include "io/files/Folder.h"
 #include "io/files/FolderLock.h"
 #include "io/files/InputFile.h"

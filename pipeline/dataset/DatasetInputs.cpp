@@ -7,7 +7,6 @@
 #include "pipeline/dataset/ScanImager.h"
 #include "pipeline/poses/PoseReading.h"
 #include "pipeline/scans/ScanFolder.h"
-#include "sensor/FitSensor.h"
 
 #include <fmt/ranges.h>
 

@@ -1,7 +1,6 @@
 #include "pipeline/scans/Deskew.h"
 
 #include "core/FieldNames.h"
-#include "core/Interpolation.h"
 #include "core/Text.h"
 #include "pipeline/poses/ScanKeys.h"
 

@@ -1,7 +1,6 @@
 // Opens a pose file that has no scans, as the places from which a map is to be seen.
 #include "core/Limits.h"
 #include "core/Text.h"
-#include "io/files/InputFile.h"
 #include "pipeline/poses/SettlePoses.h"
 
 namespace rangeloom {

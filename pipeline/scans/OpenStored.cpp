@@ -2,7 +2,6 @@
 
 #include "core/Portable.h"
 #include "io/clouds/CloudFile.h"
-#include "io/clouds/Labels.h"
 #include "io/files/Folder.h"
 #include "io/recordings/RecordedClouds.h"
 #include "pipeline/poses/SettlePoses.h"

@@ -12,7 +12,6 @@
 #include "pipeline/image/SequenceFitter.h"
 #include "pipeline/training/Voter.h"
 #include "rangeloom/Dataset.h"
-#include "sensor/GivenOptions.h"
 
 namespace rangeloom {
 namespace {
