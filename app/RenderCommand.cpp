@@ -147,19 +147,29 @@ void runRender(const Arguments& arguments)
                         : coreSecondsPerPoint * double(document->map.cloud.size) * double(outputs.size());
     FrameRenderer renderer(chooseBackend(arguments.backend, coreSeconds).backend, document, progress);
     const LiveFrame first = renderer.stills(request).frame;
+    if (request.layer >= first.plan.model.layers)
+        fail<UsageError>("there is no layer {} in an image of {}; --layers asks for more", request.layer + 1,
+                         counted(first.plan.model.layers, "layer"));
     std::vector<std::string> notes = document->notes;
     append(notes, first.plan.notes);
-    printNotes(notes);
     FigureOptions options = arguments.render.figure;
     chooseColours(arguments.render, first, request, options);
     Figure figure(options, first);
+    bool showsPoints = false;
     for (std::int64_t i = 0; i < std::ssize(outputs); ++i) {
         progress.step("Rendering", double(i), double(outputs.size()));
         if (i > 0)
             figure.shiftCamera(document->travelBetween(i - 1, i));
         request.scan = arguments.render.scan.value_or(i);
-        savePng(outputs[i], figure.draw(renderer.stills(figure.requestLike(request))));
+        const Stills stills = renderer.stills(figure.requestLike(request));
+        showsPoints = showsPoints ||
+                      std::ranges::any_of(options.views == FigureViews::Image ? stills.image : stills.view,
+                                          [](const Texel& texel) { return texel.range >= 0; });
+        savePng(outputs[i], figure.draw(stills));
     }
+    if (!showsPoints)
+        notes.emplace_back("no point is in sight: each is out of the view, clipped or of a hidden class");
+    printNotes(notes);
 
     if (arguments.json) {
         return printJson({{"written", outputs.size()},

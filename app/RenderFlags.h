@@ -29,7 +29,8 @@ inline Command& addFigureFlags(Command& command, Arguments& to)
         .number(settings::figurePoint, figure.pointPx)
         .flag("--flat", figure.isFlat, "Leave out the shading that darkens depth edges")
         .text("--scan", "N",
-              "Of a sequence, draw only the scan at this place (the first is 0), with the whole map",
+              "Of a sequence, draw only the scan at this place (the first, or that of --frames, is 0), with "
+              "the whole map",
               [&to](auto& value) {
                   to.render.scan = parseNumber<std::int64_t>(value);
                   if (!to.render.scan)

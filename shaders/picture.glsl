@@ -7,8 +7,8 @@ uniform usamplerBuffer texels;
 uniform ivec2 size;
 uniform sampler2D colormap;
 uniform float scale[steps + 1];
-uniform uint selectedValue;
-uniform float unselectedBrightness;
+uniform uint highlightedValue;
+uniform float otherBrightness;
 
 in vec2 place;
 out vec4 colour;
@@ -30,7 +30,7 @@ float shareOf(float value)
 
 vec3 colourOf(uvec2 texel)
 {
-    float brightness = texel.y == selectedValue ? 1.0 : unselectedBrightness;
+    float brightness = texel.y == highlightedValue ? 1.0 : otherBrightness;
     if (texel.y >= 0xFF000000u)
         return brightness * vec3((uvec3(texel.y) >> uvec3(16, 8, 0)) & 255u) / 255.0;
     float share = shareOf(uintBitsToFloat(texel.y));

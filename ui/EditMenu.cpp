@@ -26,7 +26,7 @@ void Menus::addEditMenu()
              [=] { tools->copyReadout(); });
     menu->addSeparator();
     const auto hasSelection = [=] { return !tools->selection().empty(); };
-    const auto hasHidden = [=] { return editor->edits().hidden != PointSet(); };
+    const auto hasHidden = [=] { return editor->edits().hidesPoints(); };
     addWhile(hasSelection, menu, tr("&Hide the selection"), Qt::Key_H, [=] { tools->hideSelection(); });
     addWhile(hasSelection, menu, tr("&Keep only the selection"), tr("Shift+H"),
              [=] { tools->keepOnlySelection(); });

@@ -138,11 +138,6 @@ std::vector<UnsavedWork> Editor::unsavedWork() const
     return work;
 }
 
-void Editor::noteMeasurementsSaved(const LiveRequest& request)
-{
-    noteSaved(request, [](Edits& saved, const Edits& written) { saved.measurements = written.measurements; });
-}
-
 void Editor::noteSaved(const LiveRequest& request, const std::function<void(Edits&, const Edits&)>& take)
 {
     if (isOn(request.document))

@@ -43,7 +43,6 @@ public:
     // `take` copies what was written from the edits of that request.
     void noteSaved(const LiveRequest& request,
                    const std::function<void(Edits& saved, const Edits& written)>& take);
-    void noteMeasurementsSaved(const LiveRequest& request); // in a table, a figure or the clipboard
 
 signals:
     void changed();

@@ -2,6 +2,7 @@
 
 #include "io/clouds/CloudFormats.h"
 #include "io/files/InputFile.h"
+#include "pipeline/cleaning/CleanFolder.h"
 #include "pipeline/dataset/DatasetOptions.h"
 #include "ui/Text.h"
 #include "ui/dialogs/BatchDialog.h"
@@ -13,16 +14,28 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMessageBox>
+#include <QRegularExpression>
 
 namespace rangeloom {
 namespace {
 
-QStringList cloudFilters()
+// LAS comes first for what was read from it, as only that keeps a coordinate system.
+QStringList cloudFilters(const Document& document)
 {
+    const bool isOfLas = std::ranges::any_of(document.inputs, [](const Path& input) {
+        return extensionOf(input) == ".las" || extensionOf(input) == ".laz";
+    });
     QStringList filters;
     for (const FileFormat& format : losslessCloudFormats())
-        filters << nameFilter(qt(format.description), {format});
+        filters.insert(isOfLas && format.extension == std::string(".las") ? 0 : filters.size(),
+                       nameFilter(qt(format.description), {format}));
     return filters;
+}
+
+// A field's name, fit for a file's name and for a dialog's filter.
+QString plainWord(const std::string& name)
+{
+    return qt(name).replace(QRegularExpression("\\W+", QRegularExpression::UseUnicodePropertiesOption), "_");
 }
 
 QString unsavedText(const std::vector<UnsavedWork>& work)
@@ -76,10 +89,18 @@ void Exports::exportImage()
     if (!view)
         return;
     const std::vector<ImageChoice> choices = imageChoices(*view);
+    // A format of one channel gets the one that is shown, if that has values.
+    const std::string shown = m_parts.session.frame().value().imageLegend.channel;
+    const std::string channel = isComparison(*view) || shown == errorsChannel ? "range" : shown;
+    const auto holdsOne = [](const ImageChoice& each) {
+        return each.format->holds == ImageFormat::OneChannel;
+    };
     QStringList filters;
-    for (const ImageChoice& each : choices)
-        filters << nameFilter(each.title, {{each.format->extension}});
-    const QString ending = *view == SequenceView::Scan ? "range" : settings::view.nameOf(*view);
+    for (const ImageChoice& each : choices) {
+        const QString held = holdsOne(each) && !isComparison(*view) ? ": " + plainWord(channel) : "";
+        filters << nameFilter(each.title + held, {{each.format->extension}});
+    }
+    const QString ending = *view == SequenceView::Scan ? plainWord(channel) : settings::view.nameOf(*view);
     const auto saved = chooseSave(&m_parts.window, tr("Export the range image"), filters,
                                   suggestedName(request.scan, ending));
     if (!saved)
@@ -94,11 +115,8 @@ void Exports::exportImage()
     const auto choice = fits(*chosen) ? chosen : std::ranges::find_if(choices, fits);
     if (choice != choices.end() && choice->isPicture)
         return m_parts.saver.exportPicture(saved->path, shownFigure(), *view);
-    const std::string shown = m_parts.session.frame().value().imageLegend.channel;
-    const bool takesShown =
-        choice != choices.end() && choice->format->holds == ImageFormat::OneChannel && shown != errorsChannel;
-    m_parts.saver.exportImage(saved->path, {.channel = takesShown && !isComparison(*view) ? shown : "range"},
-                              *view);
+    m_parts.saver.exportImage(
+        saved->path, {.channel = choice != choices.end() && holdsOne(*choice) ? channel : "range"}, *view);
 }
 
 void Exports::exportFolder()
@@ -125,7 +143,8 @@ void Exports::saveSensor()
 
 void Exports::saveMap()
 {
-    if (const auto choice = chooseSave(&m_parts.window, tr("Save the map"), cloudFilters(), "map"))
+    if (const auto choice = chooseSave(&m_parts.window, tr("Save the map"),
+                                       cloudFilters(*m_parts.session.request().document), "map"))
         m_parts.saver.saveMap(choice->path);
 }
 
@@ -146,8 +165,9 @@ void Exports::savePointsOf(std::int64_t scan, ChosenPoints chosen, const Saver::
                                      tr("Save the points within the clip")}[size_t(chosen)];
     const QString ending = std::array{"selection", "cut", "clipped"}[size_t(chosen)];
     const bool isOfMap = m_parts.session.request().document->comparesScans();
-    if (const auto choice = chooseSave(&m_parts.window, title, cloudFilters(),
-                                       isOfMap ? "map_" + ending : suggestedName(scan, ending)))
+    if (const auto choice =
+            chooseSave(&m_parts.window, title, cloudFilters(*m_parts.session.request().document),
+                       isOfMap ? "map_" + ending : suggestedName(scan, ending)))
         m_parts.saver.savePoints(choice->path, chosen, scan, then);
 }
 
@@ -160,8 +180,17 @@ void Exports::savePoses(const Saver::Then& then)
 
 void Exports::saveCleaning(const Saver::Then& then)
 {
-    if (const Path folder = chooseFolder(&m_parts.window, tr("Save the cleaned map in")); !folder.empty())
-        m_parts.saver.saveCleaning(folder, m_cleanOutput, then);
+    const QString title = tr("Save the cleaned map in");
+    const Path folder = chooseFolder(&m_parts.window, title);
+    if (folder.empty())
+        return;
+    if (CleanFolder::holdsResults(folder) &&
+        QMessageBox::warning(
+            &m_parts.window, title,
+            tr("This folder holds an earlier cleaning. Replace it, with any corrections that it has?"),
+            QMessageBox::Yes | QMessageBox::No, QMessageBox::No) != QMessageBox::Yes)
+        return;
+    m_parts.saver.saveCleaning(folder, m_cleanOutput, then);
 }
 
 void Exports::saveMeasurements(const Saver::Then& then)

@@ -217,7 +217,7 @@ void MainWindow::connectMessages()
             m_status->showProgress(tr("Generating"), fraction);
     });
     connect(&m_session, &Session::readoutsDue, this, [this](const Frame& frame) {
-        m_status->showCounts(frame.counts, frame.pointsNotShown);
+        m_status->showCounts(frame);
         if (m_session.tasks().isIdle())
             m_status->hideProgress();
     });
@@ -253,7 +253,8 @@ void MainWindow::connectTimeline()
 
 void MainWindow::restoreLayout()
 {
-    resize(QSize(1600, 940).boundedTo(screen()->availableSize()));
+    constexpr QSize frameRoom(8, 40); // for the title bar and the border, whose sizes are not known yet
+    resize(QSize(1600, 940).boundedTo(screen()->availableSize() - frameRoom));
     resizeDocks({m_docks[0], m_timingsDock}, {270, 250}, Qt::Horizontal);
     resizeDocks({m_timingsDock, m_deviceDock}, {100, 110}, Qt::Vertical);
     for (QDockWidget* dock : m_documentDocks)

@@ -23,12 +23,15 @@ bool isTableOfPoints(const Path& path)
     }
 }
 
-// A .yaml may also be a sensor's calibration.
+// A .yaml may also be a sensor's calibration, or a recording's.
 bool isLabelMapFile(const Path& path)
 try {
-    return (extensionOf(path) == ".yaml" || extensionOf(path) == ".yml") &&
-           !LabelMap::load(path).classOfLabel.empty();
-} catch (const Error&) {
+    if ((extensionOf(path) != ".yaml" && extensionOf(path) != ".yml") || isRecording(path))
+        return false;
+    const std::string text = withLineFeeds(readText(path, limits::headerBytes));
+    return std::ranges::any_of(std::array{"learning_map", "labels", "color_map"},
+                               [&](const char* section) { return text.find(section) != std::string::npos; });
+} catch (const Error&) { // opening it then says what is wrong
     return false;
 }
 

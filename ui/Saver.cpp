@@ -68,7 +68,10 @@ void Saver::exportImage(const Path& path, const ExportOptions& given, SequenceVi
         withRendererOf(m_session.worker(), frame.request,
                        [&](FrameRenderer& renderer) { image = renderer.image(view, parts); });
         progress.check();
-        return wrote(path, writeImage(path, image, options));
+        std::vector<std::string> notes = writeImage(path, image, options);
+        if (format.holds == ImageFormat::OneChannel)
+            notes.insert(notes.begin(), "It holds the channel " + printable(options.channel));
+        return wrote(path, notes);
     });
 }
 
@@ -94,17 +97,15 @@ void Saver::exportPicture(const Path& path, const FigureOptions& look, SequenceV
 
 void Saver::exportFigure(const Path& path, const FigureOptions& options)
 {
-    start(
-        [this, path, options](const LiveFrame& frame, const Progress& progress) {
-            checkPictureOutput(path, inputsOf(frame.request));
-            QImage figure;
-            withRendererOf(m_session.worker(), frame.request,
-                           [&](FrameRenderer& renderer) { figure = figureOfLastFrame(renderer, options); });
-            progress.check();
-            savePng(path, figure);
-            return wrote(path);
-        },
-        [this, request = m_session.request()] { m_editor.noteMeasurementsSaved(request); });
+    start([this, path, options](const LiveFrame& frame, const Progress& progress) {
+        checkPictureOutput(path, inputsOf(frame.request));
+        QImage figure;
+        withRendererOf(m_session.worker(), frame.request,
+                       [&](FrameRenderer& renderer) { figure = figureOfLastFrame(renderer, options); });
+        progress.check();
+        savePng(path, figure);
+        return wrote(path);
+    });
 }
 
 void Saver::exportFolder(const Path& input, const Path& output, const DatasetOptions& options,
@@ -192,7 +193,9 @@ void Saver::saveMeasurements(const Path& path, const Then& then)
             return wrote(path);
         },
         [=, this] {
-            m_editor.noteMeasurementsSaved(request);
+            m_editor.noteSaved(request, [](Edits& saved, const Edits& written) {
+                saved.measurements = written.measurements;
+            });
             if (then)
                 then();
         });

@@ -17,6 +17,17 @@ bool onlyMoves(LiveRequest from, const LiveRequest& to)
     return from == to;
 }
 
+// A channel that the user chose stays, unless the next document has colours or errors to show first.
+void chooseChannels(LiveRequest& request, const Document& next)
+{
+    const std::string usual = usualViewChannel(next);
+    const bool wasUsual = request.document && request.viewChannel == usualViewChannel(*request.document);
+    if (usual != heightChannel || wasUsual || request.viewChannel == errorsChannel)
+        request.viewChannel = usual;
+    if (usual == errorsChannel && (request.imageChannel == "range" || request.imageChannel == labelChannel))
+        request.imageChannel = errorsChannel;
+}
+
 } // namespace
 
 Session::Session(LiveRequest first) : m_request(std::move(first))
@@ -87,14 +98,9 @@ void Session::takeDocument(const DocumentPtr& document, const std::function<void
     for (const char* lane : {"load", "clean", "poses", "snap", "select"})
         m_tasks.cancel(lane);
     change([&](LiveRequest& request) {
-        // A channel that the user chose stays, unless the document has colours or errors to show first.
-        const std::string usual = usualViewChannel(*document);
-        const bool wasUsual = request.document && request.viewChannel == usualViewChannel(*request.document);
-        if (usual != heightChannel || wasUsual || request.viewChannel == errorsChannel)
-            request.viewChannel = usual;
-        if (usual == errorsChannel &&
-            (request.imageChannel == "range" || request.imageChannel == labelChannel))
-            request.imageChannel = errorsChannel;
+        if (document != m_reloaded.lock() ||
+            usualViewChannel(*document) != usualViewChannel(*request.document))
+            chooseChannels(request, *document);
         request.document = document;
         request.examinedClass.reset();
         more(request);

@@ -41,7 +41,8 @@ void apply(QApplication& application)
                 "QRadioButton::indicator:checked { width: 7px; height: 7px; border: 3px solid %5; "
                 "border-radius: 6px; background: white; }"
                 "QStatusBar::item { border: none; }"
-                "QCheckBox::indicator:unchecked { border: 1px solid %4; border-radius: 2px; background: %2; }"
+                "QCheckBox::indicator:unchecked, QTreeView::indicator:unchecked { border: 1px solid %4; "
+                "border-radius: 2px; background: %2; }"
                 "QToolTip { background: %1; color: %3; border: 1px solid %2; padding: 3px; }")
             .arg(raised.name(), base.name(), text.name(), dimText.darker(150).name(),
                  accent.darker(125).name(), dimText.name()));

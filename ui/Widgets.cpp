@@ -15,11 +15,30 @@ namespace {
 
 constexpr int sliderSteps = 1000;
 
-// Qt would make room for the longest number in the range; this asks for its minimum width.
-class CompactSpinBox : public QDoubleSpinBox {
+class NumberBox : public QDoubleSpinBox {
 public:
+    // Qt would make room for the longest number in the range.
     QSize sizeHint() const override { return {minimumWidth(), QDoubleSpinBox::sizeHint().height()}; }
     QSize minimumSizeHint() const override { return sizeHint(); }
+
+    QValidator::State validate(QString& text, int& cursor) const override
+    {
+        QString meant = withDecimalPoint(text);
+        return QDoubleSpinBox::validate(meant == text ? text : meant, cursor);
+    }
+
+    double valueFromText(const QString& text) const override
+    {
+        return QDoubleSpinBox::valueFromText(withDecimalPoint(text));
+    }
+    void fixup(QString& text) const override { QDoubleSpinBox::fixup(text = withDecimalPoint(text)); }
+
+private:
+    // Qt would drop the comma of 0,5 as one between thousands, and read 5.
+    QString withDecimalPoint(QString text) const
+    {
+        return decimals() > 0 && text.count(',') == 1 && !text.contains('.') ? text.replace(',', '.') : text;
+    }
 };
 
 } // namespace
@@ -102,7 +121,7 @@ QFormLayout* makeForm(QWidget* parent, const QString& heading)
 
 QDoubleSpinBox* spinBox(const Setting& setting)
 {
-    auto* box = new CompactSpinBox;
+    auto* box = new NumberBox;
     box->setObjectName(setting.name);
     box->setToolTip(setting.help);
     box->setDecimals(setting.decimals);

@@ -46,6 +46,8 @@ template <class Take>
 void forEachLabel(const YAML::Node& file, const char* section, const Take& take)
 {
     const YAML::Node entries = file[section];
+    for (size_t label = 0; entries && entries.IsSequence() && label < entries.size(); ++label)
+        take(int(label), entries[label]);
     if (!entries || !entries.IsMap())
         return;
     for (const auto& entry : entries) {
@@ -54,9 +56,13 @@ void forEachLabel(const YAML::Node& file, const char* section, const Take& take)
     }
 }
 
-// [blue, green, red]
+// [blue, green, red], or "#rrggbb"
 std::optional<std::uint32_t> colourOfNode(const YAML::Node& node)
 {
+    if (const std::string& text = node.Scalar();
+        text.size() == 7 && text[0] == '#' &&
+        text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos)
+        return std::stoul(text.substr(1), nullptr, 16);
     if (!node.IsSequence() || node.size() < 3)
         return std::nullopt;
     std::uint32_t colour = 0;
@@ -93,7 +99,8 @@ LabelMap parseLabelMap(const std::string& text)
 try {
     const YAML::Node file = YAML::Load(text);
     constexpr const char* lacksAll =
-        "it has no learning_map, labels or color_map, as SemanticKITTI's YAML has";
+        "it has no learning_map, no labels as in '10: car', and no color_map as in '10: [245, 150, 100]', "
+        "with whole numbers to 255 for blue, green and red";
     if (!file.IsMap())
         fail(lacksAll);
     LabelMap map{pairsOf(file, "learning_map"), pairsOf(file, "learning_map_inv")};

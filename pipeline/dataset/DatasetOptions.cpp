@@ -75,6 +75,10 @@ DatasetOptions checked(DatasetOptions options, const ScanSource& scans)
     options.clip.value_or(ClipBox()).validate();
     if (!options.map.empty() && !needsMap(options.view))
         fail<UsageError>("DatasetOptions::map goes with SequenceView::Map or SequenceView::Difference");
+    if (options.view == SequenceView::Difference && options.map.empty() && scans.size() == 1)
+        fail<UsageError>(
+            "SequenceView::Difference compares a scan with the map of the others, and there is only one; "
+            "take more scans, or name a map with DatasetOptions::map");
     if (scans.hasOnlyPoses && (options.view != SequenceView::Map || options.map.empty()))
         fail<UsageError>("poses without scans need SequenceView::Map and DatasetOptions::map");
     if (options.view != SequenceView::Scan) {

@@ -65,18 +65,35 @@ bool arePredictionsOfMotion(const Confusion& confusion)
            (predictions.contains(251) || (predictions.contains(9) && !confusion.labels().contains(9)));
 }
 
-// Whether the labels are SemanticKITTI's, and the predictions draw no finer line than its benchmark does.
-bool suitsBenchmark(const Confusion& confusion)
+bool areLabelsOfSemanticKitti(const std::set<int>& labels)
 {
     const LabelMap& map = benchmarkClasses();
-    const std::set<int> labels = confusion.labels();
-    const int classes = int(map.labelOfClass.size());
-    if (labels.empty() || firstMissing(labels, map.classOfLabel) || *labels.rbegin() < classes)
-        return false;
-    return std::ranges::all_of(confusion.predictions(), [&](int value) {
-        return value < classes ||
-               (map.classOfLabel.contains(value) && map.labelOfClass.at(map.classOfLabel.at(value)) == value);
-    });
+    return !labels.empty() && !firstMissing(labels, map.classOfLabel) &&
+           *labels.rbegin() >= std::ssize(map.labelOfClass);
+}
+
+// A predicted value that SemanticKITTI's benchmark does not know, or one by which the predictions draw finer
+// lines than it does. A few strays draw none.
+std::optional<int> predictionBeyondBenchmark(const Confusion& confusion)
+{
+    constexpr double strayShare = 0.01; // of the points whose labels are finer
+    const LabelMap& map = benchmarkClasses();
+    const auto isFiner = [&](int label) { return map.labelOfClass.at(map.classOfLabel.at(label)) != label; };
+    std::optional<int> finer;
+    std::int64_t finerLabels = 0, finerPredictions = 0;
+    for (const auto& [pair, count] : confusion.points) {
+        const auto [label, predicted] = pair;
+        finerLabels += isFiner(label) ? count : 0;
+        if (predicted < std::ssize(map.labelOfClass) || predicted == noClass) // which may be a class number
+            continue;
+        if (!map.classOfLabel.contains(predicted))
+            return predicted;
+        if (isFiner(predicted)) {
+            finer = predicted;
+            finerPredictions += count;
+        }
+    }
+    return double(finerPredictions) > strayShare * double(finerLabels) ? finer : std::nullopt;
 }
 
 } // namespace
@@ -101,17 +118,23 @@ Classes Classes::compared(const Confusion& confusion, const std::optional<LabelM
 {
     Classes classes(map);
     classes.m_hasPredictions = true;
+    classes.m_isIgnored[noClass] = true;
+    const bool isOfSemanticKitti = areLabelsOfSemanticKitti(confusion.labels());
+    const std::optional<int> beyond = isOfSemanticKitti ? predictionBeyondBenchmark(confusion) : std::nullopt;
     if (map && !map->onlyNamesLabels) {
         map->validate();
         classes.groupBy(*map, confusion, "the classes of the label map");
     } else if (arePredictionsOfMotion(confusion)) {
         classes.groupBy(motionClasses(confusion.labels()), confusion,
                         "static and moving, as in SemanticKITTI-MOS");
-    } else if (suitsBenchmark(confusion)) {
+    } else if (isOfSemanticKitti && !beyond) {
         classes.groupBy(benchmarkClasses(), confusion, "the 19 classes of SemanticKITTI's benchmark");
     } else {
         classes.m_isIgnored[0] = true;
         classes.m_evaluation.classesReason = "each label but 0 as a class of its own";
+        if (beyond)
+            classes.m_evaluation.classesReason +=
+                fmt::format(", as the predicted {} is no class of SemanticKITTI's benchmark", *beyond);
         classes.score(confusion);
     }
     return classes;

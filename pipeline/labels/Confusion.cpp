@@ -89,6 +89,7 @@ std::set<int> Confusion::predictions() const
     std::set<int> found;
     for (const auto& [pair, count] : points)
         found.insert(pair.second);
+    found.erase(noClass);
     return found;
 }
 

@@ -7,12 +7,14 @@
 
 namespace rangeloom {
 
+constexpr int noClass = 0xFFFF; // as a -1 is read, which many networks give for a point that they ignore
+
 struct Confusion {
     std::map<std::pair<int, int>, std::int64_t> points; // by label and prediction
     std::int64_t scans = 0;
 
     std::set<int> labels() const;
-    std::set<int> predictions() const;
+    std::set<int> predictions() const; // but for noClass
 };
 
 // The field "label", if it holds classes.

@@ -49,6 +49,6 @@ Colouring differenceColouring(double limitM);
 const ColourTable& screenColours(Colormap colormap);
 
 // While points are selected, the others keep this much of their brightness.
-constexpr float unselectedBrightness = 0.5f;
+constexpr float dimmedBrightness = 0.5f;
 
 } // namespace rangeloom

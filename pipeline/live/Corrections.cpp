@@ -9,9 +9,20 @@
 namespace rangeloom {
 namespace {
 
+Box emptyBox()
+{
+    return {glm::dvec3(INFINITY), glm::dvec3(-INFINITY)};
+}
+
+bool contains(const Box& box, const glm::dvec3& point)
+{
+    return glm::all(glm::greaterThan(point, box.low)) && glm::all(glm::lessThan(point, box.high));
+}
+
 // Cleaning finds objects scan by scan. This follows one through the others: an object there is the same if a
 // good share of it lies where the first has been found so far. So a car that touches a wall does not take the
-// wall along, and the trail of one that drives is whole.
+// wall along, and the trail of one that drives is whole. Where that has gaps, as when only the front of an
+// oncoming car is seen, a removed object is looked for where its speed would take it.
 class ObjectFollower {
 public:
     ObjectFollower(const LiveRequest& request, bool ofRemoved)
@@ -26,47 +37,103 @@ public:
 
     void take(std::int64_t scan, const std::set<int>& objects)
     {
-        m_taken[scan].insert(objects.begin(), objects.end());
+        if (objects.empty())
+            return;
+        Taken& taken = m_taken[scan];
+        taken.objects.insert(objects.begin(), objects.end());
         forEachPoint(scan, [&](std::int64_t index, int object) {
             if (!objects.contains(object))
                 return;
             const glm::dvec3 point = m_cloud.point(index);
             m_voxels.insert(voxelKeyOf(point, m_voxelM));
             m_box = {glm::min(m_box.low, point - m_voxelM), glm::max(m_box.high, point + m_voxelM)};
+            taken.box = {glm::min(taken.box.low, point), glm::max(taken.box.high, point)};
+            ++taken.points;
             m_words[index / 32] |= 1U << index % 32;
         });
     }
 
-    void follow(std::int64_t scan)
+    // `way` is 1 on the way to later scans, and -1 to earlier ones.
+    void follow(std::int64_t scan, int way)
     {
         constexpr double leastShare = 0.3;
-        std::map<int, std::int64_t> near; // of each object, its points in the voxels
-        forEachPoint(scan, [&](std::int64_t index, int object) {
-            const glm::dvec3 point = m_cloud.point(index);
-            if (glm::all(glm::greaterThan(point, m_box.low)) && glm::all(glm::lessThan(point, m_box.high)) &&
-                m_voxels.contains(voxelKeyOf(point, m_voxelM)) && !m_taken[scan].contains(object))
-                ++near[object];
-        });
-        if (near.empty())
-            return;
-        std::vector<std::int64_t> sizes(near.rbegin()->first + 1);
-        forEachPoint(scan, [&](std::int64_t, int object) {
-            if (object < std::ssize(sizes))
-                ++sizes[object];
-        });
-        std::set<int> same;
-        for (const auto& [object, points] : near) {
-            if (double(points) >= leastShare * double(sizes[object]))
-                same.insert(object);
-        }
-        if (!same.empty())
-            take(scan, same);
+        take(scan, objectsWhere(
+                       scan,
+                       [&](const glm::dvec3& point) {
+                           return contains(m_box, point) && m_voxels.contains(voxelKeyOf(point, m_voxelM));
+                       },
+                       [](double within, double size) { return within >= leastShare * size; }));
+        if (m_ofRemoved && m_taken[scan].points == 0)
+            leapTo(scan, way);
     }
 
     PointBits found() const { return PointBits(m_words); }
 
 private:
     static constexpr double leastVoxelM = 0.15, mostVoxelM = 0.5;
+
+    struct Taken {
+        std::set<int> objects;
+        std::int64_t points = 0;
+        Box box = emptyBox();
+    };
+
+    bool isFoundIn(std::int64_t scan) const
+    {
+        return scan >= 0 && scan < std::ssize(m_taken) && m_taken[scan].points > 0;
+    }
+
+    void leapTo(std::int64_t scan, int way)
+    {
+        constexpr int longestBase = 3; // in scans, over which the speed is taken
+        constexpr double leastStepM = 0.3, missM = 1, longestStepM = 3; // from one scan to the next
+        constexpr double leastShare = 0.8, mostGrowth = 3;
+        const std::int64_t last = scan - way;
+        if (!isFoundIn(last))
+            return;
+        std::int64_t first = last;
+        while (std::abs(last - first) < longestBase && isFoundIn(first - way))
+            first -= way;
+        const Box &from = m_taken[first].box, &to = m_taken[last].box;
+        const glm::dvec3 step = (to.low + to.high - from.low - from.high) /
+                                (2.0 * double(std::max<std::int64_t>(1, std::abs(last - first))));
+        if (first != last && glm::length(step) < leastStepM) // it stands, and would have been found
+            return;
+        const double reachM = first == last ? longestStepM : missM;
+        const Box expected{to.low + step - reachM, to.high + step + reachM};
+        const auto lastSize = double(m_taken[last].points);
+        take(scan, objectsWhere(
+                       scan, [&](const glm::dvec3& point) { return contains(expected, point); },
+                       [&](double within, double size) {
+                           return within >= leastShare * size && size <= mostGrowth * lastSize &&
+                                  lastSize <= mostGrowth * size;
+                       }));
+    }
+
+    // Those not yet taken that `fit`, given how many of their points are within a region and how many they
+    // have.
+    template <class IsWithin, class Fit>
+    std::set<int> objectsWhere(std::int64_t scan, const IsWithin& isWithin, const Fit& fit) const
+    {
+        std::map<int, std::int64_t> within;
+        forEachPoint(scan, [&](std::int64_t index, int object) {
+            if (isWithin(m_cloud.point(index)) && !m_taken[scan].objects.contains(object))
+                ++within[object];
+        });
+        if (within.empty())
+            return {};
+        std::vector<std::int64_t> sizes(within.rbegin()->first + 1);
+        forEachPoint(scan, [&](std::int64_t, int object) {
+            if (object < std::ssize(sizes))
+                ++sizes[object];
+        });
+        std::set<int> fitting;
+        for (const auto& [object, points] : within) {
+            if (fit(double(points), double(sizes[object])))
+                fitting.insert(object);
+        }
+        return fitting;
+    }
 
     template <class Visit>
     void forEachPoint(std::int64_t scan, const Visit& visit) const
@@ -84,9 +151,9 @@ private:
     PointBits m_removed;
     bool m_ofRemoved;
     double m_voxelM;
-    std::vector<std::set<int>> m_taken; // for each scan
+    std::vector<Taken> m_taken; // for each scan
     std::unordered_set<std::uint64_t> m_voxels;
-    Box m_box{glm::dvec3(INFINITY), glm::dvec3(-INFINITY)};
+    Box m_box = emptyBox();
     SharedArray<std::uint32_t> m_words{PointBits::wordsFor(m_map.cloud.size), 0};
 };
 
@@ -131,14 +198,13 @@ PointBits objectAt(const LiveRequest& request, std::int64_t index, const Progres
     ObjectFollower follower(request, isRemoved(*request.cleaned, request.edits.corrections, index));
     follower.take(first, {object});
     // On from its scan, back through all of them, and on again for the sides that were found on the way back.
-    std::vector<std::int64_t> order;
-    for (std::int64_t scan = first; scan < scans; ++scan)
-        order.push_back(scan);
-    for (std::int64_t step = 0; step < 2 * scans; ++step)
-        order.push_back(step < scans ? scans - 1 - step : step - scans);
-    for (size_t i = 0; i < order.size(); ++i) {
-        progress.step("Following the object", double(i), double(order.size()));
-        follower.follow(order[i]);
+    std::int64_t done = 0;
+    for (const auto& [start, way] :
+         {std::pair(first, 1), std::pair(scans - 1, -1), std::pair(std::int64_t(0), 1)}) {
+        for (std::int64_t scan = start; scan >= 0 && scan < scans; scan += way) {
+            progress.step("Following the object", double(done++), double(3 * scans - first));
+            follower.follow(scan, way);
+        }
     }
     return follower.found();
 }

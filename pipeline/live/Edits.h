@@ -64,6 +64,8 @@ struct Edits {
     std::set<int> hiddenClasses = {};
     std::vector<Measurement> measurements = {};
 
+    bool hidesPoints() const { return hidden != PointSet() || !hiddenClasses.empty(); }
+
     bool operator==(const Edits&) const = default;
 };
 

@@ -99,9 +99,10 @@ struct Pick {
     int row = -1, column = -1; // in the range image
     PointStatus status = PointStatus::Kept;
     std::optional<std::int64_t> indexInMap; // if it has a place in a map of scans
-    std::string details;                    // its fields, its classes, its scan and its evidence
+    std::vector<std::string> fields;        // each with its name
+    std::string details;                    // its classes, its scan and its evidence
 
-    std::string text() const; // all of it, in a few lines
+    std::string text(size_t mostFields = SIZE_MAX) const; // in a few lines
 };
 
 } // namespace rangeloom

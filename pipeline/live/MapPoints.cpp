@@ -3,6 +3,8 @@
 #include "core/Clipping.h"
 #include "core/NoteList.h"
 #include "io/clouds/CloudFile.h"
+#include "pipeline/live/ClassColours.h"
+#include "pipeline/live/Corrections.h"
 #include "pipeline/map/Partition.h"
 
 #include <glm/glm.hpp>
@@ -88,12 +90,19 @@ struct PointChoice {
     PointBits marked;
     bool takesMarked; // or else all the others
     std::optional<ClipBox> clip;
+    const LiveRequest& request; // whose hidden classes are never among the others
 
     PointBits of(const PointCloud& cloud, const PointBits& own, const Pose& toWorld) const
     {
         const PointCloud within = clip ? clipped(cloud, *clip, toWorld) : cloud;
-        return PointBits::where(
-            cloud.size, [&](std::int64_t i) { return within.isValid(i) && own.has(i) == takesMarked; });
+        const auto& classes = request.document->classes;
+        const PointBits ofClasses =
+            classes && !takesMarked
+                ? pointsOfClasses(*classes, cloud.fields, request.viewChannel, request.edits.hiddenClasses)
+                : PointBits();
+        return PointBits::where(cloud.size, [&](std::int64_t i) {
+            return within.isValid(i) && own.has(i) == takesMarked && !ofClasses.has(i);
+        });
     }
 };
 
@@ -178,8 +187,12 @@ SavedPoints savePoints(const LiveRequest& request, ChosenPoints chosen, const Pa
     OutputFile::checkWritable(path);
     const Edits& edits = request.edits;
     const bool isSelection = chosen == ChosenPoints::Selected;
-    const PointChoice choice{(isSelection ? edits.selected : edits.hidden).of(request.part()), isSelection,
-                             chosen == ChosenPoints::InClipBox ? edits.clip : std::nullopt};
+    const PointBits hiddenAsRemoved = request.cleaned && request.hideRemoved
+                                          ? removedPoints(*request.cleaned, edits.corrections)
+                                          : PointBits();
+    const PointChoice choice{
+        isSelection ? edits.selected.of(request.part()) : edits.hidden.of(request.part()) | hiddenAsRemoved,
+        isSelection, chosen == ChosenPoints::InClipBox ? edits.clip : std::nullopt, request};
     if (document.mapIsOfScans())
         return saveOfScans(request, choice, path, progress);
     const PointCloud cloud = cloudOfPart(request, progress);

@@ -16,8 +16,8 @@ PointBits pointsOfScan(const Document& document, const PointBits& ofMap, std::in
 
 enum class ChosenPoints {
     Selected,
-    NotHidden, // by hiding a selection, or by keeping only one
-    InClipBox, // and not hidden in that way
+    NotHidden, // with a selection, with their class, or as removed
+    InClipBox, // and not hidden
 };
 
 struct SavedPoints {

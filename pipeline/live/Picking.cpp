@@ -15,6 +15,17 @@ std::string textOf(const Evidence& e)
                        e.grazed, e.confirmed, e.occluded, e.unobserved);
 }
 
+std::string textOf(const Field& field, std::int64_t point)
+{
+    if (isPackedColour(field)) {
+        std::uint32_t colour = 0;
+        std::memcpy(&colour, field.data() + 4 * point, 4);
+        return fmt::format("{} #{:06x}", printable(field.name), colour & 0xFFFFFF);
+    }
+    return fmt::format("{} {:.{}g}", printable(field.name), field.at(point),
+                       field.type == Scalar::of<float>() ? 6 : 15);
+}
+
 // Of a scan and its map, whether the 3D view shows the scan's.
 bool showsScans(const PickedPoint& ofScan, const PickedPoint& ofMap)
 {
@@ -26,14 +37,22 @@ bool showsScans(const PickedPoint& ofScan, const PickedPoint& ofMap)
 
 } // namespace
 
-std::string Pick::text() const
+std::string Pick::text(size_t mostFields) const
 {
+    constexpr size_t fieldsInLine = 4;
+    std::string more;
+    for (size_t i = 0; i < std::min(mostFields, fields.size()); ++i)
+        more += (i % fieldsInLine == 0 ? "\n" : ", ") + fields[i];
+    if (fields.size() > mostFields)
+        more += fmt::format(", and {} more", fields.size() - mostFields);
+    if (!details.empty())
+        more += "\n" + details;
     constexpr std::array statusNames{"kept", "hidden", "outside", "invalid"};
     return fmt::format("point {}, {}{}\nx {:.3f}   y {:.3f}   z {:.3f} m\nrange {:.3f} m   azimuth {:.2f}°   "
-                       "elevation {:.2f}°{}{}",
+                       "elevation {:.2f}°{}",
                        countText(index), statusNames[size_t(status)],
                        row < 0 ? "" : fmt::format(", at row {} column {}", row, column), point.x, point.y,
-                       point.z, rangeM, azimuthDeg, elevationDeg, details.empty() ? "" : "\n", details);
+                       point.z, rangeM, azimuthDeg, elevationDeg, more);
 }
 
 PickedPoint FrameRenderer::pickIn(ShownCloud& cloud, const PickRequest& request)
@@ -76,23 +95,19 @@ std::optional<Pick> FrameRenderer::pick(const PickRequest& request)
     }
     if (const MergedMap& map = m_document->map; m_document->mapIsOfScans())
         pick.indexInMap = ofScan ? map.starts[m_done->scan] + picked.index / map.stride : picked.index;
+    for (const Field& field : cloud.cloud().host().fields) {
+        if (pick.index < field.rows)
+            pick.fields.push_back(textOf(field, pick.index));
+    }
     pick.details = describe(cloud, pick);
     return pick;
 }
 
 std::string FrameRenderer::describe(const ShownCloud& cloud, const Pick& pick) const
 {
-    constexpr size_t mostFields = 4;
-    const std::vector<Field>& fields = cloud.cloud().host().fields;
-    std::vector<std::string> values, lines;
-    for (const Field& field : fields) {
-        if (pick.index < field.rows && values.size() < mostFields && !isPackedColour(field))
-            values.push_back(fmt::format("{} {:.{}g}", printable(field.name), field.at(pick.index),
-                                         field.type == Scalar::of<float>() ? 6 : 15));
-    }
-    lines.push_back(joined(values));
+    std::vector<std::string> lines;
     if (m_document->classes)
-        lines.push_back(classesOfPoint(*m_document->classes, fields, pick.index));
+        lines.push_back(classesOfPoint(*m_document->classes, cloud.cloud().host().fields, pick.index));
     if (pick.indexInMap) {
         const MergedMap& map = m_document->map;
         const auto [scan, place] = map.sourceOf(*pick.indexInMap);

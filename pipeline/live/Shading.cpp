@@ -16,9 +16,9 @@ glm::dvec3 colourOfTexel(const Texel& texel, const Shading& shading)
         return table[std::min(table.size() - 1, size_t(share * double(table.size())))];
     };
     const std::uint32_t colour = texel.value >= literalColour ? texel.value : mapped();
-    const bool isDimmed = shading.dimsUnselected && texel.value != (literalColour | selectedColour);
+    const bool isDimmed = shading.highlighted && texel.value != (literalColour | *shading.highlighted);
     return glm::dvec3(colour >> 16 & 255, colour >> 8 & 255, colour & 255) *
-           (isDimmed ? unselectedBrightness : 1.0);
+           (isDimmed ? dimmedBrightness : 1.0);
 }
 
 std::uint32_t opaque(const glm::dvec3& colour)
@@ -55,6 +55,16 @@ struct Cover {
 };
 
 } // namespace
+
+Shading shadingOf(const LiveFrame& frame, const Legend& legend, const Colouring& colouring)
+{
+    if (frame.selectedPoints > 0)
+        return {colouring, legend.bias, selectedColour};
+    // A class may have nearly the colour of removed points, as SemanticKITTI's road has.
+    if (legend.showsClasses && frame.removedPoints > 0 && !frame.request.hideRemoved)
+        return {colouring, legend.bias, removedColour};
+    return {colouring, legend.bias};
+}
 
 Pixels shadeView(const TexelGrid& view, const Shading& shading, int lightingPx)
 {

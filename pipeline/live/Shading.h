@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/render/Texel.h"
-#include "pipeline/live/Colouring.h"
+#include "pipeline/live/LiveFrame.h"
 
 #include <glm/vec4.hpp>
 
@@ -18,9 +18,12 @@ struct TexelGrid {
 
 struct Shading {
     Colouring colouring;
-    double bias = 0; // the Legend's
-    bool dimsUnselected = false;
+    double bias = 0;                               // the Legend's
+    std::optional<std::uint32_t> highlighted = {}; // a colour, beside which all others are dimmed
 };
+
+// For one of the frame's two legends.
+Shading shadingOf(const LiveFrame& frame, const Legend& legend, const Colouring& colouring);
 
 // How far away the neighbours of eye-dome lighting are.
 inline int lightingPxFor(int pointPx)

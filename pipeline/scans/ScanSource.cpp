@@ -153,7 +153,15 @@ Path findPredictions(const Path& given, std::int64_t scans)
         throw FileError(given, fmt::format("it is of one scan, and there are {}; name the folder that has a "
                                            ".label for each",
                                            scans));
-    return isFolder(given / "predictions") ? given / "predictions" : given;
+    if (extensionOf(given) == ".npy" || extensionOf(given) == ".npz")
+        throw FileError(given, "predictions are .label files, with a uint32 for each point and no header");
+    if (isFolder(given / "predictions"))
+        return given / "predictions";
+    const bool isOfCleaning =
+        isFolder(given / "labels") && std::ranges::any_of(entriesOf(given), [](const auto& entry) {
+            return entry.path().stem() == "dynamic";
+        });
+    return isOfCleaning ? given / "labels" : given;
 }
 
 ScanSource ScanSource::withPredictions(const Path& given) const

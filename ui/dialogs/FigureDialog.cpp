@@ -42,7 +42,8 @@ FigureDialog::FigureDialog(QWidget* parent, Session& session, FigureOptions init
     m_preview->setAlignment(Qt::AlignCenter);
     m_preview->setWordWrap(true);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    buttons->addButton(tr("Save…"), QDialogButtonBox::AcceptRole)->setObjectName("save figure");
+    m_save = buttons->addButton(tr("Save…"), QDialogButtonBox::AcceptRole);
+    m_save->setObjectName("save figure");
     QPushButton* copy =
         button(tr("Copy as options"), tr("For rangeloom render, which draws this with no display"));
     buttons->addButton(copy, QDialogButtonBox::ResetRole);
@@ -119,6 +120,14 @@ void FigureDialog::keyPressEvent(QKeyEvent* event)
 
 void FigureDialog::preview()
 {
+    try {
+        Figure::check(options());
+    } catch (const UsageError& error) {
+        m_session.tasks().cancel("preview");
+        m_save->setEnabled(false);
+        return m_preview->setText(qtMessage(error.what()));
+    }
+    m_save->setEnabled(true);
     const auto work = [dialog = QPointer(this), &worker = m_session.worker(),
                        options = forPreview(options())](const Progress& progress) {
         QImage figure;

@@ -10,6 +10,7 @@ class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
 class QLabel;
+class QPushButton;
 
 namespace rangeloom {
 
@@ -37,6 +38,7 @@ private:
     QDoubleSpinBox *m_width, *m_height, *m_pointSize;
     std::map<Decoration, QCheckBox*> m_decorations;
     QLabel* m_preview;
+    QPushButton* m_save = nullptr;
 };
 
 } // namespace rangeloom

@@ -34,10 +34,10 @@ QImage shadedBand(const Stills& stills, int band, const FigureOptions& look, con
 {
     const LiveFrame& frame = stills.frame;
     const SensorModel& model = frame.plan.model;
-    const Shading shading = band == DifferenceBand
-                                ? Shading{differenceColouring(look.differenceLimitM)}
-                                : Shading{frame.imageLegend.colouring(look.imageColours),
-                                          frame.imageLegend.bias, frame.selectedPoints > 0};
+    const Shading shading =
+        band == DifferenceBand
+            ? Shading{differenceColouring(look.differenceLimitM)}
+            : shadingOf(frame, frame.imageLegend, frame.imageLegend.colouring(look.imageColours));
     const auto [left, top, width, height] = look.imagePart;
     const glm::dvec4 window(left * model.width, top * model.height, width * model.width,
                             height * model.height);
@@ -115,7 +115,10 @@ LiveRequest Figure::requestLike(LiveRequest request) const
     const CameraView view = m_camera.view(size);
     request.viewport =
         m_viewArea.isEmpty() ? Viewport() : Viewport{view.pose, size.width(), size.height(), view.focalPx()};
-    request.pointPx = m_options.pointPx.value_or(int(std::lround(LiveRequest().pointPx * m_scale)));
+    constexpr double pointsDown =
+        270; // as in a window, so that a surface that is closed there is closed here
+    request.pointPx = m_options.pointPx.value_or(int(std::clamp<double>(
+        std::round(size.height() / pointsDown), LiveRequest().pointPx, settings::figurePoint.max)));
     request.scanColour = m_ink.scan.rgb() & 0xffffff;
     request.continuous = false;
     return request;
@@ -153,7 +156,7 @@ void Figure::drawCloud(QPainter& painter, const Stills& stills) const
     const Colouring colouring = frame.viewLegend.colouring(m_options.viewColours);
     paste(painter, pixels,
           asImage(shadeView({stills.view.data(), pixels.width(), pixels.height()},
-                            {colouring, frame.viewLegend.bias, frame.selectedPoints > 0},
+                            shadingOf(frame, frame.viewLegend, colouring),
                             m_options.isFlat ? 0 : lightingPxFor(request.pointPx)),
                   pixels.size()));
     const CameraView view{request.viewport.camera, QSizeF(pixels.size()) / m_scale};

@@ -37,7 +37,8 @@ private:
     {
         if (column == PointsColumn)
             return double(m_figures.points);
-        return m_isScored ? m_figures.iou() : INFINITY;
+        constexpr double afterAll = 101; // a class that is only predicted is never the worst
+        return !m_isScored ? INFINITY : m_figures.points > 0 ? m_figures.iou() : afterAll;
     }
 
     ClassIou m_figures;

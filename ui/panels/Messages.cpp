@@ -52,12 +52,13 @@ void Banner::showText(const QString& text, Kind kind)
 
 StatusBar::StatusBar() : m_progress(new QProgressBar), m_cancel(new QToolButton)
 {
-    constexpr std::array tips{"All the points of the cloud",
-                              "Points that own a pixel",
-                              "Points behind another in their pixel",
-                              "Points out of view, or past the range limits",
-                              "Points with no return, or at the sensor",
-                              "Points that the range image leaves out, because you hid or clipped them"};
+    constexpr std::array tips{
+        "All the points of the cloud; in a sequence, of the map without the current scan",
+        "Points that own a pixel",
+        "Points behind another in their pixel",
+        "Points out of view, or past the range limits",
+        "Points with no return, or at the sensor",
+        "Points that the range image leaves out, because you hid or clipped them"};
     constexpr std::array<QRgb, 6> colours{0xdde2ea,      keptColour, hiddenColour,
                                           outsideColour, 0x96a0b0,   0x4aa3ff};
     m_progress->setRange(0, 100);
@@ -79,10 +80,13 @@ StatusBar::StatusBar() : m_progress(new QProgressBar), m_cancel(new QToolButton)
     hideProgress();
 }
 
-void StatusBar::showCounts(const Counts& counts, std::int64_t notShown)
+void StatusBar::showCounts(const LiveFrame& frame)
 {
+    const Counts& counts = frame.counts;
+    const std::int64_t notShown = frame.pointsNotShown;
     const auto share = [&](std::int64_t count) { return counts.percentOfValid(count); };
-    m_counts[0]->setText(qtFormat("{} points", countText(counts.points() + notShown)));
+    m_counts[0]->setText(
+        qtFormat("{}{} points", frame.bands > 1 ? "map: " : "", countText(counts.points() + notShown)));
     m_counts[1]->setText(qtFormat("kept {} ({:.1f}%)", countText(counts.kept), share(counts.kept)));
     m_counts[2]->setText(qtFormat("hidden {} ({:.1f}%)", countText(counts.hidden), share(counts.hidden)));
     m_counts[3]->setText(qtFormat("outside {} ({:.1f}%)", countText(counts.outside), share(counts.outside)));

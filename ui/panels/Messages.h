@@ -1,7 +1,7 @@
 // The banner above the views, and the status bar below them.
 #pragma once
 
-#include "core/HostImage.h"
+#include "pipeline/live/LiveFrame.h"
 #include "ui/Widgets.h"
 
 #include <QStatusBar>
@@ -34,7 +34,7 @@ class StatusBar : public QStatusBar {
 public:
     StatusBar();
 
-    void showCounts(const Counts& counts, std::int64_t notShown);
+    void showCounts(const LiveFrame& frame);
     void showProgress(const QString& what, double fraction);
     void hideProgress();
 

@@ -132,7 +132,7 @@ QWidget* makeSelectPanel(const ToolParts& parts)
         count->setText(selected == 0 ? Tools::tr("Nothing is selected")
                                      : qtFormat("{} selected", counted(selected, "point")));
         uses->setEnabled(selected > 0);
-        hidden->setEnabled(parts.editor.edits().hidden != PointSet());
+        hidden->setEnabled(parts.editor.edits().hidesPoints());
     });
     return panel;
 }

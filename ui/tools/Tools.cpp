@@ -10,6 +10,22 @@
 #include <QClipboard>
 
 namespace rangeloom {
+namespace {
+
+// Whether a point's read-out is the same in both.
+bool sameReadouts(const LiveRequest& a, const LiveRequest& b)
+{
+    const auto decisive = [](const LiveRequest& request) {
+        Edits edits = request.edits;
+        edits.selected = {};
+        edits.measurements = {};
+        return std::tuple(request.options, request.scan, request.layer, request.cleaned, request.hideRemoved,
+                          edits);
+    };
+    return decisive(a) == decisive(b);
+}
+
+} // namespace
 
 Tools::Tools(Session& session, Editor& editor, Views& views)
     : m_session(session), m_editor(editor), m_views(views)
@@ -19,6 +35,14 @@ Tools::Tools(Session& session, Editor& editor, Views& views)
     connect(&session, &Session::documentShown, this, [this] {
         m_waiting.clear();
         pin({});
+    });
+    connect(&session, &Session::frameShown, this, [this](const Frame& frame) {
+        if (!m_pinned || sameReadouts(m_pinnedIn, frame.request))
+            return;
+        if (m_chosen == Tool::Measure) // which needs only the point, and no longer knows its pixel
+            m_views.range()->showPin({});
+        else
+            pin({});
     });
     connect(&editor, &Editor::changed, this, [this] {
         if (m_chosen == Tool::Correct && !m_session.request().cleaned)
@@ -47,6 +71,7 @@ void Tools::stepBack()
 void Tools::pin(const std::optional<Pick>& pick)
 {
     m_pinned = pick;
+    m_pinnedIn = pick ? m_session.request() : LiveRequest();
     m_views.cloud()->showPin(pick, m_chosen == Tool::Measure ? CloudView::Pin::StartsLine
                                                              : CloudView::Pin::ShowsReadout);
     m_views.range()->showPin(pick);
@@ -129,12 +154,9 @@ bool Tools::hasReadout() const
 
 void Tools::copyReadout()
 {
-    if (m_pinned) {
-        QGuiApplication::clipboard()->setText(qt(m_pinned->text()));
-    } else if (hasReadout()) {
-        QGuiApplication::clipboard()->setText(qt(measurementTable(m_editor.edits().measurements, '\t')));
-        m_editor.noteMeasurementsSaved(m_session.request());
-    }
+    if (hasReadout())
+        QGuiApplication::clipboard()->setText(
+            qt(m_pinned ? m_pinned->text() : measurementTable(m_editor.edits().measurements, '\t')));
 }
 
 void Tools::clearMeasurements()
@@ -235,7 +257,10 @@ void Tools::keepOnlySelection()
 
 void Tools::showAll()
 {
-    m_editor.edit(tr("showing all points"), [](Edits& edits) { edits.hidden = {}; });
+    m_editor.edit(tr("showing all points"), [](Edits& edits) {
+        edits.hidden = {};
+        edits.hiddenClasses = {};
+    });
 }
 
 void Tools::markSelection(PointLabel label)

@@ -76,6 +76,7 @@ private:
     Tool m_chosen = Tool::None;
     OutlineShape m_shape = OutlineShape::Rectangle;
     std::optional<Pick> m_pinned;
+    LiveRequest m_pinnedIn;
     int m_doubleClicks = 0;
     std::shared_ptr<Gesture> m_gesture;
     std::deque<Waiting> m_waiting; // the latest outline of each gesture

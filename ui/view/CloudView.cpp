@@ -9,6 +9,11 @@
 #include <QPainter>
 
 namespace rangeloom {
+namespace {
+
+constexpr size_t fieldsOnHover = 4, fieldsOnPin = 24; // a copy has all
+
+} // namespace
 
 CloudView::CloudView() : PictureWidget("cloud.frag")
 {
@@ -44,7 +49,7 @@ void CloudView::showFrame(const Frame& frame)
 
 void CloudView::showPick(const std::optional<Pick>& pick, const QString& otherwise)
 {
-    const QString readout = pick ? qt(pick->text()) : otherwise;
+    const QString readout = pick ? qt(pick->text(fieldsOnHover)) : otherwise;
     m_pick = pick;
     if (std::exchange(m_readout, readout) != readout)
         update();
@@ -147,7 +152,7 @@ Outline CloudView::outlineOf(const QPolygonF& corners) const
 void CloudView::drawPictures(QOpenGLShaderProgram& program)
 {
     program.setUniformValue("lightingPx", m_lighting ? lightingPxFor(m_frame->request.pointPx) : 0);
-    drawArea(rect(), {m_colouring, m_frame->viewLegend.bias, m_frame->selectedPoints > 0});
+    drawArea(rect(), shadingOf(*m_frame, m_frame->viewLegend, m_colouring));
 }
 
 void CloudView::drawOverlay(QPainter& painter)
@@ -175,7 +180,8 @@ void CloudView::drawPin(QPainter& painter, const Pick& pin)
         drawMarker(painter, *at, theme::accent);
     if (m_pinKind == Pin::ShowsReadout)
         drawCard(painter, rect(), Qt::AlignLeft | Qt::AlignTop,
-                 tr("Pinned. Ctrl+C copies it, and Esc lets go.\n") + qt(pin.text()), Ink::onDark());
+                 tr("Pinned. Ctrl+C copies it, and Esc lets go.\n") + qt(pin.text(fieldsOnPin)),
+                 Ink::onDark());
     else if (m_pick && m_pick->point != pin.point)
         drawMeasurements(
             painter, {{pin.point, m_pick->point}}, [this](const glm::dvec3& point) { return placeOf(point); },

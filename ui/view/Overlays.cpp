@@ -116,6 +116,7 @@ void LegendCard::draw(QPainter& painter, const QPoint& topLeft, const Ink& ink) 
 void drawMeasurements(QPainter& painter, const std::vector<Measurement>& measurements, const PlaceOf& placeOf,
                       const QRect& within, const Ink& ink)
 {
+    std::vector<std::pair<QRect, QString>> labels;
     for (const Measurement& each : measurements) {
         const auto from = placeOf(each.from), to = placeOf(each.to);
         if (!from || !to)
@@ -127,13 +128,19 @@ void drawMeasurements(QPainter& painter, const std::vector<Measurement>& measure
             painter.drawEllipse(*from, 3, 3);
             painter.drawEllipse(*to, 3, 3);
         }
-        // Above the line's middle, or below it at the top edge.
+        // Above the line's middle, or below it at the top edge; and further off while another is in the way.
         const QPoint middle = ((*from + *to) / 2).toPoint();
-        const int line = painter.fontMetrics().height(),
-                  rise = middle.y() - 2 * line < within.top() ? -line : line;
-        drawCard(painter, QRect(middle - QPoint(100, 50 + rise), QSize(200, 100)), Qt::AlignCenter,
-                 qtFormat("{:.3f} m", each.distanceM()), ink);
+        const QString text = qtFormat("{:.3f} m", each.distanceM());
+        const int line = painter.fontMetrics().height() + 4,
+                  step = middle.y() - 2 * line < within.top() ? line : -line;
+        QRect box(0, 0, painter.fontMetrics().horizontalAdvance(text) + 12, line);
+        box.moveCenter(middle + QPoint(0, step));
+        while (std::ranges::any_of(labels, [&](const auto& other) { return other.first.intersects(box); }))
+            box.translate(0, step);
+        labels.emplace_back(box, text);
     }
+    for (const auto& [box, text] : labels)
+        drawCard(painter, box, Qt::AlignCenter, text, ink);
 }
 
 void drawTrajectory(QPainter& painter, const CameraView& view, const LiveRequest& request)

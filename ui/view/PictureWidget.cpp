@@ -173,9 +173,9 @@ void PictureWidget::drawArea(const QRect& area, const Shading& shading)
     std::array<float, ColourScale::steps + 1> scale{};
     std::ranges::copy(shading.colouring.scale.shifted(-shading.bias).values, scale.begin());
     m_gl->program.setUniformValueArray("scale", scale.data(), int(scale.size()), 1);
-    glUniform1ui(m_gl->program.uniformLocation("selectedValue"), literalColour | selectedColour);
-    m_gl->program.setUniformValue("unselectedBrightness",
-                                  shading.dimsUnselected ? unselectedBrightness : 1.f);
+    glUniform1ui(m_gl->program.uniformLocation("highlightedValue"),
+                 literalColour | shading.highlighted.value_or(0));
+    m_gl->program.setUniformValue("otherBrightness", shading.highlighted ? dimmedBrightness : 1.f);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 

@@ -3,15 +3,12 @@
 #include "ui/Theme.h"
 
 #include <QPainter>
-#include <QVBoxLayout>
 
 namespace rangeloom {
 
 RangeAxes::RangeAxes(RangeCanvas* canvas) : m_canvas(canvas)
 {
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(canvas);
-    layout->setSizeConstraint(QLayout::SetNoConstraint); // its margins follow this widget's size
+    canvas->setParent(this);
     placeCanvas();
     connect(canvas, &RangeCanvas::visibleChanged, this, [this] { update(); });
 }
@@ -44,7 +41,8 @@ void RangeAxes::placeCanvas()
     const RangeLayout room{m_shown.model, m_shown.bands, {}, rect().marginsRemoved(leastMargins())};
     const int spare =
         m_shown.bands == 0 ? 0 : room.withTrueWidth(m_canvas->minimumWidth()).x() - room.area.x();
-    layout()->setContentsMargins(leastMargins() + QMargins(spare, 0, spare, 0));
+    // A layout would move it only after the axes have been drawn around its old place.
+    m_canvas->setGeometry(room.area.adjusted(spare, 0, -spare, 0));
 }
 
 void RangeAxes::resizeEvent(QResizeEvent*)

@@ -103,9 +103,9 @@ void RangeCanvas::drawPictures(QOpenGLShaderProgram& program)
                             float(window.height() / screenPx.height()));
     for (int band = 0; band < bands(); ++band) {
         program.setUniformValue("firstTexel", band * columns * rows);
-        drawArea(layout.areaOf(band), band == DifferenceBand ? Shading{m_differenceColouring}
-                                                             : Shading{m_colouring, m_frame.imageLegend.bias,
-                                                                       m_frame.selectedPoints > 0});
+        drawArea(layout.areaOf(band), band == DifferenceBand
+                                          ? Shading{m_differenceColouring}
+                                          : shadingOf(m_frame, m_frame.imageLegend, m_colouring));
     }
 }
 
