@@ -29,6 +29,9 @@ string(REGEX MATCHALL "[^\n]+" suites "${suites}")
 foreach(suite ${suites})
     add_test(${suite} "${program}" ${suite})
     set_tests_properties(${suite} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1500)
+    if("@folder@" STREQUAL "window") # two windows would take the keyboard and the mouse from each other
+        set_tests_properties(${suite} PROPERTIES RESOURCE_LOCK display)
+    endif()
     if(suite MATCHES "cuda$") # some fill or measure the GPU's memory
         set_tests_properties(${suite} PROPERTIES RUN_SERIAL ON)
     endif()

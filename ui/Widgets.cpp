@@ -24,7 +24,10 @@ public:
     QValidator::State validate(QString& text, int& cursor) const override
     {
         QString meant = withDecimalPoint(text);
-        return QDoubleSpinBox::validate(meant == text ? text : meant, cursor);
+        if (meant == text)
+            return QDoubleSpinBox::validate(text, cursor);
+        // With too many decimals, it may yet become a number such as 1,200.5.
+        return std::max(QDoubleSpinBox::validate(meant, cursor), QValidator::Intermediate);
     }
 
     double valueFromText(const QString& text) const override

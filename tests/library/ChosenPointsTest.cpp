@@ -44,6 +44,38 @@ private slots:
         QCOMPARE(image.counts, (Counts{plain.counts.kept, plain.counts.hidden, plain.counts.invalid, 0}));
     }
 
+    void theTrailOfAFastCarIsOneObjectAndAnotherBesideItIsNoPartOfIt()
+    {
+        LabelledScene street = LabelledScene::street();
+        street.poses.resize(10);
+        street.beams = evenBeams(64, 3, -25);
+        street.addCar(25, 3, -2.6); // of which only the front is seen at first
+        street.addCar(-25, -3, 2);
+        street.parts.back().label = ScenePart::Tested;
+        const ScanSource scans = street.sequence().source();
+        LiveRequest request{.document = std::make_shared<Document>(
+                                Document{.map = buildMap(scans, MapFields::All, limits::points, {}),
+                                         .sequence = std::make_shared<ScanSource>(scans)}),
+                            .backend = backendUnderTest()};
+        request.cleaned = cleanDocument(request, {}, {});
+        const Field& labels = request.document->map.cloud.fields[0];
+        std::vector<std::int32_t> ofCar, ofOther;
+        for (const std::int32_t point : request.cleaned->removed.indices()) {
+            if (int(labels.at(point)) == ScenePart::Car)
+                ofCar.push_back(point);
+            else if (int(labels.at(point)) == ScenePart::Tested)
+                ofOther.push_back(point);
+        }
+        QVERIFY(ofCar.size() > 500 && ofOther.size() > 500);
+        for (const std::int32_t clicked : {ofCar[5], ofCar[ofCar.size() / 2]}) {
+            const auto isTaken = [object = objectAt(request, clicked, {})](std::int32_t point) {
+                return object.has(point);
+            };
+            VERIFY_NEAR(double(std::ranges::count_if(ofCar, isTaken)) / double(ofCar.size()), 1, 0.01);
+            QVERIFY(std::ranges::none_of(ofOther, isTaken));
+        }
+    }
+
     void aCorrectionOnAThinnedMapReachesEveryPoint()
     {
         LabelledScene street = LabelledScene::street();

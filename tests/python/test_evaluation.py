@@ -38,6 +38,7 @@ def ious(folder: Path, **options: object) -> dict[str, float]:
         ([10, 252, 10, 40, 60, 0, 99], [10, 10, 40, 40, 0, 10, 10], {"car": 200 / 3, "road": 100 / 3}),
         ([10, 252, 10, 40, 60], [1, 1, 9, 9, 9], {"car": 200 / 3, "road": 200 / 3}),  # class numbers
         ([10, 252, 252], [10, 252, 10], {"car": 50, "moving-car": 50}),  # a network that tells them apart
+        ([252] * 200 + [40, 0], [10] * 199 + [252, 40, 2**32 - 1], {"car": 100, "road": 100}),  # a stray, and a -1
         ([40, 50, 252, 254, 0], [9, 251, 251, 251, 9], {"static": 50, "moving": 200 / 3}),  # as clean writes
         ([1, 2, 2, 300, 0], [1, 2, 1, 300, 2], {"outlier": 50, "class 2": 50, "class 300": 100}),
     ],
@@ -64,9 +65,19 @@ def test_a_yaml_of_colours_alone_changes_no_score(tmp_path: Path) -> None:
     assert ious(tmp_path, label_map=tmp_path / "colours.yaml") == {"car": 100, "road": 100}
 
 
+def test_names_may_be_a_list(tmp_path: Path) -> None:
+    scan_with(tmp_path, [1, 2], [1, 2])
+    (tmp_path / "classes.yaml").write_text("labels: [none, tree, wall]")
+    assert ious(tmp_path, label_map=tmp_path / "classes.yaml") == {"tree": 100, "wall": 100}
+
+
 @pytest.mark.parametrize(
     ("predictions", "cause"),
-    [([0, 8, 8, 12], "do not fit as class numbers"), ([10, 40], "2 predictions, and its scan has 4")],
+    [
+        ([0, 8, 8, 12], "do not fit as class numbers"),
+        ([10, 40], "2 predictions, and its scan has 4"),
+        (np.float32([10, 40, 40, 50]).view(np.uint32), "float32 values"),
+    ],
 )
 def test_predictions_that_do_not_fit_are_refused(tmp_path: Path, predictions: list, cause: str) -> None:
     scan_with(tmp_path, [10, 40, 40, 50], predictions)

@@ -156,6 +156,14 @@ private slots:
         QVERIFY(driver.window.isWindowModified());
         driver.keepScreenshot("2-corrected");
 
+        {
+            const DialogScript declining{DialogScript::naming(out / "plain"),
+                                         DialogScript::pressing(QMessageBox::No)};
+            driver.click("Save the cleaning…");
+            driver.settle();
+            QVERIFY(declining.isDone() && movingShareOf(out / "plain", ScenePart::Tested) > 0.9);
+        }
+
         // Closing asks, and saves both the poses and the corrections.
         const DialogScript dialogs{[&](QDialog& dialog) {
                                        driver.keepScreenshot("2-unsaved");

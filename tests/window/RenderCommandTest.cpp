@@ -68,13 +68,13 @@ private slots:
     void aYamlColoursTheLabelsOfFiguresAndOfPictures()
     {
         const Path labels = m_folder.write("classes/two.label", bytesOf(10U, 48U));
-        const Path yaml = m_folder.write("colours.yaml", "color_map: {10: [30, 20, 10]}");
+        const Path yaml = m_folder.write("colours.yaml", "color_map: {10: [30, 20, 10], 48: '#4b00Ff'}");
         const std::vector<std::string> options{"--labels", labels, "--label-map", yaml, "--channel", "label"};
         std::vector<std::string> bare = options;
         bare.insert(bare.end(), {"--without", "all"});
         const QImage drawn = figure(bare);
         QCOMPARE(drawn.pixelColor(260, 200), QColor(10, 20, 30));
-        QCOMPARE(drawn.pixelColor(340, 200), QColor(75, 0, 75)); // SemanticKITTI's sidewalk
+        QCOMPARE(drawn.pixelColor(340, 200), QColor(0x4b, 0, 0xff));
         std::vector<std::string> command{"project",    m_two,  "-o",      m_folder / "labels.png",
                                          "--colormap", "grey", "--width", "2",
                                          "--height",   "1"};
@@ -106,7 +106,9 @@ private slots:
         VERIFY_ENDS(render(m_two, "a.png", {"--channel", "intensity"}), 1, "choose one of height");
         VERIFY_ENDS(render(m_two, "a.png", {"--scan", "1"}), 2, "one cloud");
         VERIFY_ENDS(render(m_two, "a.png", {"--clip", "2,1"}), 2, "--clip takes the lowest");
+        VERIFY_ENDS(render(m_two, "a.png", {"--show", "image", "--layer", "2"}), 2, "no layer 2");
         QVERIFY(!std::filesystem::exists(m_folder / "a.png"));
+        VERIFY_ENDS(render(m_two, "bare.png", {"--clip", "5,6"}), 0, "no point is in sight");
     }
 };
 

@@ -72,7 +72,10 @@ private slots:
         RangeCanvas* range = driver.window.views().range();
         driver.clickAt(range,
                        range->images().toArea({(first.column + 18.5) / 36, (17.5 - first.row) / 18}, 0));
-        QVERIFY(driver.window.isWindowModified());
+        driver.press(QKeySequence::Copy);
+        driver.window.saver().exportFigure(m_folder / "measured.png", {});
+        driver.settle();
+        QVERIFY(driver.window.isWindowModified()); // neither is a file of the numbers
         const DialogScript dialogs{DialogScript::naming(m_folder / "measured.csv")};
         driver.click("save measurements");
         driver.settle();
@@ -80,6 +83,52 @@ private slots:
                  "distance,horizontal,vertical,x1,y1,z1,x2,y2,z2\n10.1980,10.0000,2.0000,4.0000,3.0000,1."
                  "0000,-4.0000,-3.0000,-1.0000\n");
         QVERIFY(!driver.window.isWindowModified());
+    }
+
+    void aPinHasEveryFieldAndGoesWhenItIsNoLongerTrue()
+    {
+        std::vector<Field> fields;
+        for (const char* name : {"a", "b", "c", "d", "e"})
+            fields.push_back(fieldOf<float>(name, {7, 8}));
+        WindowDriver driver;
+        driver.open({m_folder.writeCloud("five.pcd", cloudOf({{4, 3, 1}, {-4, -3, -1}}, fields))}, m_sphere);
+        driver.trigger("Fit the cloud");
+        driver.clickOn({4, 3, 1});
+        driver.press(QKeySequence::Copy);
+        QVERIFY(QGuiApplication::clipboard()->text().endsWith("a 7, b 7, c 7, d 7\ne 7"));
+        driver.lookFrom({{0, 0, 0}, 30, 30, 20});
+        QVERIFY(driver.window.tools().pinned());
+        driver.window.session().moveSensor(Pose::fromEuler({2, 0, 0}, {}));
+        driver.settle();
+        QVERIFY(!driver.window.tools().pinned());
+    }
+
+    void aCommaIsADecimalPointUnlessItPartsThousands()
+    {
+        WindowDriver driver;
+        driver.trigger("Clip");
+        driver.type("z to", "0,5");
+        QCOMPARE(driver.settle().request.edits.clip.value().high.z, 0.5);
+        driver.type("z to", "-1,250");
+        QCOMPARE(driver.settle().request.edits.clip.value().high.z, -1.25);
+        driver.type("ImageOptions::width", "1,200");
+        QCOMPARE(driver.settle().image.width, 1200);
+        driver.type("ImageOptions::maxRangeM", "1,200.5");
+        QCOMPARE(driver.settle().plan.model.maxRangeM, 1200.5);
+    }
+
+    void aHiddenClassIsNotAmongTheRestThatIsSaved()
+    {
+        WindowDriver driver;
+        driver.open(
+            {m_folder.writeCloud("classes.pcd", cloudOf({{4, 3, 1}, {-4, -3, -1}, {1, 5, 0}},
+                                                        {fieldOf<std::uint16_t>("label", {10, 40, 10})}))});
+        driver.window.editor().edit("hiding", [](Edits& edits) { edits.hiddenClasses = {40}; });
+        const DialogScript dialogs{DialogScript::naming(m_folder / "cars.pcd")};
+        driver.trigger("Save the points that are not hidden");
+        driver.settle();
+        QCOMPARE(readCloud(m_folder / "cars.pcd").size(), 2);
+        QCOMPARE(driver.press(tr("Ctrl+H")).pointsNotShown, 0);
     }
 
     void aRectangleInTheImageTakesItsDirectionsAndShowsInBothViews()
