@@ -99,15 +99,18 @@ private:
         const std::int64_t last = scan - way;
         if (!isFoundIn(last))
             return;
+        const auto isMoreThanAPieceIn = [&](std::int64_t other) {
+            return isFoundIn(other) && mostGrowth * m_taken[other].points >= m_taken[last].points;
+        };
         std::int64_t first = last;
-        while (std::abs(last - first) < longestBase && isFoundIn(first - way))
+        while (std::abs(last - first) < longestBase && isMoreThanAPieceIn(first - way))
             first -= way;
         const Box &from = m_taken[first].box, &to = m_taken[last].box;
         const glm::dvec3 step = (to.low + to.high - from.low - from.high) /
                                 (2.0 * double(std::max<std::int64_t>(1, std::abs(last - first))));
         if (glm::length(step) >= leastStepM) // what stands is found by its overlap
             takeWithin(scan, {to.low + step - besideM, to.high + step + besideM}, INT64_MAX);
-        else if (first == last && !isFoundIn(scan)) // one scan tells no speed
+        else if (first == last && !isMoreThanAPieceIn(scan)) // one scan tells no speed
             takeWithin(scan, {to.low - longestStepM, to.high + longestStepM},
                        mostGrowth * m_taken[last].points);
     }
