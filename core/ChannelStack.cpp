@@ -1,5 +1,6 @@
 #include "core/ChannelStack.h"
 
+#include "core/Error.h"
 #include "core/LabelTables.h"
 #include "core/Limits.h"
 #include "core/Text.h"

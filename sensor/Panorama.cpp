@@ -5,6 +5,7 @@
 #include "core/Portable.h"
 
 #include <algorithm>
+#include <glm/glm.hpp>
 
 namespace rangeloom {
 namespace {

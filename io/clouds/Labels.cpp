@@ -1,5 +1,6 @@
 #include "io/clouds/Labels.h"
 
+#include "core/Limits.h"
 #include "io/clouds/Records.h"
 #include "io/files/Folder.h"
 

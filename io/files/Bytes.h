@@ -5,6 +5,7 @@
 #include "core/SharedArray.h"
 #include "io/files/InputFile.h"
 
+#include <array>
 #include <bit>
 #include <cstring>
 #include <string_view>

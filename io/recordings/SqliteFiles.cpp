@@ -5,6 +5,7 @@
 
 #include <sqlite3.h>
 
+#include <climits>
 #include <cstring>
 
 namespace rangeloom {

@@ -1,5 +1,6 @@
 #include "pipeline/cleaning/ShardGuard.h"
 
+#include "core/Limits.h"
 #include "io/files/Folder.h"
 #include "io/files/InputFile.h"
 #include "io/files/OutputFile.h"

@@ -4,6 +4,7 @@
 
 #include "core/PointBits.h"
 #include "pipeline/live/PoseEdits.h"
+#include "rangeloom/Cleaning.h"
 
 #include <map>
 

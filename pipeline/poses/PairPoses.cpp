@@ -3,6 +3,7 @@
 #include "core/Text.h"
 #include "io/poses/Times.h"
 
+#include <algorithm>
 #include <map>
 
 namespace rangeloom {

@@ -48,7 +48,5 @@ def evaluate(
     """Scores a folder of predicted .label files against the scans' labels, as `rangeloom evaluate` does."""
     predicted = as_path(predictions)
     sequence, others = sequence_and_options(scans, None, options, needs_poses=False)
-    done = sequence._native.evaluate(
-        predicted, native_options({**others, "label_map": label_map}), progress
-    )
+    done = sequence._native.evaluate(predicted, native_options({**others, "label_map": label_map}), progress)
     return Evaluation(**{**done, "classes": [ClassIou(*each) for each in done["classes"]]})

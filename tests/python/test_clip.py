@@ -18,7 +18,9 @@ def within(xyz: np.ndarray) -> np.ndarray:
 
 @pytest.mark.parametrize("count", [50_000, 4_300_000], ids=["whole", "streamed"])
 def test_project_counts_what_is_clipped_as_outside(tmp_path: Path, count: int) -> None:
-    points = np.random.default_rng(0).uniform(-25, 25, (count, 4)).astype(np.float32) * np.float32([1, 1, 0.1, 1])
+    points = np.random.default_rng(0).uniform(-25, 25, (count, 4)).astype(np.float32) * np.float32(
+        [1, 1, 0.1, 1]
+    )
     points[0, :3] = (20, 6, 0.3)  # on three faces
     points[1, :3] = np.nan
     points.tofile(tmp_path / "cloud.bin")
@@ -55,7 +57,9 @@ def test_clean_decides_as_it_does_without_a_box(drive: Path, tmp_path: Path) -> 
     inside = within(rl.merge(drive).xyz)
     moving = np.concatenate(rl.clean(drive))
     summary = rl.clean_into(drive, tmp_path, clip=BOX)
-    labels = np.concatenate([np.fromfile(path, np.uint32) for path in sorted((tmp_path / "labels").iterdir())])
+    labels = np.concatenate(
+        [np.fromfile(path, np.uint32) for path in sorted((tmp_path / "labels").iterdir())]
+    )
     assert np.array_equal(labels, np.where(inside, np.where(moving, 251, 9), 0))
     assert (summary.clipped, summary.invalid) == ((~inside).sum(), 0)
     assert len(rl.read(tmp_path / "static.pcd")) == (inside & ~moving).sum()

@@ -34,16 +34,19 @@ def ious(folder: Path, **options: object) -> dict[str, float]:
 @pytest.mark.parametrize(
     ("labels", "predictions", "expected"),
     [
-        # A moving car is a car, what is unlabeled counts for nothing, and a point predicted as that is missed.
+        # A moving car is a car. An unlabeled point is not scored, and one predicted as that is missed.
         ([10, 252, 10, 40, 60, 0, 99], [10, 10, 40, 40, 0, 10, 10], {"car": 200 / 3, "road": 100 / 3}),
         ([10, 252, 10, 40, 60], [1, 1, 9, 9, 9], {"car": 200 / 3, "road": 200 / 3}),  # class numbers
         ([10, 252, 252], [10, 252, 10], {"car": 50, "moving-car": 50}),  # a network that tells them apart
-        ([252] * 200 + [40, 0], [10] * 199 + [252, 40, 2**32 - 1], {"car": 100, "road": 100}),  # a stray, and a -1
+        # One stray, and a -1 for what is ignored.
+        ([252] * 200 + [40, 0], [10] * 199 + [252, 40, 2**32 - 1], {"car": 100, "road": 100}),
         ([40, 50, 252, 254, 0], [9, 251, 251, 251, 9], {"static": 50, "moving": 200 / 3}),  # as clean writes
         ([1, 2, 2, 300, 0], [1, 2, 1, 300, 2], {"outlier": 50, "class 2": 50, "class 300": 100}),
     ],
 )
-def test_the_classes_follow_from_the_files(tmp_path: Path, labels: list, predictions: list, expected: dict) -> None:
+def test_the_classes_follow_from_the_files(
+    tmp_path: Path, labels: list, predictions: list, expected: dict
+) -> None:
     scan_with(tmp_path, labels, predictions)
     assert ious(tmp_path) == pytest.approx(expected)
 
@@ -54,7 +57,14 @@ def test_a_yaml_gives_the_classes_their_names_and_colours(tmp_path: Path) -> Non
     label_map = pickle.loads(pickle.dumps(rl.LabelMap(tmp_path / "classes.yaml")))
     assert ious(tmp_path, label_map=label_map) == pytest.approx({"tree": 200 / 3, "wall": 50})
     for labels in ("labels", "velodyne"):
-        report = run("evaluate", tmp_path / labels, "--predictions", tmp_path / "network", "--label-map", tmp_path / "classes.yaml")
+        report = run(
+            "evaluate",
+            tmp_path / labels,
+            "--predictions",
+            tmp_path / "network",
+            "--label-map",
+            tmp_path / "classes.yaml",
+        )
         assert (report["worst"], report["ignored"], report["accuracy"]) == ("wall", 1, 75)
         assert report["mean_iou"] == pytest.approx((200 / 3 + 50) / 2)
 

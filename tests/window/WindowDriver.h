@@ -1,6 +1,7 @@
 // The real window, worked through its controls.
 #pragma once
 
+#include "core/HostImage.h"
 #include "ui/MainWindow.h"
 #include "ui/panels/Messages.h"
 #include "ui/view/Views.h"

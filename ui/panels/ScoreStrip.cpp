@@ -11,6 +11,7 @@
 #include <QStyle>
 #include <QToolTip>
 
+#include <QTextDocument>
 #include <cmath>
 
 namespace rangeloom {

@@ -2,6 +2,7 @@
 
 #include "ui/Theme.h"
 
+#include <QEvent>
 #include <QFile>
 #include <QOpenGLShaderProgram>
 #include <QOpenGLTimerQuery>
