@@ -4,8 +4,9 @@
 #include "core/Limits.h"
 #include "core/Portable.h"
 
-#include <algorithm>
 #include <glm/glm.hpp>
+
+#include <algorithm>
 
 namespace rangeloom {
 namespace {

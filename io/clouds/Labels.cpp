@@ -64,8 +64,8 @@ SharedArray<std::uint16_t> readClasses(const Path& path)
     if (bytes % 4 != 0 || bytes / 4 > limits::points)
         throw FileError(path, fmt::format("a .label file has 4 bytes a point, and this has {} bytes", bytes));
     const std::vector<Field> halves = readLabels(path, bytes / 4, {});
-    const SharedArray<std::uint16_t> classes(halves[0].storage, halves[0].rows),
-        instances(halves[1].storage, halves[1].rows);
+    SharedArray<std::uint16_t> classes(halves[0].storage, halves[0].rows);
+    const SharedArray<std::uint16_t> instances(halves[1].storage, halves[1].rows);
     constexpr std::uint16_t highHalfOfOne = 0x3F80; // a small whole float32 has nothing in its low half
     if (std::ranges::all_of(classes, std::logical_not()) &&
         std::ranges::any_of(instances, [](std::uint16_t half) { return half >= highHalfOfOne; }))

@@ -112,11 +112,9 @@ void Tools::take(const std::optional<Pick>& pick)
     } else if (m_chosen == Tool::Correct) {
         if (pick)
             correctObject(*pick);
-    } else if (m_chosen != Tool::Measure) {
+    } else if (m_chosen != Tool::Measure || !m_pinned) {
         pin(pick);
-    } else if (pick && !m_pinned) {
-        pin(pick);
-    } else if (pick && m_pinned && pick->point != m_pinned->point) {
+    } else if (pick && pick->point != m_pinned->point) {
         const Measurement measurement{m_pinned->point, pick->point};
         pin({});
         m_editor.edit(tr("measuring"), [&](Edits& edits) { edits.measurements.push_back(measurement); });
