@@ -152,6 +152,7 @@ void runRender(const Arguments& arguments)
                          counted(first.plan.model.layers, "layer"));
     std::vector<std::string> notes = document->notes;
     append(notes, first.plan.notes);
+    printNotes(notes);
     FigureOptions options = arguments.render.figure;
     chooseColours(arguments.render, first, request, options);
     Figure figure(options, first);
@@ -168,8 +169,8 @@ void runRender(const Arguments& arguments)
         savePng(outputs[i], figure.draw(stills));
     }
     if (!showsPoints)
-        notes.emplace_back("no point is in sight: each is out of the view, clipped or of a hidden class");
-    printNotes(notes);
+        printNote(notes.emplace_back(
+            "no point is in sight: each is out of the view, clipped or of a hidden class"));
 
     if (arguments.json) {
         return printJson({{"written", outputs.size()},

@@ -1,8 +1,8 @@
 #include "ui/Exports.h"
 
+#include "io/clouds/CleanedClouds.h"
 #include "io/clouds/CloudFormats.h"
 #include "io/files/InputFile.h"
-#include "pipeline/cleaning/CleanFolder.h"
 #include "pipeline/dataset/DatasetOptions.h"
 #include "ui/Text.h"
 #include "ui/dialogs/BatchDialog.h"
@@ -22,9 +22,7 @@ namespace {
 // LAS comes first for what was read from it, as only that keeps a coordinate system.
 QStringList cloudFilters(const Document& document)
 {
-    const bool isOfLas = std::ranges::any_of(document.inputs, [](const Path& input) {
-        return extensionOf(input) == ".las" || extensionOf(input) == ".laz";
-    });
+    const bool isOfLas = std::ranges::any_of(document.inputs, isNamedAsLas);
     QStringList filters;
     for (const FileFormat& format : losslessCloudFormats())
         filters.insert(isOfLas && format.extension == std::string(".las") ? 0 : filters.size(),
@@ -184,7 +182,7 @@ void Exports::saveCleaning(const Saver::Then& then)
     const Path folder = chooseFolder(&m_parts.window, title);
     if (folder.empty())
         return;
-    if (CleanFolder::holdsResults(folder) &&
+    if (holdsCleaning(folder) &&
         QMessageBox::warning(
             &m_parts.window, title,
             tr("This folder holds an earlier cleaning. Replace it, with any corrections that it has?"),

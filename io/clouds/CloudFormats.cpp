@@ -121,6 +121,11 @@ std::vector<FileFormat> cloudFormats()
     return formats;
 }
 
+bool isNamedAsLas(const Path& path)
+{
+    return extensionOf(path) == ".las" || extensionOf(path) == ".laz";
+}
+
 std::vector<FileFormat> writtenCloudFormats()
 {
     std::vector<FileFormat> formats = cloudFormats();
@@ -136,6 +141,11 @@ std::vector<FileFormat> losslessCloudFormats()
             formats.push_back({format.extension, format.description});
     }
     return formats;
+}
+
+bool keepsEveryField(const std::string& extension)
+{
+    return std::ranges::count(losslessCloudFormats(), extension, &FileFormat::extension) > 0;
 }
 
 std::string extensionsText(const std::vector<FileFormat>& formats)

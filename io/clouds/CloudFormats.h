@@ -43,10 +43,14 @@ const CloudFormat* findCloudFormat(const Path& path);
 // Whether the extension alone makes it a cloud, as .pcd does and .txt does not.
 bool isNamedAsCloud(const Path& path);
 
+// Compressed or not.
+bool isNamedAsLas(const Path& path);
+
 std::vector<FileFormat> writtenCloudFormats();
 
 // Of those, the ones that keep every field.
 std::vector<FileFormat> losslessCloudFormats();
+bool keepsEveryField(const std::string& extension);
 
 // ".pcd, .ply or .bin"
 std::string extensionsText(const std::vector<FileFormat>& formats);

@@ -58,14 +58,6 @@ std::string CleanFolder::contents(const ScanSource& scans, const CleanOptions& o
                        options.output == CleanOutput::Map ? " and labels/" : ", labels/ and scans/");
 }
 
-bool CleanFolder::holdsResults(const Path& folder)
-{
-    std::error_code unreadable; // saving then says what is wrong
-    return std::ranges::any_of(
-        std::filesystem::directory_iterator(folder, unreadable),
-        [](const auto& entry) { return shardCountOf(entry.path().filename()).has_value(); });
-}
-
 Path CleanFolder::labelPath(std::int64_t scan) const
 {
     return m_folder / "labels" / (m_scans.scanNames[scan] + ".label");

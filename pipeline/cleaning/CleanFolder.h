@@ -15,9 +15,6 @@ public:
     // For messages.
     static std::string contents(const ScanSource& scans, const CleanOptions& options);
 
-    // Whether a cleaning has been saved there.
-    static bool holdsResults(const Path& folder);
-
     void save(const CleanResult& result, const Progress& progress) const;
 
 private:

@@ -12,7 +12,4 @@ std::string cloudExtensionOf(const ScanSource& scans, const CleanOptions& option
 // "static.pcd", or a shard's "static.03-of-16.pcd", which sort in the order of their scans.
 std::string cloudName(std::string_view stem, const ScanSource& scans, const CleanOptions& options);
 
-// Of the cleaning that wrote a cloud of this name; unset for any other file.
-std::optional<std::int64_t> shardCountOf(const std::string& name);
-
 } // namespace rangeloom

@@ -1,6 +1,7 @@
 #include "pipeline/cleaning/ShardGuard.h"
 
 #include "core/Limits.h"
+#include "io/clouds/CleanedClouds.h"
 #include "io/files/Folder.h"
 #include "io/files/InputFile.h"
 #include "io/files/OutputFile.h"

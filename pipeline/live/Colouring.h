@@ -48,7 +48,7 @@ Colouring differenceColouring(double limitM);
 // The colour map without its darkest end, which would pass for the background or an empty pixel.
 const ColourTable& screenColours(Colormap colormap);
 
-// While points are selected, the others keep this much of their brightness.
+// Beside highlighted points, the others keep this much of their brightness.
 constexpr float dimmedBrightness = 0.5f;
 
 } // namespace rangeloom

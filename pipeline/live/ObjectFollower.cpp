@@ -71,7 +71,7 @@ public:
         if (!m_ofRemoved)
             return;
         leapTo(scan, way);
-        if (const Taken own = m_taken[scan]; own.points > 0) // the pieces that a distant car falls into
+        if (const Taken& own = m_taken[scan]; own.points > 0) // the pieces that a distant car falls into
             takeWithin(scan, {own.box.low - besideM, own.box.high + besideM}, mostGrowth * own.points);
     }
 

@@ -2,6 +2,7 @@
 #include "core/NoteList.h"
 #include "core/Parallel.h"
 #include "io/clouds/CloudFile.h"
+#include "io/clouds/CloudFormats.h"
 #include "io/files/Folder.h"
 #include "pipeline/poses/Agreement.h"
 #include "pipeline/poses/FindPoses.h"
@@ -174,8 +175,7 @@ ScanSource sourceOfFiles(const std::vector<Path>& paths, const ScanOptions& opti
         if (!poseFile.empty())
             paired = pairScans(source, keys, poseFile);
     } catch (const FileError& error) { // a survey's tiles often come with the trajectory of the flight
-        const std::string extension = extensionOf(source.files[0]);
-        if (!options.poses.empty() || (extension != ".las" && extension != ".laz"))
+        if (!options.poses.empty() || !isNamedAsLas(source.files[0]))
             throw;
         source.notes.push_back(fmt::format("not taken for their poses: {}", error.what()));
     }

@@ -4,6 +4,7 @@
 #include "core/NoteList.h"
 #include "core/Parallel.h"
 #include "core/Text.h"
+#include "io/clouds/CleanedClouds.h"
 #include "io/clouds/Labels.h"
 #include "io/files/Folder.h"
 #include "io/files/OutputFile.h"
@@ -157,11 +158,7 @@ Path findPredictions(const Path& given, std::int64_t scans)
         throw FileError(given, "predictions are .label files, with a uint32 for each point and no header");
     if (isFolder(given / "predictions"))
         return given / "predictions";
-    const bool isOfCleaning =
-        isFolder(given / "labels") && std::ranges::any_of(entriesOf(given), [](const auto& entry) {
-            return entry.path().stem() == "dynamic";
-        });
-    return isOfCleaning ? given / "labels" : given;
+    return isFolder(given / "labels") && holdsCleaning(given) ? given / "labels" : given;
 }
 
 ScanSource ScanSource::withPredictions(const Path& given) const

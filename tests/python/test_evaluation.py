@@ -75,6 +75,15 @@ def test_a_yaml_of_colours_alone_changes_no_score(tmp_path: Path) -> None:
     assert ious(tmp_path, label_map=tmp_path / "colours.yaml") == {"car": 100, "road": 100}
 
 
+@pytest.mark.parametrize("cloud", ["dynamic.pcd", "static.1-of-2.las"])
+def test_the_folder_of_a_cleaning_holds_predictions(tmp_path: Path, cloud: str) -> None:
+    scan_with(tmp_path, [40, 252], [9, 251])
+    (tmp_path / "cleaned").mkdir()
+    (tmp_path / "cleaned" / cloud).touch()
+    (tmp_path / "network").rename(tmp_path / "cleaned/labels")
+    assert rl.evaluate(tmp_path / "velodyne", tmp_path / "cleaned").mean_iou == 100
+
+
 def test_names_may_be_a_list(tmp_path: Path) -> None:
     scan_with(tmp_path, [1, 2], [1, 2])
     (tmp_path / "classes.yaml").write_text("labels: [none, tree, wall]")

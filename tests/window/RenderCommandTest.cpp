@@ -68,13 +68,17 @@ private slots:
     void aYamlColoursTheLabelsOfFiguresAndOfPictures()
     {
         const Path labels = m_folder.write("classes/two.label", bytesOf(10U, 48U));
-        const Path yaml = m_folder.write("colours.yaml", "color_map: {10: [30, 20, 10], 48: '#4b00Ff'}");
+        const Path yaml = m_folder.write("colours.yaml", "color_map: {10: [30, 20, 10]}");
         const std::vector<std::string> options{"--labels", labels, "--label-map", yaml, "--channel", "label"};
         std::vector<std::string> bare = options;
         bare.insert(bare.end(), {"--without", "all"});
         const QImage drawn = figure(bare);
         QCOMPARE(drawn.pixelColor(260, 200), QColor(10, 20, 30));
-        QCOMPARE(drawn.pixelColor(340, 200), QColor(0x4b, 0, 0xff));
+        QCOMPARE(drawn.pixelColor(340, 200), QColor(75, 0, 75)); // SemanticKITTI's sidewalk
+        const Path hex = m_folder.write("hex.yaml", "color_map: {48: '#4b00Ff'}");
+        QCOMPARE(figure({"--labels", labels, "--label-map", hex, "--channel", "label", "--without", "all"})
+                     .pixelColor(340, 200),
+                 QColor(0x4b, 0, 0xff));
         std::vector<std::string> command{"project",    m_two,  "-o",      m_folder / "labels.png",
                                          "--colormap", "grey", "--width", "2",
                                          "--height",   "1"};

@@ -115,8 +115,8 @@ LiveRequest Figure::requestLike(LiveRequest request) const
     const CameraView view = m_camera.view(size);
     request.viewport =
         m_viewArea.isEmpty() ? Viewport() : Viewport{view.pose, size.width(), size.height(), view.focalPx()};
-    constexpr double pointsDown =
-        270; // as in a window, so that a surface that is closed there is closed here
+    // As in a window, so that a surface that is closed there is closed here.
+    constexpr double pointsDown = 270;
     request.pointPx = m_options.pointPx.value_or(int(std::clamp<double>(
         std::round(size.height() / pointsDown), LiveRequest().pointPx, settings::figurePoint.max)));
     request.scanColour = m_ink.scan.rgb() & 0xffffff;

@@ -9,9 +9,9 @@
 #include <QPainter>
 #include <QSlider>
 #include <QStyle>
+#include <QTextDocument>
 #include <QToolTip>
 
-#include <QTextDocument>
 #include <cmath>
 
 namespace rangeloom {
