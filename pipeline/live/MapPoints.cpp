@@ -170,6 +170,7 @@ PointBits pointsOfScan(const Document& document, const PointBits& ofMap, std::in
     if (!kinds.empty() && kinds.size() != cloud.size)
         fail("the scan {} has changed since it was opened", document.sequence->scanNames[scan]);
     ScanSamples samples(cloud, kinds, document.map.stride, sampled);
+    // Not PointBits::where, whose threads would share the cache of neighbours.
     const SharedArray<std::uint32_t> words(PointBits::wordsFor(cloud.size), 0);
     for (std::int64_t i = 0; i < cloud.size; ++i)
         words[i / 32] |= std::uint32_t(samples.choose(i)) << i % 32;
